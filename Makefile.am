@@ -1,0 +1,21 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include \
+	$(HWLOC_CFLAGS) $(LIBCONFIG_CFLAGS) $(JSON_CFLAGS)
+AM_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS)
+AM_CXXFLAGS = -std=c++17 -fPIC -fvisibility=hidden -ffunction-sections $(WARNINGS)
+AM_LDFLAGS = $(RUN_PATHS)
+ARFLAGS = cr
+DISTCHECK_CONFIGURE_FLAGS = MPICC='$(MPICC)'
+
+include_HEADERS = include/radixrank.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = radixrank.pc
+dist_man_MANS = docs/man/radixrank.3 docs/man/radixrank.7
+dist_doc_DATA = README
+exampledir = $(docdir)/config
+dist_example_DATA = config/simple.cfg config/portable.cfg config/tiles.map
+
+EXTRA_DIST = autogen.sh docs scripts
+CLEANFILES =
+
+include src/local.mk
+include test/local.mk

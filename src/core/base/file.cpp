@@ -1,0 +1,174 @@
+#include "core/base/file.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace radixrank {
+namespace {
+
+class Descriptor {
+  public:
+    Descriptor(const std::string &path, int flags)
+        : fd_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+    Descriptor(const Descriptor &) = delete;
+    Descriptor &operator=(const Descriptor &) = delete;
+    ~Descriptor() {
+        const int error = errno;
+        if (fd_ >= 0)
+            ::close(fd_);
+        errno = error;
+    }
+    int fd() const { return fd_; }
+
+    bool write(std::string_view content) const {
+        while (fd_ >= 0 && !content.empty()) {
+            const ssize_t written = ::write(fd_, content.data(), content.size());
+            if (written < 0 && errno != EINTR)
+                return false;
+            content.remove_prefix(std::max<ssize_t>(written, 0));
+        }
+        return fd_ >= 0;
+    }
+
+  private:
+    int fd_;
+};
+
+Error file_error(const std::string &verb, const std::string &path, const std::string &cure) {
+    const std::string reason = std::strerror(errno);
+    std::error_code ignored;
+    const std::string folder = std::filesystem::current_path(ignored).string();
+    return {"cannot " + verb + " " + quote(path) + ": " + reason + ".",
+            starts_with(path, "/") ? cure
+                                   : cure + " Relative paths start in " + printable(folder) + "."};
+}
+
+void append_utf8(std::string &text, unsigned point) {
+    if (point >= 0x800)
+        text += {static_cast<char>(0xe0 | point >> 12),
+                 static_cast<char>(0x80 | (point >> 6 & 0x3f))};
+    else if (point >= 0x80)
+        text += static_cast<char>(0xc0 | point >> 6);
+    text += static_cast<char>(point < 0x80 ? point : 0x80 | (point & 0x3f));
+}
+
+std::string from_utf16(std::string_view bytes, int high_byte) {
+    std::string text;
+    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2)
+        append_utf8(text, static_cast<unsigned char>(bytes[i + high_byte]) * 256U +
+                              static_cast<unsigned char>(bytes[i + 1 - high_byte]));
+    return text;
+}
+
+// True if `path` is the file behind standard output or error, which a rename would cut off.
+bool is_standard_stream(const struct stat &file) {
+    for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+        struct stat stream {};
+        if (::fstat(fd, &stream) == 0 && stream.st_dev == file.st_dev &&
+            stream.st_ino == file.st_ino)
+            return true;
+    }
+    return false;
+}
+
+} // namespace
+
+std::string plain_text(std::string bytes) {
+    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
+        bytes = from_utf16(bytes, bytes[0] == '\xff' ? 1 : 0);
+    if (bytes.find('\0') != std::string::npos)
+        throw Error("this is not a text file.", "Check the path, or save the file as UTF-8.");
+    std::size_t length = 0;
+    for (std::size_t i = starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0; i < bytes.size(); i++) {
+        char c = bytes[i];
+        if (c == '\r') {
+            c = '\n';
+            i += bytes[i + 1] == '\n' ? 1 : 0;
+        } else if (c == '\xc2' && bytes[i + 1] == '\xa0') {
+            c = ' ';
+            i++;
+        }
+        bytes[length++] = c;
+    }
+    bytes.resize(length);
+    return bytes;
+}
+
+std::string read_text_file(const std::string &path, std::size_t limit) {
+    const std::string cure = "Check the path and its permissions.";
+    const auto too_long = [&] {
+        return Error(quote(path) + " is larger than the limit of " +
+                         std::to_string(limit / mebibyte) + " MiB.",
+                     "Check that it is the right file.");
+    };
+    // Non-blocking, so that a pipe which nobody writes to cannot hang a job.
+    const Descriptor file(path, O_RDONLY | O_NONBLOCK);
+    struct stat status {};
+    if (file.fd() < 0 || ::fstat(file.fd(), &status) != 0)
+        throw file_error("read", path, cure);
+    if (static_cast<std::size_t>(status.st_size) > limit)
+        throw too_long();
+
+    std::string bytes;
+    std::string block(std::size_t{64} * 1024, '\0');
+    for (;;) {
+        pollfd waiting{file.fd(), POLLIN, 0};
+        if (::poll(&waiting, 1, 5000) == 0)
+            throw Error("nothing came from " + quote(path) + " in 5 s.", "Name a plain file.");
+        const ssize_t got = ::read(file.fd(), block.data(), block.size());
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR && errno != EAGAIN)
+            throw file_error("read", path, cure);
+        bytes.append(block, 0, std::max<ssize_t>(got, 0));
+        if (bytes.size() > limit)
+            throw too_long();
+    }
+    return from_source(printable(path), [&] { return plain_text(std::move(bytes)); });
+}
+
+void write_file(const std::string &path, std::string_view content) {
+    const std::string cure = "Name a file in a folder that exists and that you may write to.";
+    struct stat status {};
+    const bool exists = ::stat(path.c_str(), &status) == 0;
+    if (exists && (!S_ISREG(status.st_mode) || is_standard_stream(status))) {
+        // O_NONBLOCK makes the open of a pipe with no reader fail rather than wait.
+        const Descriptor file(path, O_WRONLY | O_APPEND | O_NONBLOCK);
+        if (file.fd() < 0 || ::fcntl(file.fd(), F_SETFL, O_APPEND) != 0 || !file.write(content))
+            throw file_error("write", path, cure);
+        return;
+    }
+    std::error_code unresolved;
+    const std::string resolved = std::filesystem::canonical(path, unresolved).string();
+    const std::string target = unresolved ? path : resolved;
+    const auto ticks = std::chrono::system_clock::now().time_since_epoch().count();
+    const std::string draft =
+        target + "." + std::to_string(::getpid()) + "." + std::to_string(ticks % 1000000) + ".tmp";
+    const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL);
+    if (exists && file.fd() >= 0)
+        ::fchmod(file.fd(), status.st_mode & 0777);
+    if (!file.write(content) || (::fsync(file.fd()) != 0 && errno != EINVAL) ||
+        ::rename(draft.c_str(), target.c_str()) != 0) {
+        const int reason = errno;
+        if (file.fd() >= 0)
+            ::unlink(draft.c_str());
+        errno = reason;
+        throw file_error("write", path, cure);
+    }
+}
+
+std::string file_line(const std::string &path, int line) {
+    return printable(path) + ":" + std::to_string(line);
+}
+
+} // namespace radixrank

@@ -1,0 +1,127 @@
+#include "core/base/text.hpp"
+
+#include "core/base/error.hpp"
+
+#include <charconv>
+#include <numeric>
+
+namespace radixrank {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n\f\v";
+
+// Not std::tolower: the application's locale must not change what a setting means.
+std::string shift_letters(std::string_view text, char from, char to) {
+    std::string result(text);
+    for (char &c : result)
+        if (c >= from && c <= from + ('z' - 'a'))
+            c = static_cast<char>(c - from + to);
+    return result;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char c : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); j++) {
+            const std::size_t replace = diagonal + (c == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string_view trim(std::string_view text) {
+    const auto first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos)
+        return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower(std::string_view text) { return shift_letters(text, 'A', 'a'); }
+
+std::string upper(std::string_view text) { return shift_letters(text, 'a', 'A'); }
+
+bool starts_with(std::string_view text, std::string_view prefix) {
+    return text.substr(0, prefix.size()) == prefix;
+}
+
+bool all_digits(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+        pieces.push_back(trim(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return pieces;
+}
+
+std::vector<std::string> list_items(std::string_view text, std::string_view separators) {
+    text = trim(text);
+    if (text.size() >= 2 && ((text.front() == '[' && text.back() == ']') ||
+                             (text.front() == '(' && text.back() == ')')))
+        text = text.substr(1, text.size() - 2);
+    const bool by_blanks = text.find_first_of(separators) == std::string_view::npos;
+    std::vector<std::string> items;
+    for (const auto piece : split(text, by_blanks ? blanks : separators)) {
+        if (!piece.empty())
+            items.emplace_back(piece);
+        else if (!by_blanks)
+            throw Error("an item of the list is empty.", "Remove the extra separator or sign.");
+    }
+    return items;
+}
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text, std::uint64_t limit) {
+    std::uint64_t value = 0;
+    if (!all_digits(text) ||
+        std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc() ||
+        value > limit)
+        return std::nullopt;
+    return value;
+}
+
+std::string printable(std::string_view text) {
+    constexpr std::size_t longest = 300;
+    constexpr std::string_view hex = "0123456789abcdef";
+    std::string result;
+    for (const char c : text.substr(0, longest)) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (byte < 0x20 || byte == 0x7f)
+            result += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+        else
+            result += c;
+    }
+    return text.size() > longest ? result + "..." : result;
+}
+
+std::string quote(std::string_view text) { return "'" + printable(text) + "'"; }
+
+std::string did_you_mean(std::string_view word, const std::vector<std::string> &candidates) {
+    const std::string typed = lower(word.substr(0, 64));
+    std::size_t best = typed.size() < 4 ? 2 : 3;
+    std::string hint;
+    for (const auto &candidate : candidates) {
+        const std::size_t distance = edit_distance(typed, lower(candidate));
+        if (distance < best) {
+            best = distance;
+            hint = "Did you mean " + candidate + "? ";
+        }
+    }
+    return hint;
+}
+
+std::string counted(std::int64_t count, const std::string &noun) {
+    const char *plural = noun.back() == 's' ? "es" : "s";
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : plural);
+}
+
+} // namespace radixrank

@@ -1,0 +1,66 @@
+// Reading and writing the small pieces of text that users type.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace radixrank {
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+std::string upper(std::string_view text);
+bool starts_with(std::string_view text, std::string_view prefix);
+bool all_digits(std::string_view text);
+
+// Cuts at any of `separators` and trims the pieces. Empty pieces are kept.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// The items of "a,b", "[a, b]" or "a b", where any of `separators` may stand for the comma.
+// Throws if an item is missing between two separators.
+std::vector<std::string> list_items(std::string_view text, std::string_view separators);
+
+// Decimal digits only; nothing if there are none or the value is above `limit`.
+std::optional<std::uint64_t> parse_unsigned(std::string_view text, std::uint64_t limit);
+
+// Users' text as it may stand in a message: control characters escaped, great lengths cut.
+std::string printable(std::string_view text);
+std::string quote(std::string_view text);
+
+// "Did you mean X? " if a candidate is a likely typing slip away, and "" otherwise.
+std::string did_you_mean(std::string_view word, const std::vector<std::string> &candidates);
+
+// "1 level", "2 levels", "2 processes".
+std::string counted(std::int64_t count, const std::string &noun);
+
+template <class Items>
+std::string join(const Items &items, std::string_view separator) {
+    std::string text;
+    bool first = true;
+    for (const auto &item : items) {
+        if (!first)
+            text += separator;
+        first = false;
+        if constexpr (std::is_arithmetic_v<std::decay_t<decltype(item)>>)
+            text += std::to_string(item);
+        else
+            text += item;
+    }
+    return text;
+}
+
+template <class Items, class Item>
+bool contains(const Items &items, const Item &item) {
+    return std::find(std::begin(items), std::end(items), item) != std::end(items);
+}
+
+template <class Items>
+int count_of(const Items &items) {
+    return static_cast<int>(items.size());
+}
+
+} // namespace radixrank

@@ -1,0 +1,20 @@
+// Settings from a libconfig file.
+#pragma once
+
+#include "core/config/keys.hpp"
+
+namespace radixrank {
+
+struct ConfigFile {
+    static constexpr int version = 1;
+
+    // `path` is for messages. Throws if the text is not libconfig syntax.
+    static ConfigFile parse(const std::string &text, const std::string &path);
+    static ConfigFile read(const std::string &path);
+
+    Values values;
+    // The first bad key, as a message. It is not thrown, so that the file's on_error still counts.
+    std::string problem;
+};
+
+} // namespace radixrank

@@ -1,0 +1,70 @@
+#include "core/config/environment.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <unistd.h>
+
+namespace radixrank {
+namespace {
+
+constexpr std::string_view prefix = "radixrank_";
+
+bool is_ours(std::string_view entry) { return lower(entry.substr(0, prefix.size())) == prefix; }
+
+std::string state_of(const Values &values, const std::string &key) {
+    const auto value = values.find(key);
+    return value == values.end() ? "unset" : quote(value->second.text);
+}
+
+bool same(const Values &a, const Values &b, const std::string &key) {
+    return a.count(key) == b.count(key) && (a.count(key) == 0 || a.at(key).text == b.at(key).text);
+}
+
+} // namespace
+
+Environment::Environment(const std::vector<std::string> &entries) {
+    std::vector<std::string> variables;
+    for (const auto &key : keys())
+        variables.push_back(variable_of(key.name));
+    std::vector<std::string> strays;
+    std::string hints;
+    for (const auto &entry : entries) {
+        const auto equals = entry.find('=');
+        if (!is_ours(entry) || equals == std::string::npos)
+            continue;
+        const std::string name = entry.substr(0, equals);
+        const std::string text(trim(std::string_view(entry).substr(equals + 1)));
+        if (text.empty())
+            continue;
+        if (contains(variables, name)) {
+            values[lower(name.substr(prefix.size()))] = {text, name + "=" + printable(text)};
+        } else {
+            strays.push_back(printable(name));
+            hints += did_you_mean(name, variables);
+        }
+    }
+    if (!strays.empty())
+        warning = "warning: ignoring " + join(strays, ", ") + ", which this release does not " +
+                  "know.\n" + hints + "The settings are " + join(variables, ", ") + ".";
+}
+
+std::vector<std::string> own_entries() {
+    std::vector<std::string> entries;
+    for (char **entry = environ; entry && *entry; entry++)
+        if (is_ours(*entry))
+            entries.emplace_back(*entry);
+    return entries;
+}
+
+void check_agreement(const Values &of_first, const Values &of_rank, int rank) {
+    for (const auto &key : keys())
+        if (key.shared && !same(of_first, of_rank, key.name))
+            throw Error(variable_of(key.name) + " differs between ranks: it is " +
+                            state_of(of_first, key.name) + " on rank 0 and " +
+                            state_of(of_rank, key.name) + " on rank " + std::to_string(rank) + ".",
+                        "Give all ranks the same value: set it on the launch line after `env`, or "
+                        "pass it with Open MPI's -x.");
+}
+
+} // namespace radixrank

@@ -1,0 +1,22 @@
+// Settings from environment variables.
+#pragma once
+
+#include "core/config/keys.hpp"
+
+namespace radixrank {
+
+struct Environment {
+    // From "NAME=value" entries, of which those for other programs are ignored.
+    explicit Environment(const std::vector<std::string> &entries);
+
+    Values values;
+    std::string warning; // about RADIXRANK_ variables that are not settings; empty if none
+};
+
+// This process's entries that Environment would not ignore.
+std::vector<std::string> own_entries();
+
+// Throws if a shared setting differs between rank 0 and `rank`.
+void check_agreement(const Values &of_first, const Values &of_rank, int rank);
+
+} // namespace radixrank

@@ -1,0 +1,73 @@
+#include "core/config/settings.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/config/config_file.hpp"
+
+namespace radixrank {
+namespace {
+
+bool is_second(const std::string &text, const std::string &first, const std::string &second) {
+    const std::string word = lower(text);
+    if (word != first && word != second)
+        throw Error("unknown value.", "Write " + first + " or " + second + ".");
+    return word == second;
+}
+
+bool parse_switch(const std::string &text) {
+    static constexpr std::string_view on[] = {"1", "true", "yes", "on"};
+    static constexpr std::string_view off[] = {"0", "false", "no", "off"};
+    const std::string word = lower(text);
+    if (!contains(on, word) && !contains(off, word))
+        throw Error("unknown value.", "Write 1 or 0.");
+    return contains(on, word);
+}
+
+int parse_positive(const std::string &text) {
+    constexpr int limit = 1000000;
+    const auto number = parse_unsigned(text, limit);
+    if (!number || *number == 0)
+        throw Error("this is not a whole number from 1 to " + std::to_string(limit) + ".",
+                    "Write one, with no unit.");
+    return static_cast<int>(*number);
+}
+
+} // namespace
+
+void Settings::load(const Values &environment) {
+    using Text = const std::string &;
+    const auto read = [this](const std::string &key, auto use) {
+        if (const auto value = values.find(key); value != values.end())
+            from_source(value->second.source, [&] { use(value->second.text); });
+    };
+    const auto read_on_error = [&] {
+        read("on_error", [this](Text text) {
+            on_error = is_second(text, "abort", "warn") ? OnError::warn : OnError::abort;
+        });
+    };
+
+    values = environment;
+    read_on_error();
+    read("config", [&](Text path) {
+        const ConfigFile file = ConfigFile::read(path);
+        values.insert(file.values.begin(), file.values.end());
+        read_on_error();
+        if (!file.problem.empty())
+            throw Error(file.problem, "");
+    });
+    read("report", [this](Text text) { report = text; });
+    read("verbose", [this](Text text) { verbose = parse_switch(text); });
+    read("timeout", parse_positive); // the shim has already used it
+    read("base", [this](Text text) {
+        base = is_second(text, "slots", "launcher") ? Base::launcher : Base::slots;
+    });
+    read("hierarchy", [this](Text text) { hierarchy = Hierarchy::parse(text); });
+    read("order", [this](Text text) { order = OrderSpec::parse(text); });
+}
+
+std::string Settings::source(const std::string &key) const {
+    const auto value = values.find(key);
+    return value == values.end() ? variable_of(key) : value->second.source;
+}
+
+} // namespace radixrank

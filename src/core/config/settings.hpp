@@ -1,0 +1,30 @@
+// The settings in force, checked and typed.
+#pragma once
+
+#include "core/config/keys.hpp"
+#include "core/order/hierarchy.hpp"
+#include "core/order/order_spec.hpp"
+
+namespace radixrank {
+
+enum class Base { slots, launcher };
+enum class OnError { abort, warn };
+
+struct Settings {
+    // Reads `environment`, and under it the config file that it names. If that throws, on_error
+    // already holds what could be learnt of it.
+    void load(const Values &environment);
+
+    // Where a setting came from, for messages.
+    std::string source(const std::string &key) const;
+
+    OrderSpec order;
+    std::optional<Hierarchy> hierarchy;
+    Base base = Base::slots;
+    OnError on_error = OnError::abort;
+    bool verbose = false;
+    std::string report;
+    Values values;
+};
+
+} // namespace radixrank

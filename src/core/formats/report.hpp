@@ -1,0 +1,30 @@
+// The JSON file that RADIXRANK_REPORT asks for.
+#pragma once
+
+#include "core/order/level.hpp"
+
+namespace radixrank {
+
+struct Report {
+    static constexpr int version = 1;
+
+    struct Process {
+        std::string host;
+        std::string cores; // the operating system's numbers, as in "0-3,8"
+        int launcher_rank = 0;
+        int rank = 0;
+        std::vector<int> digits;
+    };
+
+    std::string requested; // the text of ORDER
+    std::string error;     // why nothing was applied, under ON_ERROR=warn
+    std::vector<int> order;
+    std::vector<Level> levels;
+    bool detected = false;
+    std::string base;
+    std::vector<Process> processes; // by slot
+};
+
+std::string to_json(const Report &report);
+
+} // namespace radixrank

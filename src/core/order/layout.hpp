@@ -1,0 +1,29 @@
+// Where each slot sits in a hierarchy, regular or not.
+#pragma once
+
+#include "core/order/level.hpp"
+
+namespace radixrank {
+
+class Layout {
+  public:
+    // The first `slots` positions of a regular hierarchy.
+    Layout(std::vector<Level> levels, int slots);
+
+    // digits[level][slot], with the slots in ascending order of their digits.
+    Layout(std::vector<Level> levels, std::vector<std::vector<int>> digits);
+
+    const std::vector<Level> &levels() const { return levels_; }
+    int depth() const { return static_cast<int>(levels_.size()); }
+    int size() const { return static_cast<int>(digits_.front().size()); }
+    bool regular() const;
+
+    // For each slot, the index among its siblings of the member of `level` that holds it.
+    const std::vector<int> &digits(int level) const { return digits_[level]; }
+
+  private:
+    std::vector<Level> levels_;
+    std::vector<std::vector<int>> digits_;
+};
+
+} // namespace radixrank

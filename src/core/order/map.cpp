@@ -1,0 +1,68 @@
+#include "core/order/map.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <numeric>
+#include <random>
+#include <utility>
+
+namespace radixrank {
+namespace {
+
+std::vector<int> inverse(const std::vector<int> &permutation) {
+    std::vector<int> result(permutation.size());
+    for (int i = 0; i < count_of(permutation); i++)
+        result[permutation[i]] = i;
+    return result;
+}
+
+} // namespace
+
+std::vector<int> sequence(int size) {
+    std::vector<int> numbers(size);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
+}
+
+Map::Map(std::vector<int> ranks) : ranks_(std::move(ranks)) {
+    std::vector<bool> seen(ranks_.size());
+    for (const int rank : ranks_) {
+        if (rank < 0 || rank >= size() || seen[rank])
+            throw Error("rank " + std::to_string(rank) + " is out of range or comes twice.",
+                        "A map holds each rank once.");
+        seen[rank] = true;
+    }
+}
+
+Map::Map(const Layout &layout, const Order &order) {
+    // A radix sort of the slots: one stable pass per level, the fastest-changing first.
+    std::vector<int> slots = sequence(layout.size());
+    std::vector<int> sorted(slots.size());
+    for (const int level : order.levels()) {
+        const auto &digits = layout.digits(level);
+        std::vector<int> next(std::min(layout.levels()[level].count, layout.size()) + 1);
+        for (const int digit : digits)
+            next[digit + 1]++;
+        std::partial_sum(next.begin(), next.end(), next.begin());
+        for (const int slot : slots)
+            sorted[next[digits[slot]]++] = slot;
+        slots.swap(sorted);
+    }
+    ranks_ = inverse(slots);
+}
+
+Map Map::identity(int size) { return Map(sequence(size)); }
+
+Map Map::random(int size, std::uint64_t seed) {
+    // Not std::shuffle, whose draws differ between standard libraries.
+    std::mt19937_64 generator(seed);
+    auto ranks = sequence(size);
+    for (int slot = size - 1; slot > 1; slot--)
+        std::swap(ranks[slot], ranks[1 + generator() % slot]);
+    return Map(ranks);
+}
+
+std::vector<int> Map::slots_by_rank() const { return inverse(ranks_); }
+
+} // namespace radixrank

@@ -1,0 +1,39 @@
+// What a user may write for an order.
+#pragma once
+
+#include "core/order/level.hpp"
+#include "core/order/order.hpp"
+
+#include <cstdint>
+
+namespace radixrank {
+
+// What the processes' bindings are too wide to show.
+struct Blindness {
+    bool unbound = false;            // nothing tells a node's processes apart
+    std::vector<std::string> levels; // names that only a closer binding would give a meaning
+};
+
+struct OrderSpec {
+    enum class Kind { none, packed, spread, indices, names, random, file };
+
+    static OrderSpec parse(std::string_view text);
+
+    bool permutes_levels() const;
+
+    // The permutation that a spec with permutes_levels() stands for on `levels`.
+    // Standard names that they lack are skipped. A level that is not named counts as part of the
+    // next named one inside it, except that nodes and switches change slowest.
+    Order resolve(const std::vector<Level> &levels, const Blindness &blindness = {}) const;
+
+    Kind kind = Kind::none;
+    std::vector<int> indices;
+    std::vector<std::string> names;
+    std::uint64_t seed = 0;
+    std::string path;
+};
+
+// The order by level names ("socket,node,core"); empty if a level has none.
+std::string order_names(const Order &order, const std::vector<Level> &levels);
+
+} // namespace radixrank

@@ -1,0 +1,64 @@
+#include "core/topology/cpu_set.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <utility>
+
+#include <sched.h>
+
+namespace radixrank {
+namespace {
+
+constexpr int most_cpus = 16 * CPU_SETSIZE;
+
+} // namespace
+
+CpuSet::CpuSet(std::vector<int> ids) : ids_(std::move(ids)) {
+    std::sort(ids_.begin(), ids_.end());
+    ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
+}
+
+CpuSet CpuSet::parse(std::string_view text) {
+    std::vector<bool> listed;
+    for (const auto &item : list_items(text, ",")) {
+        const auto ends = split(item, "-");
+        const auto first = parse_unsigned(ends.front(), most_cpus - 1);
+        const auto last = parse_unsigned(ends.back(), most_cpus - 1);
+        if (ends.size() > 2 || !first || !last || *first > *last)
+            throw Error(quote(item) + " is not a core number or a range of them.",
+                        "Write a list such as 0-3,8, with numbers below " +
+                            std::to_string(most_cpus) + ".");
+        listed.resize(std::max<std::size_t>(listed.size(), *last + 1));
+        std::fill_n(listed.begin() + static_cast<int>(*first), *last - *first + 1, true);
+    }
+    std::vector<int> ids;
+    for (int id = 0; id < count_of(listed); id++)
+        if (listed[id])
+            ids.push_back(id);
+    return CpuSet(ids);
+}
+
+std::string CpuSet::text() const {
+    std::vector<std::string> ranges;
+    for (std::size_t first = 0, last = 0; first < ids_.size(); first = ++last) {
+        while (last + 1 < ids_.size() && ids_[last + 1] == ids_[last] + 1)
+            last++;
+        ranges.push_back(std::to_string(ids_[first]) +
+                         (last > first ? "-" + std::to_string(ids_[last]) : ""));
+    }
+    return join(ranges, ",");
+}
+
+CpuSet CpuSet::of_this_thread() {
+    std::vector<cpu_set_t> mask(most_cpus / CPU_SETSIZE);
+    const std::size_t bytes = mask.size() * sizeof(cpu_set_t);
+    std::vector<int> ids;
+    if (sched_getaffinity(0, bytes, mask.data()) == 0)
+        for (int id = 0; id < most_cpus; id++)
+            if (CPU_ISSET_S(id, bytes, mask.data()))
+                ids.push_back(id);
+    return CpuSet(ids);
+}
+
+} // namespace radixrank

@@ -1,0 +1,30 @@
+// A set of hardware threads, by the operating system's numbers.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace radixrank {
+
+class CpuSet {
+  public:
+    CpuSet() = default;
+    explicit CpuSet(std::vector<int> ids);
+
+    // "0-3,8"
+    static CpuSet parse(std::string_view text);
+    std::string text() const;
+
+    // Where the calling thread may run; empty if the system does not say.
+    static CpuSet of_this_thread();
+
+    const std::vector<int> &ids() const { return ids_; }
+    bool operator==(const CpuSet &other) const { return ids_ == other.ids_; }
+    bool operator<(const CpuSet &other) const { return ids_ < other.ids_; }
+
+  private:
+    std::vector<int> ids_; // ascending
+};
+
+} // namespace radixrank

@@ -1,0 +1,26 @@
+// Finds a job's hierarchy and its slots from where its processes run.
+#pragma once
+
+#include "core/order/layout.hpp"
+#include "core/order/order_spec.hpp"
+#include "core/topology/location.hpp"
+
+namespace radixrank {
+
+struct Position {
+    int node = 0; // any small number that is equal for the processes of one node
+    Location location;
+};
+
+struct Detection {
+    Layout layout;
+    std::vector<int> processes_by_slot;
+    Blindness blindness;
+};
+
+// `positions` are in launcher order. The levels are the nodes, each kind of part that divides some
+// node's processes, and last the processes themselves. Siblings, and processes that nothing tells
+// apart, sort by the lowest launcher rank that they hold.
+Detection detect(const std::vector<Position> &positions);
+
+} // namespace radixrank

@@ -1,0 +1,152 @@
+#include "core/topology/machine.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/file.hpp"
+#include "core/base/text.hpp"
+
+#include <hwloc.h>
+
+#include <map>
+
+namespace radixrank {
+namespace {
+
+using Objects = std::vector<hwloc_obj_t>;
+
+Objects objects_at(hwloc_topology_t topology, int depth) {
+    Objects objects;
+    for (hwloc_obj_t object = hwloc_get_obj_by_depth(topology, depth, 0); object;
+         object = object->next_cousin)
+        objects.push_back(object);
+    return objects;
+}
+
+// In the order of part_names. Of several levels of groups, the outermost and innermost count.
+std::array<Objects, part_names.size()> parts_of(hwloc_topology_t topology) {
+    const auto typed = [&](hwloc_obj_type_t type) {
+        return objects_at(topology, hwloc_get_type_depth(topology, type));
+    };
+    std::vector<int> groups;
+    for (int depth = 0; depth < hwloc_topology_get_depth(topology); depth++)
+        if (hwloc_get_depth_type(topology, depth) == HWLOC_OBJ_GROUP)
+            groups.push_back(depth);
+    return {typed(HWLOC_OBJ_PACKAGE),
+            typed(HWLOC_OBJ_DIE),
+            typed(HWLOC_OBJ_NUMANODE),
+            typed(HWLOC_OBJ_L3CACHE),
+            groups.empty() ? Objects() : objects_at(topology, groups.front()),
+            groups.size() < 2 ? Objects() : objects_at(topology, groups.back()),
+            typed(HWLOC_OBJ_L2CACHE),
+            typed(HWLOC_OBJ_L1CACHE),
+            typed(HWLOC_OBJ_CORE),
+            typed(HWLOC_OBJ_PU)};
+}
+
+// NUMA nodes may overlap (high-bandwidth or expansion memory), so the smallest holder wins, and
+// the first of equals.
+int holder_of(hwloc_const_cpuset_t binding, const Objects &objects) {
+    int holder = Location::absent;
+    for (int i = 0; i < count_of(objects); i++) {
+        const hwloc_const_cpuset_t cpus = objects[i]->cpuset;
+        if (!hwloc_bitmap_intersects(binding, cpus))
+            continue;
+        if (!hwloc_bitmap_isincluded(binding, cpus))
+            holder = holder < 0 ? Location::spanning : holder;
+        else if (holder < 0 ||
+                 hwloc_bitmap_weight(cpus) < hwloc_bitmap_weight(objects[holder]->cpuset))
+            holder = i;
+    }
+    return holder;
+}
+
+} // namespace
+
+Machine::Machine() {
+    // An application's own hwloc comes first in the process, and 1.x has other structures.
+    if (hwloc_get_api_version() >> 16 != HWLOC_API_VERSION >> 16)
+        throw Error("the program brings an hwloc of another major version than radixrank's.",
+                    "Set RADIXRANK_HIERARCHY and RADIXRANK_BASE=launcher, which need no hwloc.",
+                    Fault::system);
+    hwloc_topology_t topology = nullptr;
+    if (hwloc_topology_init(&topology) != 0)
+        throw std::bad_alloc();
+    topology_.reset(topology, hwloc_topology_destroy);
+    hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+}
+
+bool Machine::load() { return hwloc_topology_load(topology_.get()) == 0; }
+
+Machine Machine::this_host() {
+    Machine machine;
+    // That component visits every core, and Linux tells all that it would find.
+    hwloc_topology_set_components(machine.topology_.get(), HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
+                                  "x86");
+    if (!machine.load())
+        throw Error("hwloc cannot read this node's hardware.",
+                    "Check that lstopo works there, or set RADIXRANK_HIERARCHY and "
+                    "RADIXRANK_BASE=launcher, which need no hwloc.",
+                    Fault::system);
+    return machine;
+}
+
+Machine Machine::from_xml(const std::string &path) {
+    const std::string xml(trim(read_text_file(path, 32 * mebibyte)));
+    Machine machine;
+    if (hwloc_topology_set_xmlbuffer(machine.topology_.get(), xml.c_str(), count_of(xml) + 1) != 0 ||
+        !machine.load())
+        throw Error(quote(path) + " is not a topology that this hwloc can read.",
+                    "Write one on a compute node with: lstopo node.xml");
+    return machine;
+}
+
+Machine Machine::synthetic(const std::string &description) {
+    Machine machine;
+    if (hwloc_topology_set_synthetic(machine.topology_.get(), description.c_str()) != 0 ||
+        !machine.load())
+        throw Error(quote(description) + " does not describe a machine.",
+                    "Write, for example, package:2 core:4 pu:2.");
+    return machine;
+}
+
+std::vector<Location> Machine::locate(const std::vector<CpuSet> &bindings) const {
+    const auto parts = parts_of(topology_.get());
+    const std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)> cpus(hwloc_bitmap_alloc(),
+                                                                             hwloc_bitmap_free);
+    std::map<CpuSet, Location> known;
+    std::vector<Location> locations;
+    for (const auto &binding : bindings) {
+        const auto [entry, fresh] = known.try_emplace(binding);
+        Location &location = entry->second;
+        if (fresh) {
+            hwloc_bitmap_zero(cpus.get());
+            for (const int id : binding.ids())
+                hwloc_bitmap_set(cpus.get(), id);
+            hwloc_bitmap_and(cpus.get(), cpus.get(),
+                             hwloc_topology_get_topology_cpuset(topology_.get()));
+            location.binding = count_of(known) - 1;
+            for (std::size_t kind = 0; kind < parts.size(); kind++)
+                location.parts[kind] = holder_of(cpus.get(), parts[kind]);
+        }
+        locations.push_back(location);
+    }
+    return locations;
+}
+
+std::vector<CpuSet> Machine::cores() const {
+    hwloc_topology_t topology = topology_.get();
+    const hwloc_const_cpuset_t allowed = hwloc_topology_get_allowed_cpuset(topology);
+    std::vector<CpuSet> cores;
+    for (hwloc_obj_t core :
+         objects_at(topology, hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE))) {
+        std::vector<int> ids;
+        for (int id = hwloc_bitmap_first(core->cpuset); id >= 0;
+             id = hwloc_bitmap_next(core->cpuset, id))
+            if (hwloc_bitmap_isset(allowed, id))
+                ids.push_back(id);
+        if (!ids.empty())
+            cores.emplace_back(ids);
+    }
+    return cores;
+}
+
+} // namespace radixrank

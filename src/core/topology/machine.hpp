@@ -1,0 +1,35 @@
+// One node's hardware, through hwloc.
+#pragma once
+
+#include "core/topology/cpu_set.hpp"
+#include "core/topology/location.hpp"
+
+#include <memory>
+
+struct hwloc_topology;
+
+namespace radixrank {
+
+class Machine {
+  public:
+    // The whole node, even from inside a cgroup that holds only a part of it.
+    static Machine this_host();
+    // An lstopo export.
+    static Machine from_xml(const std::string &path);
+    // hwloc's notation, such as "package:2 core:4 pu:2".
+    static Machine synthetic(const std::string &description);
+
+    // The location of each process of this node, given its binding.
+    std::vector<Location> locate(const std::vector<CpuSet> &bindings) const;
+
+    // The threads of each core that jobs may use, in hwloc's logical order.
+    std::vector<CpuSet> cores() const;
+
+  private:
+    Machine();
+    bool load();
+
+    std::shared_ptr<hwloc_topology> topology_;
+};
+
+} // namespace radixrank

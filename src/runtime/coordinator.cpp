@@ -1,0 +1,118 @@
+#include "runtime/coordinator.hpp"
+
+#include "core/base/file.hpp"
+#include "core/base/text.hpp"
+#include "core/config/environment.hpp"
+#include "core/formats/report.hpp"
+
+#include <set>
+#include <unordered_map>
+
+namespace radixrank {
+namespace {
+
+int number_of(const std::string &name, std::unordered_map<std::string, int> &numbers) {
+    return numbers.try_emplace(name, count_of(numbers)).first->second;
+}
+
+} // namespace
+
+template <class Step>
+void Coordinator::attempt(Step step) {
+    try {
+        if (!error_)
+            step();
+    } catch (const Error &error) {
+        error_ = error;
+    }
+}
+
+std::vector<Instruction> Coordinator::meet(const std::vector<std::string> &introductions) {
+    std::unordered_map<std::string, int> nodes;
+    std::unordered_map<std::string, int> programs;
+    std::set<std::string> warnings;
+    for (const auto &record : introductions) {
+        const Introduction &process = processes_.emplace_back(Introduction::from_record(record));
+        job_.positions.push_back({number_of(process.boot + process.host, nodes), {}});
+        job_.programs.push_back(number_of(process.program, programs));
+        if (!process.warning.empty() && warnings.size() < 3 &&
+            warnings.insert(process.warning).second)
+            say(process.warning);
+    }
+    attempt([&] { settings_.load(Environment(own_entries()).values); });
+    for (const auto &process : processes_)
+        if (!error_ && !process.disagreement.empty())
+            error_ = Error(process.disagreement, "");
+
+    std::vector<Instruction> instructions;
+    for (const auto &position : job_.positions)
+        instructions.push_back({!error_ && needs_locations(settings_), position.node});
+    return instructions;
+}
+
+void Coordinator::locate(const std::vector<std::string> &surveys) {
+    for (std::size_t process = 0; process < surveys.size(); process++) {
+        const Survey survey = Survey::from_record(surveys[process]);
+        job_.positions[process].location = survey.location;
+        if (!error_ && !survey.error.empty())
+            error_ = Error(survey.error, "", Fault::system).at(printable(processes_[process].host));
+    }
+}
+
+std::vector<Verdict> Coordinator::decide() {
+    std::vector<Verdict> verdicts(processes_.size());
+    attempt([&] {
+        const Plan plan = make_plan(settings_, job_);
+        write_report(settings_, plan);
+        for (const auto &warning : plan.warnings)
+            say(warning);
+        if (settings_.verbose)
+            say(summary(settings_, plan));
+        const bool reorder = plan.moved() > 0;
+        for (std::size_t process = 0; process < verdicts.size(); process++)
+            verdicts[process] = {0, reorder, plan.ranks_by_process[process]};
+    });
+    if (error_ && settings_.on_error == OnError::warn) {
+        say(std::string(error_->what()) + "\nThe job goes on in the launcher's order.");
+        report_failure();
+    } else if (error_) {
+        say(error_->what());
+        verdicts.assign(verdicts.size(), {error_->exit_status(), false, 0});
+    }
+    return verdicts;
+}
+
+void Coordinator::write_report(const Settings &settings, const Plan &plan) const {
+    if (settings_.report.empty())
+        return;
+    Report report;
+    const auto order = settings_.values.find("order");
+    report.requested = order == settings_.values.end() ? "none" : order->second.text;
+    report.error = error_ ? error_->what() : "";
+    if (plan.order)
+        report.order = plan.order->levels();
+    report.levels = plan.layout.levels();
+    report.detected = plan.detected;
+    report.base = settings.base == Base::launcher ? "launcher" : "slots";
+    for (int slot = 0; slot < plan.layout.size(); slot++) {
+        const int process = plan.processes_by_slot[slot];
+        std::vector<int> digits(plan.layout.depth());
+        for (int level = 0; level < plan.layout.depth(); level++)
+            digits[level] = plan.layout.digits(level)[slot];
+        report.processes.push_back({processes_[process].host, processes_[process].cores, process,
+                                    plan.ranks_by_process[process], digits});
+    }
+    from_source(settings_.source("report"), [&] { write_file(settings_.report, to_json(report)); });
+}
+
+// An older report must not stand for a run that went on unchanged.
+void Coordinator::report_failure() const {
+    try {
+        const Settings nothing;
+        write_report(nothing, make_plan(nothing, job_));
+    } catch (const Error &) {
+        return; // the job has had its one message
+    }
+}
+
+} // namespace radixrank

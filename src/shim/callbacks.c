@@ -1,0 +1,108 @@
+/* Error handlers carry no user data, so each distinct callback gets a trampoline of its own from
+ * a fixed pool. A trampoline passes on eight whole machine words whatever the signature: MPICH
+ * registers Fortran and C++ callbacks through the C functions, and a trampoline typed as the C
+ * callback would cut their pointers short. Every Linux ABI allows such a call when, as here, no
+ * argument is a float or wider than a pointer. */
+#include "shim/callbacks.h"
+
+#include "shim/message.h"
+#include "shim/world.h"
+
+#include <stdint.h>
+#include <string.h>
+
+typedef uintptr_t word;
+typedef int (*any_callback)(word, ...);
+
+enum { POOL_SIZE = 512, WORDS = 8 };
+
+static struct {
+    _Atomic rr_function callback;
+    enum rr_callback_kind kind;
+} pool[POOL_SIZE];
+static atomic_uint pool_used;
+
+static int dispatch(unsigned slot, word *a) __attribute__((noinline));
+
+#define TRAMPOLINE(n)                                                                              \
+    static int trampoline_##n(word a, word b, word c, word d, word e, word f, word g, word h) {    \
+        return dispatch(0##n, (word[WORDS]){a, b, c, d, e, f, g, h});                              \
+    }
+#define ADDRESS(n) (rr_function) trampoline_##n,
+#define TIMES_8(m, n) m(n##0) m(n##1) m(n##2) m(n##3) m(n##4) m(n##5) m(n##6) m(n##7)
+/* clang-format off */
+#define TIMES_64(m, n) TIMES_8(m, n##0) TIMES_8(m, n##1) TIMES_8(m, n##2) TIMES_8(m, n##3)         \
+                       TIMES_8(m, n##4) TIMES_8(m, n##5) TIMES_8(m, n##6) TIMES_8(m, n##7)
+#define TIMES_512(m) TIMES_64(m, 0) TIMES_64(m, 1) TIMES_64(m, 2) TIMES_64(m, 3)                   \
+                     TIMES_64(m, 4) TIMES_64(m, 5) TIMES_64(m, 6) TIMES_64(m, 7)
+TIMES_512(TRAMPOLINE)
+static const rr_function trampolines[POOL_SIZE] = {TIMES_512(ADDRESS)};
+/* clang-format on */
+
+static unsigned slots_in_use(void) {
+    unsigned used = pool_used;
+    return used < POOL_SIZE ? used : POOL_SIZE;
+}
+
+/* A proxy converts the arguments to another language, so it must get the callback itself. */
+static word without_trampoline(word function) {
+    for (unsigned slot = 0; slot < slots_in_use(); slot++)
+        if ((word)trampolines[slot] == function)
+            return (word)pool[slot].callback;
+    return function;
+}
+
+static void hide_value(word *argument) {
+    if ((MPI_Comm)*argument == rr_world.reordered)
+        *argument = (word)rr_world.real;
+}
+
+static void hide_pointee(word *argument, const void *reordered, void *real, size_t size) {
+    if (*argument && memcmp((const void *)*argument, reordered, size) == 0)
+        *argument = (word)real;
+}
+
+static int dispatch(unsigned slot, word *a) {
+    MPI_Comm real = rr_world.real;
+    MPI_Fint fortran_real = rr_world.fortran_real;
+    switch (pool[slot].kind) {
+    case RR_HANDLE:
+        hide_value(&a[0]);
+        break;
+    case RR_HANDLE_POINTER:
+        hide_pointee(&a[0], &rr_world.reordered, &real, sizeof(MPI_Comm));
+        break;
+    case RR_FORTRAN_HANDLE:
+        hide_pointee(&a[0], &rr_world.fortran_reordered, &fortran_real, sizeof(MPI_Fint));
+        break;
+    case RR_KEYVAL_PROXY:
+        a[0] = without_trampoline(a[0]);
+        hide_value(&a[1]);
+        break;
+    case RR_HANDLER_PROXY:
+        hide_pointee(&a[1], &rr_world.reordered, &real, sizeof(MPI_Comm));
+        a[3] = without_trampoline(a[3]);
+        break;
+    }
+    return ((any_callback)pool[slot].callback)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+}
+
+rr_function rr_callback(const struct rr_entry *e, rr_function callback,
+                        enum rr_callback_kind kind) {
+    if (!callback || !rr_swaps(e))
+        return callback;
+    for (unsigned slot = 0; slot < slots_in_use(); slot++)
+        if (pool[slot].callback == callback && pool[slot].kind == kind)
+            return trampolines[slot];
+
+    unsigned slot = pool_used++;
+    if (slot == POOL_SIZE)
+        rr_say("the program has more than %d distinct attribute and error callbacks.\n"
+               "Further ones still run, but get another handle in place of MPI_COMM_WORLD.",
+               POOL_SIZE);
+    if (slot >= POOL_SIZE)
+        return callback;
+    pool[slot].kind = kind;
+    pool[slot].callback = callback;
+    return trampolines[slot];
+}

@@ -1,0 +1,67 @@
+#include "shim/compatibility.h"
+
+#include "shim/lookup.h"
+#include "shim/message.h"
+#include "shim/mpi_abi.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A symbol that belongs to the ABI, so that every derivative of that MPI has it. */
+#ifdef OPEN_MPI
+#define ABI_NAME "Open MPI"
+#define ABI_SYMBOL "ompi_mpi_comm_world"
+#else
+#define ABI_NAME "MPICH"
+#define ABI_SYMBOL "MPIR_Dup_fn"
+#endif
+
+bool rr_has_real_mpi(void) { return rr_find_next("PMPI_Init") != NULL; }
+
+static bool launched_as_first_rank(void) {
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
+                                            "PALS_RANKID", "SLURM_PROCID"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        const char *rank = getenv(variables[i]);
+        if (rank && *rank)
+            return strtol(rank, NULL, 10) == 0;
+    }
+    return true;
+}
+
+void rr_stop_if_foreign_mpi(void) {
+    static atomic_bool checked;
+    if (checked || !rr_has_real_mpi())
+        return;
+    checked = true;
+    if (rr_find_next(ABI_SYMBOL))
+        return;
+    /* We cannot make the ranks talk. The first speaks, and the launcher ends the others while they
+     * wait, which Hydra does only once MPI is initialised. They speak if they live on. */
+    int initialised = 0;
+    RR_MPI(Initialized)(&initialised);
+    if (!initialised)
+        RR_MPI(Init)(NULL, NULL);
+    if (!launched_as_first_rank())
+        sleep(10);
+    rr_say("this libradixrank.so was built for " ABI_NAME ", but the program uses another MPI "
+           "(%s).\nBuild radixrank with that MPI's compiler: ./configure MPICC=/path/to/its/mpicc",
+           rr_object_path(rr_find_next("PMPI_Init")));
+    _exit(1);
+}
+
+bool rr_mpi_is_newer(char *message, size_t size) {
+    int major = 0;
+    int minor = 0;
+    RR_MPI(Get_version)(&major, &minor);
+    if (major < MPI_VERSION || (major == MPI_VERSION && minor <= MPI_SUBVERSION))
+        return false;
+    snprintf(message, size,
+             "this libradixrank.so was built for MPI %d.%d, but the program's library has MPI "
+             "%d.%d, whose new functions would miss the order.\n"
+             "Build radixrank with that MPI's compiler: ./configure MPICC=/path/to/its/mpicc",
+             MPI_VERSION, MPI_SUBVERSION, major, minor);
+    return true;
+}

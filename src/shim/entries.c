@@ -1,0 +1,44 @@
+#include "shim/entries.h"
+
+#include "shim/compatibility.h"
+#include "shim/lookup.h"
+#include "shim/message.h"
+#include "shim/world.h"
+
+#include <unistd.h>
+
+void *rr_next_or_stop(const char *name) {
+    rr_stop_if_foreign_mpi();
+    void *next = rr_find_next(name);
+    if (!next) {
+        rr_say("the program calls %s, which none of its libraries defines.\n"
+               "Link it with MPI, or run it without libradixrank.so in LD_PRELOAD.",
+               name);
+        _exit(127);
+    }
+    return next;
+}
+
+/* MPI defines a function under both names in one file; a profiler defines only the first. */
+static bool is_profiler(const struct rr_entry *e, void *next) {
+    void *twin = e->twin ? rr_find_next(e->twin) : NULL;
+    return twin && twin != next && !rr_object_defines(next, e->twin);
+}
+
+static void bind_to(struct rr_entry *e, void *next) {
+    bool swaps = rr_world.active && !is_profiler(e, next);
+    e->from = rr_world.real;
+    e->to = swaps ? rr_world.reordered : rr_world.real;
+    atomic_store_explicit(&e->target, (rr_function)next, memory_order_release);
+}
+
+void rr_bind_or_stop(struct rr_entry *e) { bind_to(e, rr_next_or_stop(e->name)); }
+
+void rr_bind_all(void) {
+    for (size_t i = 0; i < rr_entry_count; i++) {
+        /* A language binding that is not loaded yet is bound at its first call. */
+        void *next = rr_find_next(rr_entries[i].name);
+        if (next)
+            bind_to(&rr_entries[i], next);
+    }
+}

@@ -1,0 +1,85 @@
+#include "shim/lookup.h"
+
+#include "shim/mpi_abi.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static const char in_this_library = 0;
+
+bool rr_same_object(const void *first, const void *second) {
+    Dl_info a;
+    Dl_info b;
+    return dladdr(first, &a) && dladdr(second, &b) && a.dli_fbase == b.dli_fbase;
+}
+
+const char *rr_object_path(const void *address) {
+    Dl_info info;
+    return dladdr(address, &info) && info.dli_fname ? info.dli_fname : "?";
+}
+
+bool rr_object_defines(const void *address, const char *name) {
+    void *handle = dlopen(rr_object_path(address), RTLD_LAZY | RTLD_NOLOAD);
+    void *symbol = handle ? dlsym(handle, name) : NULL;
+    if (handle)
+        dlclose(handle);
+    return symbol && rr_same_object(symbol, address);
+}
+
+struct object_query {
+    int skip;
+    char path[4096];
+};
+
+static int copy_path(struct dl_phdr_info *object, size_t size, void *data) {
+    struct object_query *query = data;
+    (void)size;
+    if (query->skip-- > 0)
+        return 0;
+    snprintf(query->path, sizeof query->path, "%s", object->dlpi_name);
+    return 1;
+}
+
+static void *find_in(void *handle, const char *name) {
+    void *symbol = handle ? dlsym(handle, name) : NULL;
+    return symbol && !rr_same_object(symbol, &in_this_library) ? symbol : NULL;
+}
+
+/* Python and Julia load MPI with dlopen, out of RTLD_NEXT's sight. Objects are asked in load
+ * order, so a module's own profiler is found before the libmpi under it. The handle that answered
+ * is kept, and with it the addresses that it gave. */
+static void *find_in_private_objects(const char *name) {
+    static void *_Atomic last_answer;
+    void *symbol = find_in(last_answer, name);
+    for (int index = 1; !symbol; index++) {
+        /* One path per pass, since dlopen must not run inside dl_iterate_phdr. */
+        struct object_query query = {.skip = index};
+        if (!dl_iterate_phdr(copy_path, &query))
+            break;
+        void *handle = dlopen(query.path, RTLD_LAZY | RTLD_NOLOAD);
+        symbol = find_in(handle, name);
+        if (symbol)
+            last_answer = handle;
+        else if (handle)
+            dlclose(handle);
+    }
+    return symbol;
+}
+
+void *rr_find_next(const char *name) {
+    void *symbol = dlsym(RTLD_NEXT, name);
+    if (!symbol)
+        symbol = find_in_private_objects(name);
+    dlerror(); /* The application must not read our failed searches as its own. */
+    return symbol;
+}
+
+void *rr_mpi_function(const char *name) { return rr_find_next(name); }
+
+void *rr_mpi_variable(const char *name) {
+    /* An executable holds its own copy of the variables that it names, and that copy counts. */
+    void *symbol = dlsym(RTLD_DEFAULT, name);
+    return symbol ? symbol : rr_find_next(name);
+}

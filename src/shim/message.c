@@ -1,0 +1,25 @@
+#include "shim/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void rr_say(const char *format, ...) {
+    static const char indent[] = "           ";
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    char message[4096] = "radixrank: ";
+    size_t length = strlen(message);
+    for (const char *c = text; *c && length + sizeof indent + 2 < sizeof message; c++) {
+        message[length++] = *c;
+        if (*c == '\n')
+            length += (size_t)snprintf(message + length, sizeof indent, "%s", indent);
+    }
+    message[length++] = '\n';
+    fwrite(message, 1, length, stderr);
+    fflush(stderr);
+}

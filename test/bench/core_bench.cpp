@@ -1,0 +1,44 @@
+// Time and peak memory of rank 0's computation for a job of 1,000,000 processes.
+#include "core/config/environment.hpp"
+#include "core/placement/plan.hpp"
+#include "core/topology/machine.hpp"
+
+#include <chrono>
+#include <cstdio>
+
+#include <sys/resource.h>
+
+using namespace radixrank;
+
+namespace {
+
+void measure(const char *title, const Job &job, const std::vector<std::string> &variables) {
+    const auto start = std::chrono::steady_clock::now();
+    Settings settings;
+    settings.load(Environment(variables).values);
+    const Plan plan = make_plan(settings, job);
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("%-9s %.2f s, peak %.0f MB  %s\n", title, time.count(),
+                static_cast<double>(usage.ru_maxrss) * 1024 / 1e6, summary(settings, plan).c_str());
+}
+
+} // namespace
+
+int main() {
+    constexpr int nodes = 6250;
+    const Machine machine = Machine::synthetic("package:2 numa:4 l3:2 core:10 pu:2");
+    Job job;
+    job.positions.reserve(nodes * machine.cores().size());
+    // A cyclic launch, so that slots and launcher ranks differ everywhere.
+    for (const auto &location : machine.locate(machine.cores()))
+        for (int node = 0; node < nodes; node++)
+            job.positions.push_back({node, location});
+    job.programs.resize(job.positions.size());
+
+    measure("detected", job, {"RADIXRANK_ORDER=l3,node,socket,core,numa"});
+    measure("stated", job, {"RADIXRANK_ORDER=1-4-0-3-5-2", "RADIXRANK_HIERARCHY=10,10,10,10,10,10"});
+    measure("random", job, {"RADIXRANK_ORDER=random:1"});
+    return 0;
+}

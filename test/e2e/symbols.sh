@@ -1,0 +1,45 @@
+#!/bin/bash
+# What the libraries export, need and do on the call path.
+# shellcheck source=test/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+build first_calls.c
+
+exported() { nm -D --defined-only "$1" | awk '{ sub(/@.*/, "", $3); print $3 }' | sort -u; }
+
+# The compiler, not the generator's parser, says which prototypes take a communicator.
+no_gap() {
+    local libmpi
+    libmpi=$(ldd first_calls | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }')
+    # shellcheck disable=SC2086
+    $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h" ||
+        skip "$CC has no -aux-info"
+    local name='s/^[^(]* P\?\(MPIX\?_[A-Za-z_0-9]*\) (.*/\1\nP\1/p'
+    sed -n "$name" prototypes | sort -u >declared
+    grep -E '[(,] ?(const )?(MPI_Comm|struct ompi_communicator_t \*)[,)]' prototypes |
+        sed -n "$name" | sort -u >with_comm
+    exported "$libmpi" | grep -E '^P?MPIX?_.*[a-z]' >in_libmpi
+    comm -12 with_comm in_libmpi >needed
+    (($(wc -l <needed) > 250)) || fail "only $(wc -l <needed) functions were found"
+    equal "$(exported "$LIBRARY" | comm -13 - needed | grep -vE '_(Abort|Comm_c2f|Comm_toint)$' || true)" ""
+    # A function that no header declares could take a communicator unseen.
+    equal "$(comm -23 in_libmpi declared | grep -vE '_(c|f|f08)2(c|f|f08)$' || true)" ""
+}
+check "every function of libmpi that takes a communicator is wrapped" no_gap
+
+nothing_else() {
+    equal "$(exported "$LIBRARY" | grep -viE '^(p?mpi[xi]?_|ompi_|radixrank_)' || true)" ""
+    equal "$(exported "$BUILD/libradixrank-runtime.so")" radixrank_runtime_start_1
+}
+check "nothing else is exported" nothing_else
+
+libc_only() {
+    equal "$(readelf -d "$LIBRARY" | grep NEEDED | grep -vE '\[(libc|libdl)\.so|\[ld-' || true)" ""
+}
+check "the shim needs only libc" libc_only
+
+build_preload count_calls
+PRELOAD=$WORK/count_calls.so:$PRELOAD
+check "even a first call takes no lock and no memory" \
+    prints "$SIX_MAP"$'\n'"0 events" preloaded 6 "${SIX[@]}" ./first_calls
+
+finish

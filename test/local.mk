@@ -1,0 +1,36 @@
+TEST_EXTENSIONS = .sh
+SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export TEST_ENVIRONMENT='$(abs_builddir)/test/environment.sh';
+
+E2E_TESTS = \
+	test/e2e/detection.sh \
+	test/e2e/errors.sh \
+	test/e2e/invisible.sh \
+	test/e2e/languages.sh \
+	test/e2e/neighbours.sh \
+	test/e2e/orders.sh \
+	test/e2e/settings.sh \
+	test/e2e/symbols.sh
+TESTS = $(E2E_TESTS)
+check_PROGRAMS =
+
+if HAVE_GTEST
+check_PROGRAMS += test/bin/unit_tests
+TESTS += test/bin/unit_tests
+test_bin_unit_tests_SOURCES = \
+	test/unit/base/text_test.cpp
+test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
+	-DSOURCE_FOLDER='"$(srcdir)"'
+test_bin_unit_tests_LDADD = $(CORE_LIBS) $(GTEST_LIBS)
+test_bin_unit_tests_DEPENDENCIES = libcore.a
+endif
+
+EXTRA_PROGRAMS = test/bin/core_bench
+test_bin_core_bench_SOURCES = test/bench/core_bench.cpp
+test_bin_core_bench_LDADD = $(CORE_LIBS)
+test_bin_core_bench_DEPENDENCIES = libcore.a
+
+# The end-to-end tests compile their own MPI programs, as users do.
+EXTRA_DIST += $(E2E_TESTS) test/bench test/programs test/support
+CLEANFILES += $(EXTRA_PROGRAMS)

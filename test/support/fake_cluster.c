@@ -1,0 +1,94 @@
+/* A preload that shows radixrank's runtime, and nothing else, a cluster that is not there.
+ *
+ *   FAKE_HOSTS     each launcher rank's host, separated by blanks
+ *   FAKE_CORES     each launcher rank's core, or range FIRST-LAST, likewise
+ *   FAKE_MACHINE   every node's hardware, as an hwloc synthetic description
+ *   FAKE_LOG       a file that gets a line for each discovery and each PMPI collective
+ */
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef void *word;
+
+#define FROM_RUNTIME() from_runtime(__builtin_return_address(0))
+
+static int from_runtime(const void *caller) {
+    Dl_info info;
+    return dladdr(caller, &info) && strstr(info.dli_fname, "libradixrank-runtime");
+}
+
+static int launcher_rank(void) {
+    const char *text = getenv("OMPI_COMM_WORLD_RANK");
+    text = text ? text : getenv("PMI_RANK");
+    return text ? (int)strtol(text, NULL, 10) : 0;
+}
+
+static const char *own_item(const char *variable) {
+    const char *item = getenv(variable);
+    for (int skip = launcher_rank(); item && skip > 0; skip--) {
+        item = strchr(item, ' ');
+        item += item ? 1 : 0;
+    }
+    return item;
+}
+
+static void log_event(const char *event) {
+    const char *path = getenv("FAKE_LOG");
+    int fd = path ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
+    if (fd >= 0) {
+        dprintf(fd, "%s %d\n", event, launcher_rank());
+        close(fd);
+    }
+}
+
+int PMPI_Get_processor_name(char *name, int *length) {
+    const char *host = FROM_RUNTIME() ? own_item("FAKE_HOSTS") : NULL;
+    if (!host)
+        return ((int (*)(char *, int *))dlsym(RTLD_NEXT, __func__))(name, length);
+    *length = snprintf(name, 64, "%.*s", (int)strcspn(host, " "), host);
+    return 0;
+}
+
+int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *mask) {
+    const char *cores = FROM_RUNTIME() ? own_item("FAKE_CORES") : NULL;
+    if (!cores)
+        return ((int (*)(pid_t, size_t, cpu_set_t *))dlsym(RTLD_NEXT, __func__))(pid, size, mask);
+    char *end;
+    long first = strtol(cores, &end, 10);
+    long last = *end == '-' ? strtol(end + 1, NULL, 10) : first;
+    CPU_ZERO_S(size, mask);
+    for (long core = first; core <= last; core++)
+        CPU_SET_S(core, size, mask);
+    return 0;
+}
+
+int hwloc_topology_load(word topology) {
+    void *hwloc = dlopen("libhwloc.so.15", RTLD_LAZY | RTLD_NOLOAD);
+    if (FROM_RUNTIME()) {
+        const char *machine = getenv("FAKE_MACHINE");
+        log_event("discovery");
+        if (machine)
+            ((int (*)(word, const char *))dlsym(hwloc, "hwloc_topology_set_synthetic"))(topology,
+                                                                                        machine);
+    }
+    return ((int (*)(word))dlsym(hwloc, __func__))(topology);
+}
+
+#define COLLECTIVE(name)                                                                           \
+    int name(word a, word b, word c, word d, word e, word f, word g, word h, word i) {             \
+        log_event("collective");                                                                   \
+        return ((__typeof__(&name))dlsym(RTLD_NEXT, #name))(a, b, c, d, e, f, g, h, i);            \
+    }
+COLLECTIVE(PMPI_Allgather)
+COLLECTIVE(PMPI_Allreduce)
+COLLECTIVE(PMPI_Bcast)
+COLLECTIVE(PMPI_Comm_split)
+COLLECTIVE(PMPI_Gather)
+COLLECTIVE(PMPI_Gatherv)
+COLLECTIVE(PMPI_Iallreduce)
+COLLECTIVE(PMPI_Scatter)

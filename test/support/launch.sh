@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Compiles and launches MPI programs for the tests and benchmarks. Sourcing it moves to a scratch
+# folder, which is removed on exit.
+
+# shellcheck source=/dev/null
+source "${TEST_ENVIRONMENT:?name the file test/environment.sh of a build folder}"
+LIBRARY=$BUILD/libradixrank.so
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+cd "$WORK" || exit
+unset "${!RADIXRANK_@}"
+
+# Open MPI 4 and 5: any number of unbound ranks, for any user. Left to itself it would spend a
+# second on each launch looking for networks, and another before it ends a failed job.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
+export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=^openib,ofi,uct
+export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$WORK
+
+# build FILE [FLAG...]: compiles test/programs/FILE to ./NAME.
+build() {
+    local file=$1 compiler=$MPICC
+    case $file in
+    *.cpp) compiler=$MPICXX ;;
+    *.F90) compiler=$MPIFC ;;
+    esac
+    $compiler -o "$(basename "${file%.*}")" "$SOURCE/test/programs/$file" "${@:2}"
+}
+
+# build_preload NAME [FLAG...]: compiles test/support/NAME.c to ./NAME.so, not linked to MPI.
+build_preload() {
+    # shellcheck disable=SC2086
+    $CC -D_GNU_SOURCE -shared -fPIC $MPI_CPPFLAGS -o "$1.so" "$SOURCE/test/support/$1.c" "${@:2}" -ldl
+}
+
+build_preload yield
+BARE=$WORK/yield.so
+PRELOAD=$LIBRARY:$BARE
+
+launch() {
+    # shellcheck disable=SC2086
+    timeout -k 5 "${LAUNCH_SECONDS:-120}" $MPIEXEC "$@"
+}
+
+# preloaded RANKS [NAME=VALUE...] PROGRAM...
+preloaded() { launch -n "$1" env LD_PRELOAD="$PRELOAD" "${@:2}" </dev/null; }
+
+# bare RANKS [NAME=VALUE...] PROGRAM...
+bare() { launch -n "$1" env LD_PRELOAD="$BARE" "${@:2}" </dev/null; }
