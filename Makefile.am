@@ -14,7 +14,7 @@ dist_doc_DATA = README
 exampledir = $(docdir)/config
 dist_example_DATA = config/simple.cfg config/portable.cfg config/tiles.map
 
-EXTRA_DIST = autogen.sh docs scripts
+EXTRA_DIST = .clang-format .clang-tidy ruff.toml autogen.sh docs scripts
 CLEANFILES =
 
 include src/local.mk

@@ -10,6 +10,7 @@ E2E_TESTS = \
 	test/e2e/languages.sh \
 	test/e2e/neighbours.sh \
 	test/e2e/orders.sh \
+	test/e2e/scalapack.sh \
 	test/e2e/settings.sh \
 	test/e2e/symbols.sh
 TESTS = $(E2E_TESTS)
@@ -19,7 +20,17 @@ if HAVE_GTEST
 check_PROGRAMS += test/bin/unit_tests
 TESTS += test/bin/unit_tests
 test_bin_unit_tests_SOURCES = \
-	test/unit/base/text_test.cpp
+	test/unit/base/file_test.cpp \
+	test/unit/base/text_test.cpp \
+	test/unit/config/settings_test.cpp \
+	test/unit/formats/map_file_test.cpp \
+	test/unit/helpers.hpp \
+	test/unit/order/hierarchy_test.cpp \
+	test/unit/order/map_test.cpp \
+	test/unit/order/order_spec_test.cpp \
+	test/unit/placement/plan_test.cpp \
+	test/unit/topology/cpu_set_test.cpp \
+	test/unit/topology/detect_test.cpp
 test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
 	-DSOURCE_FOLDER='"$(srcdir)"'
 test_bin_unit_tests_LDADD = $(CORE_LIBS) $(GTEST_LIBS)
@@ -34,3 +45,4 @@ test_bin_core_bench_DEPENDENCIES = libcore.a
 # The end-to-end tests compile their own MPI programs, as users do.
 EXTRA_DIST += $(E2E_TESTS) test/bench test/programs test/support
 CLEANFILES += $(EXTRA_PROGRAMS)
+EXTRA_DIST += test/packaging.sh

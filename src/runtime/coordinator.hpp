@@ -22,12 +22,12 @@ struct Verdict {
 
 // Call the three in order. Their results are by launcher rank.
 class Coordinator {
-  public:
+public:
     std::vector<Instruction> meet(const std::vector<std::string> &introductions);
     void locate(const std::vector<std::string> &surveys);
     std::vector<Verdict> decide();
 
-  private:
+private:
     // After the first error, further steps are skipped.
     template <class Step>
     void attempt(Step step);

@@ -14,7 +14,7 @@ std::string pack(const std::vector<std::string> &fields);
 std::vector<std::string> unpack(const std::string &record);
 
 class Exchange {
-  public:
+public:
     explicit Exchange(MPI_Comm comm);
 
     int rank() const { return rank_; }
@@ -36,7 +36,7 @@ class Exchange {
     // The caller owns the result.
     MPI_Comm split(int colour, int key) const;
 
-  private:
+private:
     void scatter_bytes(const void *all, void *mine, int bytes) const;
 
     MPI_Comm comm_;

@@ -45,7 +45,8 @@ Introduction Introduction::of_this_process(int rank,
                                            const std::vector<std::string> &first_entries) {
     const Environment first(first_entries);
     const Environment own(own_entries());
-    Introduction self{host_name(), boot_id(), program_id(), CpuSet::of_this_thread().text(), "", ""};
+    Introduction self{host_name(), boot_id(), program_id(), CpuSet::of_this_thread().text(),
+                      "",          ""};
     if (rank == 0 || own.warning != first.warning)
         self.warning = own.warning;
     try {

@@ -1,5 +1,6 @@
 // The runtime's entry point: the conversation between the ranks at MPI_Init. Its collectives are
-// the same on every rank whatever its own settings say, and their number does not grow with the job.
+// the same on every rank whatever its own settings say, and their number does not grow with the
+// job.
 #include "core/config/environment.hpp"
 #include "runtime/coordinator.hpp"
 #include "shim/runtime_abi.h"
@@ -19,7 +20,8 @@ radixrank::Verdict converse(const radixrank::Exchange &world) {
     const auto instruction =
         world.scatter(first ? coordinator.meet(introductions) : std::vector<Instruction>());
     if (instruction.survey)
-        coordinator.locate(world.gather(Survey::take(world, instruction.node, self.cores).record()));
+        coordinator.locate(
+            world.gather(Survey::take(world, instruction.node, self.cores).record()));
     return world.scatter(first ? coordinator.decide() : std::vector<Verdict>());
 }
 

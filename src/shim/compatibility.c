@@ -7,7 +7,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* A symbol that belongs to the ABI, so that every derivative of that MPI has it. */
 #ifdef OPEN_MPI
@@ -17,6 +16,8 @@
 #define ABI_NAME "MPICH"
 #define ABI_SYMBOL "MPIR_Dup_fn"
 #endif
+
+#define REBUILD "Build radixrank with that MPI's compiler: ./configure MPICC=/path/to/its/mpicc"
 
 bool rr_has_real_mpi(void) { return rr_find_next("PMPI_Init") != NULL; }
 
@@ -38,18 +39,17 @@ void rr_stop_if_foreign_mpi(void) {
     checked = true;
     if (rr_find_next(ABI_SYMBOL))
         return;
-    /* We cannot make the ranks talk. The first speaks, and the launcher ends the others while they
-     * wait, which Hydra does only once MPI is initialised. They speak if they live on. */
+    /* Asking MPI for the rank would take a handle. */
+    if (launched_as_first_rank())
+        rr_say("this libradixrank.so was built for " ABI_NAME ", but the program uses another MPI "
+               "(%s).\n" REBUILD,
+               rr_object_path(rr_find_next("PMPI_Init")));
+    /* Initialising holds the other ranks until the message is out. */
     int initialised = 0;
     RR_MPI(Initialized)(&initialised);
     if (!initialised)
         RR_MPI(Init)(NULL, NULL);
-    if (!launched_as_first_rank())
-        sleep(10);
-    rr_say("this libradixrank.so was built for " ABI_NAME ", but the program uses another MPI "
-           "(%s).\nBuild radixrank with that MPI's compiler: ./configure MPICC=/path/to/its/mpicc",
-           rr_object_path(rr_find_next("PMPI_Init")));
-    _exit(1);
+    rr_end_job(1);
 }
 
 bool rr_mpi_is_newer(char *message, size_t size) {
@@ -60,8 +60,7 @@ bool rr_mpi_is_newer(char *message, size_t size) {
         return false;
     snprintf(message, size,
              "this libradixrank.so was built for MPI %d.%d, but the program's library has MPI "
-             "%d.%d, whose new functions would miss the order.\n"
-             "Build radixrank with that MPI's compiler: ./configure MPICC=/path/to/its/mpicc",
+             "%d.%d, whose new functions would miss the order.\n" REBUILD,
              MPI_VERSION, MPI_SUBVERSION, major, minor);
     return true;
 }

@@ -30,7 +30,7 @@ static inline rr_function rr_target(struct rr_entry *e) {
 }
 
 static inline MPI_Comm rr_swap(const struct rr_entry *e, MPI_Comm comm) {
-    return comm == e->from ? e->to : comm;
+    return __builtin_expect(comm == e->from, 1) ? e->to : comm;
 }
 
 static inline bool rr_swaps(const struct rr_entry *e) { return e->from != e->to; }

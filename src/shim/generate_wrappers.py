@@ -28,7 +28,7 @@ class Function(NamedTuple):
 # world, MPICH's MPI_Abort also changes its exit status.
 UNSWAPPED = {"MPI_Abort", "MPI_Comm_c2f", "MPI_Comm_toint"}
 
-# MPI consults the real world for errors that belong to no communicator, and debuggers read its name.
+# MPI consults the real world for errors tied to no communicator, and debuggers read its name.
 BOTH_WORLDS = {"MPI_Comm_set_errhandler", "MPI_Errhandler_set", "MPI_Comm_set_name"}
 
 # What these pass on in place of their first argument.
@@ -48,7 +48,9 @@ MPICH_PRIVATE = {
         "int; rr_function=rr_callback(e, $, RR_KEYVAL_PROXY);"
         "rr_function=rr_callback(e, $, RR_KEYVAL_PROXY)"
     ),
-    "void MPII_Errhandler_set_cxx": "MPI_Errhandler; rr_function=rr_callback(e, $, RR_HANDLER_PROXY)",
+    "void MPII_Errhandler_set_cxx": (
+        "MPI_Errhandler; rr_function=rr_callback(e, $, RR_HANDLER_PROXY)"
+    ),
 }
 OPEN_MPI_CXX = {
     "int ompi_mpi_cxx_comm_copy_attr_intercept": (

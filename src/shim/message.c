@@ -1,8 +1,12 @@
 #include "shim/message.h"
 
+#include "shim/mpi_abi.h"
+
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 void rr_say(const char *format, ...) {
     static const char indent[] = "           ";
@@ -22,4 +26,14 @@ void rr_say(const char *format, ...) {
     message[length++] = '\n';
     fwrite(message, 1, length, stderr);
     fflush(stderr);
+}
+
+void rr_end_job(int status) {
+    /* MPI_Abort would bury the message under the launcher's. Should MPI_Finalize hang, the alarm
+     * ends the process. */
+    fflush(NULL);
+    signal(SIGALRM, SIG_DFL);
+    alarm(10);
+    RR_MPI(Finalize)();
+    _exit(status);
 }

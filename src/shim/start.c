@@ -10,12 +10,10 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define QUOTE(name) #name
 #define NAME_OF(macro) QUOTE(macro)
@@ -50,16 +48,6 @@ static runtime_start load_runtime(char *problem, size_t size) {
     return (runtime_start)start;
 }
 
-static void end_job(int status) {
-    /* MPI_Abort would bury the message under the launcher's. Should MPI_Finalize hang, the alarm
-     * ends the process. */
-    fflush(NULL);
-    signal(SIGALRM, SIG_DFL);
-    alarm(10);
-    RR_MPI(Finalize)();
-    _exit(status);
-}
-
 /* Collective: the first rank with a problem reports it, and rank 0's ON_ERROR holds for all. */
 static bool all_ready(int rank, const char *problem) {
     const char *on_error = getenv("RADIXRANK_ON_ERROR");
@@ -72,7 +60,7 @@ static bool all_ready(int rank, const char *problem) {
     if (least[0] == rank)
         rr_say("%s%s", problem, least[1] ? "\nThe job goes on in the launcher's order." : "");
     if (!least[1])
-        end_job(1);
+        rr_end_job(1);
     return false;
 }
 
@@ -104,7 +92,7 @@ static void reorder(void) {
     MPI_Comm reordered = MPI_COMM_NULL;
     int status = start(&services, &reordered);
     if (status != 0)
-        end_job(status);
+        rr_end_job(status);
     if (reordered != MPI_COMM_NULL)
         rr_world_adopt(reordered);
 }

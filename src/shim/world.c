@@ -41,8 +41,7 @@ MPI_Comm rr_attribute_home(const struct rr_entry *e, MPI_Comm comm, int keyval) 
 }
 
 MPI_Fint *rr_fortran_attribute_home(const struct rr_entry *e, MPI_Fint *comm, MPI_Fint keyval) {
-    bool on_real =
-        rr_swaps(e) && lives_on_real_world(comm_from_fortran(*comm), keyval);
+    bool on_real = rr_swaps(e) && lives_on_real_world(comm_from_fortran(*comm), keyval);
     return on_real ? &rr_world.fortran_real : rr_fortran_swap(e, comm);
 }
 

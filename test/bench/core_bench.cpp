@@ -38,7 +38,8 @@ int main() {
     job.programs.resize(job.positions.size());
 
     measure("detected", job, {"RADIXRANK_ORDER=l3,node,socket,core,numa"});
-    measure("stated", job, {"RADIXRANK_ORDER=1-4-0-3-5-2", "RADIXRANK_HIERARCHY=10,10,10,10,10,10"});
+    measure("stated", job,
+            {"RADIXRANK_ORDER=1-4-0-3-5-2", "RADIXRANK_HIERARCHY=10,10,10,10,10,10"});
     measure("random", job, {"RADIXRANK_ORDER=random:1"});
     return 0;
 }

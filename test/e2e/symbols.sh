@@ -11,7 +11,7 @@ no_gap() {
     local libmpi
     libmpi=$(ldd first_calls | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }')
     # shellcheck disable=SC2086
-    $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h" ||
+    CCACHE_DISABLE=1 $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h" ||
         skip "$CC has no -aux-info"
     local name='s/^[^(]* P\?\(MPIX\?_[A-Za-z_0-9]*\) (.*/\1\nP\1/p'
     sed -n "$name" prototypes | sort -u >declared

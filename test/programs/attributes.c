@@ -15,7 +15,7 @@ static int copy(MPI_Comm comm, int keyval, void *extra, void *in, void *out, int
     return MPI_SUCCESS;
 }
 
-static int delete (MPI_Comm comm, int keyval, void *value, void *extra) {
+static int delete(MPI_Comm comm, int keyval, void *value, void *extra) {
     (void)keyval, (void)value;
     EXPECT(extra == &state);
     ++*(comm == MPI_COMM_WORLD ? &deletes_from_world : &deletes_elsewhere);

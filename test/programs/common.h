@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 #define EXPECT(condition)                                                                          \
-    ((condition) ? (void)0                                                                         \
-                 : (fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition),        \
-                    _Exit(1)))
+    ((condition)                                                                                   \
+         ? (void)0                                                                                 \
+         : (fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition), _Exit(1)))
 
 /* The launcher's rank, which no preload changes. */
 static inline int launcher_rank(void) {

@@ -82,7 +82,7 @@ int hwloc_topology_load(word topology) {
 #define COLLECTIVE(name)                                                                           \
     int name(word a, word b, word c, word d, word e, word f, word g, word h, word i) {             \
         log_event("collective");                                                                   \
-        return ((__typeof__(&name))dlsym(RTLD_NEXT, #name))(a, b, c, d, e, f, g, h, i);            \
+        return ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))(a, b, c, d, e, f, g, h, i);          \
     }
 COLLECTIVE(PMPI_Allgather)
 COLLECTIVE(PMPI_Allreduce)

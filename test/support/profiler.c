@@ -23,6 +23,8 @@ int MPI_Finalize(void) {
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     snprintf(path, sizeof path, "profile.%d", rank);
     FILE *file = fopen(path, "w");
+    if (!file)
+        return MPI_ERR_IO;
     fprintf(file, "%d:%d:%d:%d\n", rank, inits, sends, destination);
     fclose(file);
     return PMPI_Finalize();

@@ -10,7 +10,7 @@ namespace radixrank {
 enum class Fault { system = 1, input = 2 };
 
 class Error : public std::runtime_error {
-  public:
+public:
     // `cause` and `cure` are sentences; what() gives them on two lines.
     Error(const std::string &cause, const std::string &cure, Fault fault = Fault::input)
         : std::runtime_error(cure.empty() ? cause : cause + "\n" + cure), fault_(fault) {}
@@ -20,7 +20,7 @@ class Error : public std::runtime_error {
 
     int exit_status() const { return static_cast<int>(fault_); }
 
-  private:
+private:
     Fault fault_;
 };
 

@@ -17,7 +17,7 @@ namespace radixrank {
 namespace {
 
 class Descriptor {
-  public:
+public:
     Descriptor(const std::string &path, int flags)
         : fd_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
     Descriptor(const Descriptor &) = delete;
@@ -40,7 +40,7 @@ class Descriptor {
         return fd_ >= 0;
     }
 
-  private:
+private:
     int fd_;
 };
 
@@ -55,8 +55,8 @@ Error file_error(const std::string &verb, const std::string &path, const std::st
 
 void append_utf8(std::string &text, unsigned point) {
     if (point >= 0x800)
-        text += {static_cast<char>(0xe0 | point >> 12),
-                 static_cast<char>(0x80 | (point >> 6 & 0x3f))};
+        text +=
+            {static_cast<char>(0xe0 | point >> 12), static_cast<char>(0x80 | (point >> 6 & 0x3f))};
     else if (point >= 0x80)
         text += static_cast<char>(0xc0 | point >> 6);
     text += static_cast<char>(point < 0x80 ? point : 0x80 | (point & 0x3f));
@@ -73,7 +73,7 @@ std::string from_utf16(std::string_view bytes, int high_byte) {
 // True if `path` is the file behind standard output or error, which a rename would cut off.
 bool is_standard_stream(const struct stat &file) {
     for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
-        struct stat stream {};
+        struct stat stream{};
         if (::fstat(fd, &stream) == 0 && stream.st_dev == file.st_dev &&
             stream.st_ino == file.st_ino)
             return true;
@@ -113,7 +113,7 @@ std::string read_text_file(const std::string &path, std::size_t limit) {
     };
     // Non-blocking, so that a pipe which nobody writes to cannot hang a job.
     const Descriptor file(path, O_RDONLY | O_NONBLOCK);
-    struct stat status {};
+    struct stat status{};
     if (file.fd() < 0 || ::fstat(file.fd(), &status) != 0)
         throw file_error("read", path, cure);
     if (static_cast<std::size_t>(status.st_size) > limit)
@@ -139,7 +139,7 @@ std::string read_text_file(const std::string &path, std::size_t limit) {
 
 void write_file(const std::string &path, std::string_view content) {
     const std::string cure = "Name a file in a folder that exists and that you may write to.";
-    struct stat status {};
+    struct stat status{};
     const bool exists = ::stat(path.c_str(), &status) == 0;
     if (exists && (!S_ISREG(status.st_mode) || is_standard_stream(status))) {
         // O_NONBLOCK makes the open of a pipe with no reader fail rather than wait.
@@ -157,7 +157,7 @@ void write_file(const std::string &path, std::string_view content) {
     const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL);
     if (exists && file.fd() >= 0)
         ::fchmod(file.fd(), status.st_mode & 0777);
-    if (!file.write(content) || (::fsync(file.fd()) != 0 && errno != EINVAL) ||
+    if (file.fd() < 0 || !file.write(content) || (::fsync(file.fd()) != 0 && errno != EINVAL) ||
         ::rename(draft.c_str(), target.c_str()) != 0) {
         const int reason = errno;
         if (file.fd() >= 0)

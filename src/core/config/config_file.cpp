@@ -66,8 +66,8 @@ void check_libconfig_is_whole() {
         dladdr(reinterpret_cast<void *>(function), &info);
         return info.dli_fbase;
     };
-    for (const void *other : {home(config_init), home(config_destroy), home(config_read),
-                              home(config_read_string)})
+    for (const void *other :
+         {home(config_init), home(config_destroy), home(config_read), home(config_read_string)})
         if (other != home(config_setting_get_elem))
             throw Error("the program has functions named like libconfig's (config_init and "
                         "others), so no config file can be read inside it.",
@@ -110,7 +110,8 @@ void check_key(const std::string &name) {
             names.emplace_back(known.name);
     const std::string_view prefix = "radixrank_";
     const std::string bare = starts_with(name, prefix) ? name.substr(prefix.size()) : name;
-    throw Error("unknown key.", did_you_mean(bare, names) + "The keys are " + join(names, ", ") + ".");
+    throw Error("unknown key.",
+                did_you_mean(bare, names) + "The keys are " + join(names, ", ") + ".");
 }
 
 void check_version(const std::string &text) {

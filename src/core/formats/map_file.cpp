@@ -15,7 +15,7 @@ std::string_view take(std::string_view &text, std::string_view separators) {
 }
 
 class MapReader {
-  public:
+public:
     explicit MapReader(int slots) : lines_by_rank_(slots) {}
 
     void read_line(std::string_view text, int line) {
@@ -45,7 +45,7 @@ class MapReader {
         return Map(ranks_);
     }
 
-  private:
+private:
     std::string cure() const {
         return "List each rank from 0 to " + std::to_string(lines_by_rank_.size() - 1) + " once.";
     }

@@ -8,7 +8,7 @@
 namespace radixrank {
 
 class Hierarchy {
-  public:
+public:
     static constexpr int most_levels = 32;
 
     // "2,2,4", "[2, 2, 4]", "2x2x4" or "node:2,socket:2,core:4"; one count may be "*".
@@ -22,7 +22,7 @@ class Hierarchy {
     // member part-filled; any other misfit throws.
     std::vector<Level> fitted_to(int processes) const;
 
-  private:
+private:
     Hierarchy() = default;
 
     std::vector<Level> levels_; // the open level has count 1

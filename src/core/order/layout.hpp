@@ -6,7 +6,7 @@
 namespace radixrank {
 
 class Layout {
-  public:
+public:
     // The first `slots` positions of a regular hierarchy.
     Layout(std::vector<Level> levels, int slots);
 
@@ -21,7 +21,7 @@ class Layout {
     // For each slot, the index among its siblings of the member of `level` that holds it.
     const std::vector<int> &digits(int level) const { return digits_[level]; }
 
-  private:
+private:
     std::vector<Level> levels_;
     std::vector<std::vector<int>> digits_;
 };

@@ -8,9 +8,9 @@ namespace radixrank {
 
 std::string canonical_level_name(std::string_view name) {
     static constexpr std::pair<std::string_view, std::string_view> synonyms[] = {
-        {"host", "node"},     {"machine", "node"}, {"package", "socket"},  {"numanode", "numa"},
-        {"ldom", "numa"},     {"l3cache", "l3"},   {"l2cache", "l2"},      {"l1cache", "l1"},
-        {"hwthread", "thread"}, {"pu", "thread"},  {"process", "rank"},    {"slot", "rank"}};
+        {"host", "node"},       {"machine", "node"}, {"package", "socket"}, {"numanode", "numa"},
+        {"ldom", "numa"},       {"l3cache", "l3"},   {"l2cache", "l2"},     {"l1cache", "l1"},
+        {"hwthread", "thread"}, {"pu", "thread"},    {"process", "rank"},   {"slot", "rank"}};
     std::string word = lower(trim(name));
     for (const auto &[synonym, ours] : synonyms)
         if (word == synonym)
@@ -19,8 +19,8 @@ std::string canonical_level_name(std::string_view name) {
 }
 
 const std::vector<std::string> &standard_level_names() {
-    static const std::vector<std::string> names = {"switch", "node",  "socket",  "die", "numa",
-                                                   "l3",     "group", "cluster", "l2",  "l1",
+    static const std::vector<std::string> names = {"switch", "node",   "socket",  "die", "numa",
+                                                   "l3",     "group",  "cluster", "l2",  "l1",
                                                    "core",   "thread", "rank"};
     return names;
 }

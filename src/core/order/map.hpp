@@ -12,7 +12,7 @@ namespace radixrank {
 constexpr int most_slots = 1 << 24;
 
 class Map {
-  public:
+public:
     // Throws unless `ranks` is a permutation.
     explicit Map(std::vector<int> ranks);
 
@@ -31,7 +31,7 @@ class Map {
 
     bool operator==(const Map &other) const { return ranks_ == other.ranks_; }
 
-  private:
+private:
     std::vector<int> ranks_;
 };
 

@@ -7,7 +7,7 @@
 namespace radixrank {
 
 class Order {
-  public:
+public:
     // Throws unless `levels` holds each of 0 .. size - 1 once.
     explicit Order(std::vector<int> levels);
 
@@ -21,7 +21,7 @@ class Order {
 
     bool operator==(const Order &other) const { return levels_ == other.levels_; }
 
-  private:
+private:
     std::vector<int> levels_;
 };
 

@@ -99,8 +99,8 @@ std::vector<int> places_of(const std::vector<std::string> &names,
     std::vector<int> places;
     for (const auto &list : aliases) {
         const auto alias = std::find_first_of(list.begin(), list.end(), names.begin(), names.end());
-        const auto name = alias == list.end() ? names.end()
-                                              : std::find(names.begin(), names.end(), *alias);
+        const auto name =
+            alias == list.end() ? names.end() : std::find(names.begin(), names.end(), *alias);
         places.push_back(name == names.end() ? -1 : static_cast<int>(name - names.begin()));
     }
     return places;

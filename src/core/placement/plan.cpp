@@ -68,7 +68,8 @@ Plan make_plan(const Settings &settings, const Job &job) {
     }
     if (settings.base == Base::launcher)
         found.processes_by_slot = sequence(size);
-    Plan plan{std::move(found.layout), !stated, {}, std::move(found.processes_by_slot), sequence(size), {}};
+    Plan plan{std::move(found.layout), !stated, {}, std::move(found.processes_by_slot),
+              sequence(size),          {}};
     const OrderSpec &spec = settings.order;
     if (spec.kind == Kind::none)
         return plan;
@@ -83,8 +84,9 @@ Plan make_plan(const Settings &settings, const Job &job) {
     plan.ranks_by_process = within_programs(wanted, job.programs);
 
     if (spec.kind == Kind::file && plan.ranks_by_process != wanted)
-        plan.warnings.push_back("warning: " + source + " moves ranks between the programs of an " +
-                                "MPMD launch.\nEach program keeps its own ranks, in the map's order.");
+        plan.warnings.push_back(
+            "warning: " + source + " moves ranks between the programs of an " +
+            "MPMD launch.\nEach program keeps its own ranks, in the map's order.");
     if (plan.ranks_by_process[0] != 0)
         plan.warnings.push_back("warning: " + source + " takes rank 0 out of slot 0, so standard " +
                                 "input goes to rank " + std::to_string(plan.ranks_by_process[0]) +

@@ -8,7 +8,7 @@
 namespace radixrank {
 
 class CpuSet {
-  public:
+public:
     CpuSet() = default;
     explicit CpuSet(std::vector<int> ids);
 
@@ -23,7 +23,7 @@ class CpuSet {
     bool operator==(const CpuSet &other) const { return ids_ == other.ids_; }
     bool operator<(const CpuSet &other) const { return ids_ < other.ids_; }
 
-  private:
+private:
     std::vector<int> ids_; // ascending
 };
 

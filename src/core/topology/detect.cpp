@@ -11,7 +11,7 @@ namespace {
 // The processes in groups that are cut finer level by level. A group lists its members in
 // launcher order.
 class Partition {
-  public:
+public:
     explicit Partition(int size) : members_(sequence(size)), ends_{size} {}
 
     int groups() const { return count_of(ends_); }
@@ -54,17 +54,19 @@ class Partition {
         ends_ = std::move(ends);
     }
 
-  private:
+private:
     std::vector<int> members_;
     std::vector<int> ends_;
 };
 
 // A process that straddles parts shares a part of its own with those bound like it.
-auto part_key(const std::vector<Position> &positions, int kind) {
-    return [&positions, kind](int process) {
+// With `lone_strays`, so does one outside every part.
+auto part_key(const std::vector<Position> &positions, int kind, bool lone_strays = false) {
+    return [&positions, kind, lone_strays](int process) {
         const Location &location = positions[process].location;
         const int part = location.parts[kind];
-        return part == Location::spanning ? 2 * location.binding + 1 : 2 * (part + 1);
+        const bool own = part == Location::spanning || (lone_strays && part == Location::absent);
+        return own ? 2 * location.binding + 1 : 2 * (part + 1);
     };
 }
 
@@ -76,7 +78,7 @@ std::string best_known(const std::vector<std::string> &aliases) {
 }
 
 class Detector {
-  public:
+public:
     explicit Detector(const std::vector<Position> &positions)
         : positions_(positions), size_(count_of(positions)), partition_(size_), scratch_(size_) {}
 
@@ -93,8 +95,10 @@ class Detector {
         for (int kind = 0; kind < count_of(part_names); kind++) {
             const std::string name = part_names[kind];
             const bool held = any_part(kind, [](int part) { return part >= 0; });
+            // Cores in no NUMA domain must not make the domains look coarser than the sockets.
             if (held)
-                kinds.emplace_back(partition_.number(part_key(positions_, kind), scratch_), kind);
+                kinds.emplace_back(partition_.number(part_key(positions_, kind, true), scratch_),
+                                   kind);
             // Ranks that share a wide binding, such as a socket, still pass for its "cores".
             const bool hidden = !held && bindings < size_ && name != "core" &&
                                 any_part(kind, [](int part) { return part == Location::spanning; });
@@ -116,7 +120,7 @@ class Detector {
         return {layout(), partition_.members(), blindness};
     }
 
-  private:
+private:
     template <class Test>
     bool any_part(int kind, Test test) const {
         return std::any_of(positions_.begin(), positions_.end(),

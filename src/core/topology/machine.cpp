@@ -92,7 +92,8 @@ Machine Machine::this_host() {
 Machine Machine::from_xml(const std::string &path) {
     const std::string xml(trim(read_text_file(path, 32 * mebibyte)));
     Machine machine;
-    if (hwloc_topology_set_xmlbuffer(machine.topology_.get(), xml.c_str(), count_of(xml) + 1) != 0 ||
+    if (hwloc_topology_set_xmlbuffer(machine.topology_.get(), xml.c_str(), count_of(xml) + 1) !=
+            0 ||
         !machine.load())
         throw Error(quote(path) + " is not a topology that this hwloc can read.",
                     "Write one on a compute node with: lstopo node.xml");

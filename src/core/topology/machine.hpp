@@ -11,7 +11,7 @@ struct hwloc_topology;
 namespace radixrank {
 
 class Machine {
-  public:
+public:
     // The whole node, even from inside a cgroup that holds only a part of it.
     static Machine this_host();
     // An lstopo export.
@@ -25,7 +25,7 @@ class Machine {
     // The threads of each core that jobs may use, in hwloc's logical order.
     std::vector<CpuSet> cores() const;
 
-  private:
+private:
     Machine();
     bool load();
 

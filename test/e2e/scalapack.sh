@@ -1,0 +1,39 @@
+#!/bin/bash
+# Prebuilt Fortran and C programs that we did not write: Debian's scalapack-mpi-test.
+# shellcheck source=test/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+TESTERS=$(echo /usr/lib/*/scalapack/"$MPI_FAMILY"-tests)
+LAUNCH_SECONDS=300
+
+# run_tester PROGRAM ORDER: on four ranks, of which some must have moved.
+run_tester() {
+    [[ -x $TESTERS/$1 ]] || skip "scalapack-mpi-test is not installed"
+    [[ $MPI_CPPFLAGS == -I/usr/* ]] || skip "the testers need the system's MPI"
+    cp -L "$TESTERS"/*.dat "$TESTERS"/BLACS/*.dat .
+    # BLACS's auxiliary tests mostly wait, and end by aborting the job.
+    sed -i "/Run AUX/s/'T'/'F'/" bt.dat
+    exits 0 preloaded 4 RADIXRANK_HIERARCHY=2,2 RADIXRANK_ORDER="$2" RADIXRANK_VERBOSE=1 "$TESTERS/$1"
+    grep -q ': [23] of 4 ranks moved' err || fail "nothing moved:" "$(cat err)"
+}
+
+scalapack() {
+    run_tester "$@"
+    grep -qE '^ *[1-9][0-9]* tests completed and passed' out || fail "$(tail out)"
+    grep -qE '^ *0 tests completed and failed' out || fail "$(tail out)"
+}
+
+blacs() {
+    run_tester "$@"
+    equal "$(grep -c 'TESTS: BEGIN' out) $(grep -c 'TESTS; .* 0 FAILED' out)" "22 22"
+}
+
+for order in spread random:4; do
+    for tester in xdlu xdgblu xzqr xsinv; do
+        check "ScaLAPACK $tester under $order" scalapack "$tester" "$order"
+    done
+    for tester in xCbtest xFbtest; do
+        check "BLACS $tester under $order" blacs "$tester" "$order"
+    done
+done
+
+finish

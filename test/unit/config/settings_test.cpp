@@ -1,0 +1,77 @@
+#include "core/config/environment.hpp"
+#include "core/config/settings.hpp"
+
+#include "unit/helpers.hpp"
+
+namespace radixrank {
+namespace {
+
+Settings loaded(const std::vector<std::string> &entries) {
+    Settings settings;
+    settings.load(Environment(entries).values);
+    return settings;
+}
+
+Settings from_file(const std::string &text) {
+    const Scratch scratch;
+    return loaded({"RADIXRANK_CONFIG=" + scratch.file("job.cfg", text)});
+}
+
+TEST(Settings, FilesAsPeopleSaveThemAgree) {
+    for (const char *text :
+         {R"(order = "1-0-2"; verbose = 1;)", "order = [1, 0, 2]\nverbose = true # no line end",
+          "\xef\xbb\xbfORDER: (1, 0, 2);\r\n\r\nVerbose = \"Yes\";\r\nreport = \"\";\r\n",
+          R"(/* 12345678901 "@include */ version = 1; order = " 1,0,2 "; verbose = TRUE;)"}) {
+        const Settings settings = from_file(text);
+        EXPECT_EQ(settings.order.indices, (Ints{1, 0, 2})) << text;
+        EXPECT_TRUE(settings.verbose) << text;
+    }
+}
+
+TEST(Settings, FaultsInAFileNameTheLine) {
+    const std::pair<const char *, const char *> cases[] = {
+        {"\norder = 1-0-2;", "job.cfg:2: syntax error"},
+        {"\n\nordr = \"spread\";", "job.cfg:3: ordr: unknown key.\nDid you mean order?"},
+        {"radixrank_order = 1;", "Did you mean order?"},
+        {"\nhierarchy = [4294967298, 2];", "job.cfg:2: the number 4294967298 is too large"},
+        {"\nhierarchy = [2, 0];", "job.cfg:2: hierarchy = '2,0': a level cannot have 0"},
+        {"order = { a = 1; };", "job.cfg:1: order: the value is not a string"},
+        {"verbose = 1;\nVERBOSE = 0;", "job.cfg:2: verbose: it is set twice"},
+        {"verbose = 1;\n\"order = 1;", "job.cfg:2: a quote or comment"},
+        {"verbose = 1;\n/* order = 1;", "job.cfg:2: a quote or comment"},
+        {"@include \"/\"", "job.cfg:1: @include is not supported"},
+        {"config = \"other.cfg\";", "Set RADIXRANK_CONFIG instead"},
+        {"version = 2;", "reads version 1"}};
+    for (const auto &bad : cases)
+        EXPECT_REFUSED(from_file(bad.first), bad.second) << bad.first;
+}
+
+TEST(Settings, AFileWithABadKeyStillSaysWhatToDoOnError) {
+    const Scratch scratch;
+    const auto path = scratch.file("job.cfg", R"(ordr = 1; on_error = "warn";)");
+    Settings settings;
+    EXPECT_REFUSED(settings.load(Environment({"RADIXRANK_CONFIG=" + path}).values), "unknown key");
+    EXPECT_EQ(settings.on_error, OnError::warn);
+}
+
+TEST(Settings, BadValuesNameTheirVariable) {
+    EXPECT_REFUSED(loaded({"RADIXRANK_BASE=slot"}), "RADIXRANK_BASE=slot: unknown value");
+    EXPECT_REFUSED(loaded({"RADIXRANK_ON_ERROR=ignore"}), "Write abort or warn");
+    EXPECT_REFUSED(loaded({"RADIXRANK_VERBOSE=loud"}), "Write 1 or 0");
+    EXPECT_REFUSED(loaded({"RADIXRANK_TIMEOUT=5s"}), "with no unit");
+}
+
+TEST(Environment, StraysWarnAndEmptyValuesAreUnset) {
+    const Environment environment({"radixrank_order=spread", "RADIXRANK_BASE= ", "HOME=/"});
+    EXPECT_TRUE(environment.values.empty());
+    EXPECT_NE(environment.warning.find("Did you mean RADIXRANK_ORDER?"), std::string::npos);
+}
+
+TEST(Environment, OnlySharedSettingsMustAgree) {
+    const Values first = Environment({"RADIXRANK_ORDER=spread", "RADIXRANK_REPORT=a"}).values;
+    EXPECT_NO_THROW(check_agreement(first, Environment({"RADIXRANK_ORDER=spread"}).values, 1));
+    EXPECT_REFUSED(check_agreement(first, {}, 3), "'spread' on rank 0 and unset on rank 3");
+}
+
+} // namespace
+} // namespace radixrank

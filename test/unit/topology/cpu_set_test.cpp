@@ -1,0 +1,17 @@
+#include "core/topology/cpu_set.hpp"
+
+#include "unit/helpers.hpp"
+
+namespace radixrank {
+namespace {
+
+TEST(CpuSet, ReadsAndWritesRanges) {
+    EXPECT_EQ(CpuSet::parse("8, 0-2,1,3").ids(), (Ints{0, 1, 2, 3, 8}));
+    EXPECT_EQ(CpuSet({9, 0, 1, 2, 5, 8}).text(), "0-2,5,8-9");
+    EXPECT_EQ(CpuSet::parse("").text(), "");
+    for (const char *text : {"3-1", "a", "1-2-3", "0-99999999"})
+        EXPECT_REFUSED(CpuSet::parse(text), "not a core number") << text;
+}
+
+} // namespace
+} // namespace radixrank
