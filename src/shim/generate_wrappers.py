@@ -125,7 +125,7 @@ def public_functions(source: List[str]) -> Iterator[Function]:
     seen = set(UNSWAPPED)
     for statement in source:
         match = re.fullmatch(r"(?:extern )?(\w+) (MPIX?_[A-Z][a-z_]\w*) ?\((.*)\)", statement)
-        if not match or match.group(2) in seen:
+        if not match or match.group(1) == "typedef" or match.group(2) in seen:
             continue
         result, name, listed = match.groups()
         seen.add(name)
