@@ -9,10 +9,13 @@ DISTCHECK_CONFIGURE_FLAGS = MPICC='$(MPICC)'
 include_HEADERS = include/radixrank.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = radixrank.pc
-dist_man_MANS = docs/man/radixrank.3 docs/man/radixrank.7
+dist_man_MANS = docs/man/radixrank.1 docs/man/radixrank.3 docs/man/radixrank.7
 dist_doc_DATA = README
 exampledir = $(docdir)/config
 dist_example_DATA = config/simple.cfg config/portable.cfg config/tiles.map
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = scripts/completion/radixrank
 
 EXTRA_DIST = .clang-format .clang-tidy ruff.toml autogen.sh docs scripts
 CLEANFILES =

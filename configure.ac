@@ -39,6 +39,7 @@ AC_SUBST([OWN_LIBSTDCXX])
 RR_NEED([HWLOC], [hwloc >= 2.1], [libhwloc-dev], [hwloc-devel], [libhwloc])
 RR_NEED([LIBCONFIG], [libconfig >= 1.5], [libconfig-dev], [libconfig-devel], [libconfig])
 RR_NEED([JSON], [nlohmann_json >= 3.9], [nlohmann-json3-dev], [json-devel], [nlohmann_json])
+RR_NEED([CLI11], [CLI11 >= 2.1], [libcli11-dev], [cli11-devel], [cli11])
 PKG_CHECK_MODULES([GTEST], [gtest_main], [rr_gtest=yes], [rr_gtest=no
     AC_MSG_WARN([make check will leave out the unit tests. For them, install the package libgtest-dev.])])
 AM_CONDITIONAL([HAVE_GTEST], [test $rr_gtest = yes])

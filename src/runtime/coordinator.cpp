@@ -50,12 +50,18 @@ std::vector<Instruction> Coordinator::meet(const std::vector<std::string> &intro
     return instructions;
 }
 
+Selection Coordinator::selection() const {
+    return {settings_.select, settings_.source("select"), settings_.cores_per_rank};
+}
+
 void Coordinator::locate(const std::vector<std::string> &surveys) {
     for (std::size_t process = 0; process < surveys.size(); process++) {
         const Survey survey = Survey::from_record(surveys[process]);
         job_.positions[process].location = survey.location;
+        surveyed_cores_.push_back(survey.cores);
         if (!error_ && !survey.error.empty())
-            error_ = Error(survey.error, "", Fault::system).at(printable(processes_[process].host));
+            error_ = Error(survey.error, "", static_cast<Fault>(survey.exit_status))
+                         .at(printable(processes_[process].host));
     }
 }
 
@@ -70,14 +76,15 @@ std::vector<Verdict> Coordinator::decide() {
             say(summary(settings_, plan));
         const bool reorder = plan.moved() > 0;
         for (std::size_t process = 0; process < verdicts.size(); process++)
-            verdicts[process] = {0, reorder, plan.ranks_by_process[process]};
+            verdicts[process] = {0, false, reorder, plan.ranks_by_process[process]};
     });
     if (error_ && settings_.on_error == OnError::warn) {
         say(std::string(error_->what()) + "\nThe job goes on in the launcher's order.");
         report_failure();
+        verdicts.assign(verdicts.size(), {0, true, false, 0});
     } else if (error_) {
         say(error_->what());
-        verdicts.assign(verdicts.size(), {error_->exit_status(), false, 0});
+        verdicts.assign(verdicts.size(), {error_->exit_status(), true, false, 0});
     }
     return verdicts;
 }
@@ -99,8 +106,10 @@ void Coordinator::write_report(const Settings &settings, const Plan &plan) const
         std::vector<int> digits(plan.layout.depth());
         for (int level = 0; level < plan.layout.depth(); level++)
             digits[level] = plan.layout.digits(level)[slot];
-        report.processes.push_back({processes_[process].host, processes_[process].cores, process,
-                                    plan.ranks_by_process[process], digits});
+        const bool surveyed = !error_ && !surveyed_cores_.empty();
+        report.processes.push_back({processes_[process].host,
+                                    surveyed ? surveyed_cores_[process] : processes_[process].cores,
+                                    process, plan.ranks_by_process[process], digits});
     }
     from_source(settings_.source("report"), [&] { write_file(settings_.report, to_json(report)); });
 }

@@ -16,14 +16,16 @@ struct Instruction {
 
 struct Verdict {
     int exit_status = 0; // the job ends if this is not 0
+    bool failed = false; // under ON_ERROR=warn: go back to the launcher's binding
     bool reorder = false;
     int rank = 0;
 };
 
-// Call the three in order. Their results are by launcher rank.
+// Call these in order. Their lists are by launcher rank.
 class Coordinator {
 public:
     std::vector<Instruction> meet(const std::vector<std::string> &introductions);
+    Selection selection() const;
     void locate(const std::vector<std::string> &surveys);
     std::vector<Verdict> decide();
 
@@ -35,6 +37,7 @@ private:
     void report_failure() const;
 
     std::vector<Introduction> processes_;
+    std::vector<std::string> surveyed_cores_; // empty if there was no survey
     Job job_;
     Settings settings_;
     std::optional<Error> error_;

@@ -2,6 +2,7 @@
 // the same on every rank whatever its own settings say, and their number does not grow with the
 // job.
 #include "core/config/environment.hpp"
+#include "core/topology/cpu_set.hpp"
 #include "runtime/coordinator.hpp"
 #include "shim/runtime_abi.h"
 
@@ -19,10 +20,16 @@ radixrank::Verdict converse(const radixrank::Exchange &world) {
     const auto introductions = world.gather(self.record());
     const auto instruction =
         world.scatter(first ? coordinator.meet(introductions) : std::vector<Instruction>());
-    if (instruction.survey)
-        coordinator.locate(
-            world.gather(Survey::take(world, instruction.node, self.cores).record()));
-    return world.scatter(first ? coordinator.decide() : std::vector<Verdict>());
+    Selection selection;
+    if (instruction.survey) {
+        selection = Selection::from_record(world.broadcast(coordinator.selection().record()));
+        const auto survey = Survey::take(world, instruction.node, self.cores, selection);
+        coordinator.locate(world.gather(survey.record()));
+    }
+    const auto verdict = world.scatter(first ? coordinator.decide() : std::vector<Verdict>());
+    if (verdict.failed && !selection.order.empty())
+        CpuSet::parse(self.cores).bind_this_process();
+    return verdict;
 }
 
 } // namespace

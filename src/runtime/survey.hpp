@@ -1,4 +1,5 @@
-// Locates a node's processes in its hardware, with one hwloc discovery per node.
+// Locates a node's processes in its hardware, with one hwloc discovery per node. Under
+// RADIXRANK_SELECT it first moves them to the cores selected.
 #pragma once
 
 #include "core/topology/location.hpp"
@@ -6,16 +7,28 @@
 
 namespace radixrank {
 
+struct Selection {
+    std::string order;  // empty to leave the bindings alone
+    std::string source; // for messages
+    int cores_per_rank = 1;
+
+    static Selection from_record(const std::string &record);
+    std::string record() const;
+};
+
 struct Survey {
     // Collective over `world`. Processes that pass the same `node` are surveyed by the first of
     // them; each gets its own result.
-    static Survey take(const Exchange &world, int node, const std::string &cores);
+    static Survey take(const Exchange &world, int node, const std::string &cores,
+                       const Selection &selection);
 
     static Survey from_record(const std::string &record);
     std::string record() const;
 
     Location location;
-    std::string error; // set on the surveying process only
+    std::string cores;
+    std::string error;
+    int exit_status = 0; // of the error
 };
 
 } // namespace radixrank

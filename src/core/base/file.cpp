@@ -167,6 +167,14 @@ void write_file(const std::string &path, std::string_view content) {
     }
 }
 
+void make_folder(const std::string &path) {
+    std::error_code error;
+    std::filesystem::create_directories(path, error);
+    errno = error.value();
+    if (error)
+        throw file_error("make the folder", path, "Name a place that you may write to.");
+}
+
 std::string file_line(const std::string &path, int line) {
     return printable(path) + ":" + std::to_string(line);
 }

@@ -19,6 +19,9 @@ std::string read_text_file(const std::string &path, std::size_t limit);
 // Readers see the old file or the whole new one. A device or a pipe is written in place.
 void write_file(const std::string &path, std::string_view content);
 
+// With its parents. Throws unless the folder then exists.
+void make_folder(const std::string &path);
+
 // "PATH:LINE", for Error::at.
 std::string file_line(const std::string &path, int line);
 

@@ -16,6 +16,8 @@ std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 bool starts_with(std::string_view text, std::string_view prefix);
 bool all_digits(std::string_view text);
+bool is_alphanumeric(char c);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 // Cuts at any of `separators` and trims the pieces. Empty pieces are kept.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
@@ -51,6 +53,14 @@ std::string join(const Items &items, std::string_view separator) {
             text += item;
     }
     return text;
+}
+
+template <class Items, class Convert>
+std::string join(const Items &items, std::string_view separator, Convert convert) {
+    std::vector<decltype(convert(*std::begin(items)))> converted;
+    for (const auto &item : items)
+        converted.push_back(convert(item));
+    return join(converted, separator);
 }
 
 template <class Items, class Item>

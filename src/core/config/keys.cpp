@@ -11,8 +11,10 @@ const std::vector<Key> &keys() {
         {"config", true, false, "a libconfig file with these settings as lower-case keys"},
         {"base", true, true, "slots (default) or launcher: what the order renumbers"},
         {"on_error", true, true, "abort (default) or warn"},
-        {"verbose", false, true, "1: rank 0 says what was applied"},
+        {"verbose", false, true, "rank 0 says what was applied"},
         {"report", false, true, "a file for each process's host, cores and ranks, as JSON"},
+        {"select", true, true, "an order of a node's levels: bind its ranks to the first cores"},
+        {"cores_per_rank", true, true, "how many cores select gives each rank (1)"},
         {"timeout", false, false, "seconds to wait at MPI_Init for ranks without the library"},
     };
     return table;

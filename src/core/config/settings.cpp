@@ -62,6 +62,13 @@ void Settings::load(const Values &environment) {
         base = is_second(text, "slots", "launcher") ? Base::launcher : Base::slots;
     });
     read("hierarchy", [this](Text text) { hierarchy = Hierarchy::parse(text); });
+    read("cores_per_rank", [this](Text text) { cores_per_rank = parse_positive(text); });
+    read("select", [this](Text text) {
+        if (lower(text) == "none")
+            return;
+        OrderSpec::parse_levels(text);
+        select = text;
+    });
     read("order", [this](Text text) { order = OrderSpec::parse(text); });
 }
 

@@ -20,6 +20,8 @@ struct Settings {
 
     OrderSpec order;
     std::optional<Hierarchy> hierarchy;
+    std::string select; // the text of an order that permutes levels, or empty
+    int cores_per_rank = 1;
     Base base = Base::slots;
     OnError on_error = OnError::abort;
     bool verbose = false;

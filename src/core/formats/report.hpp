@@ -1,7 +1,7 @@
 // The JSON file that RADIXRANK_REPORT asks for.
 #pragma once
 
-#include "core/order/level.hpp"
+#include "core/order/map.hpp"
 
 namespace radixrank {
 
@@ -23,8 +23,12 @@ struct Report {
     bool detected = false;
     std::string base;
     std::vector<Process> processes; // by slot
+
+    Layout layout() const;
+    Map map() const;
 };
 
 std::string to_json(const Report &report);
+Report read_report(const std::string &path);
 
 } // namespace radixrank

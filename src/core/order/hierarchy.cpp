@@ -37,9 +37,18 @@ int checked_count(std::string_view text) {
     return static_cast<int>(*count);
 }
 
-void name_if_shallow(std::vector<Level> &levels) {
-    static const std::vector<std::string> usual[] = {
-        {"core"}, {"node", "core"}, {"node", "socket", "core"}};
+int checked_product(int a, int b) {
+    if (a > INT_MAX / b)
+        throw Error("the counts multiply to too large a number.",
+                    "A job has at most " + std::to_string(INT_MAX) + " processes.");
+    return a * b;
+}
+
+void name_if_shallow(std::vector<Level> &levels, Hierarchy::Scope scope) {
+    using Table = std::vector<std::vector<std::string>>;
+    const Table usual = scope == Hierarchy::Scope::job
+                            ? Table{{"core"}, {"node", "core"}, {"node", "socket", "core"}}
+                            : Table{{"core"}, std::vector<std::string>{"socket", "core"}};
     const auto named = [](const Level &level) { return !level.name.empty(); };
     if (levels.size() > std::size(usual) || std::any_of(levels.begin(), levels.end(), named))
         return;
@@ -49,7 +58,7 @@ void name_if_shallow(std::vector<Level> &levels) {
 
 } // namespace
 
-Hierarchy Hierarchy::parse(std::string_view text) {
+Hierarchy Hierarchy::parse(std::string_view text, Scope scope) {
     const auto items = items_of(text);
     if (items.empty())
         throw Error("the hierarchy is empty.", form);
@@ -75,13 +84,10 @@ Hierarchy Hierarchy::parse(std::string_view text) {
             throw Error("only one count may be *.", "Write a number for the other.");
         else
             hierarchy.open_level_ = count_of(hierarchy.levels_);
-        if (level.count > INT_MAX / hierarchy.product_)
-            throw Error("the counts multiply to too large a number.",
-                        "A job has at most " + std::to_string(INT_MAX) + " processes.");
-        hierarchy.product_ *= level.count;
+        hierarchy.product_ = checked_product(hierarchy.product_, level.count);
         hierarchy.levels_.push_back(level);
     }
-    name_if_shallow(hierarchy.levels_);
+    name_if_shallow(hierarchy.levels_, scope);
     for (auto &level : hierarchy.levels_)
         if (!level.name.empty())
             level.aliases = {level.name};
@@ -90,6 +96,10 @@ Hierarchy Hierarchy::parse(std::string_view text) {
 
 std::optional<int> Hierarchy::size() const {
     return open_level_ ? std::nullopt : std::optional<int>(product_);
+}
+
+std::vector<Level> Hierarchy::with_open_count(int count) const {
+    return fitted_to(checked_product(product_, count));
 }
 
 std::vector<Level> Hierarchy::fitted_to(int processes) const {

@@ -21,6 +21,17 @@ public:
     // For each slot, the index among its siblings of the member of `level` that holds it.
     const std::vector<int> &digits(int level) const { return digits_[level]; }
 
+    // On how many levels, from the outermost, two slots agree.
+    int shared_levels(int first, int second) const {
+        int level = 0;
+        while (level < depth() && digits_[level][first] == digits_[level][second])
+            level++;
+        return level;
+    }
+
+    // Only these slots, which must ascend, with digits and counts closed up.
+    Layout restricted_to(const std::vector<int> &slots) const;
+
 private:
     std::vector<Level> levels_;
     std::vector<std::vector<int>> digits_;

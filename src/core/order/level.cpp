@@ -41,4 +41,18 @@ std::vector<int> counts_of(const std::vector<Level> &levels) {
     return counts;
 }
 
+int size_of(const std::vector<Level> &levels) {
+    int size = 1;
+    for (const auto &level : levels)
+        size *= level.count;
+    return size;
+}
+
+int node_level(const std::vector<Level> &levels) {
+    for (int level = 0; level < count_of(levels); level++)
+        if (levels[level].name == "node")
+            return level;
+    return levels.front().name.empty() ? 0 : -1;
+}
+
 } // namespace radixrank

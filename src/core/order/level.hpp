@@ -25,4 +25,10 @@ std::string describe(const std::vector<Level> &levels);
 
 std::vector<int> counts_of(const std::vector<Level> &levels);
 
+// The product of the counts, which must fit.
+int size_of(const std::vector<Level> &levels);
+
+// The level named "node". Failing that the first, if it has no name; otherwise -1.
+int node_level(const std::vector<Level> &levels);
+
 } // namespace radixrank

@@ -63,6 +63,15 @@ Map Map::random(int size, std::uint64_t seed) {
     return Map(ranks);
 }
 
+std::uint64_t Map::fingerprint() const {
+    std::uint64_t hash = 0;
+    for (const int rank : ranks_) {
+        hash = (hash + static_cast<std::uint64_t>(rank) + 1) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 29;
+    }
+    return hash;
+}
+
 std::vector<int> Map::slots_by_rank() const { return inverse(ranks_); }
 
 } // namespace radixrank

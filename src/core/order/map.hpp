@@ -29,6 +29,9 @@ public:
     const std::vector<int> &ranks_by_slot() const { return ranks_; }
     std::vector<int> slots_by_rank() const;
 
+    // Equal for equal maps, and in practice for no others.
+    std::uint64_t fingerprint() const;
+
     bool operator==(const Map &other) const { return ranks_ == other.ranks_; }
 
 private:

@@ -151,6 +151,14 @@ OrderSpec OrderSpec::parse(std::string_view text) {
     return list_spec(list_items(text, ",;-"));
 }
 
+OrderSpec OrderSpec::parse_levels(std::string_view text) {
+    OrderSpec spec = parse(text);
+    if (!spec.permutes_levels())
+        throw Error("cores are selected by an order of the levels.",
+                    "Write level numbers or names, packed or spread.");
+    return spec;
+}
+
 bool OrderSpec::permutes_levels() const {
     return kind != Kind::none && kind != Kind::random && kind != Kind::file;
 }

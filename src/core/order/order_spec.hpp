@@ -19,6 +19,9 @@ struct OrderSpec {
 
     static OrderSpec parse(std::string_view text);
 
+    // The same, but refuses none, random orders and files.
+    static OrderSpec parse_levels(std::string_view text);
+
     bool permutes_levels() const;
 
     // The permutation that a spec with permutes_levels() stands for on `levels`.

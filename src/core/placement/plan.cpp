@@ -45,12 +45,16 @@ int Plan::moved() const {
 }
 
 bool needs_locations(const Settings &settings) {
+    if (!settings.select.empty())
+        return true;
     if (settings.hierarchy && settings.base == Base::launcher)
         return false;
     return settings.order.kind != Kind::none || settings.verbose || !settings.report.empty();
 }
 
 Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness) {
+    if (spec.kind == Kind::none)
+        return Map::identity(layout.size());
     if (spec.kind == Kind::random)
         return Map::random(layout.size(), spec.seed);
     if (spec.kind == Kind::file)
@@ -106,7 +110,8 @@ std::string summary(const Settings &settings, const Plan &plan) {
            (plan.layout.regular() ? "" : "irregular ") + "hierarchy " +
            describe(plan.layout.levels()) +
            (settings.base == Base::launcher ? " of launcher ranks" : "") + ": " +
-           std::to_string(plan.moved()) + " of " + counted(plan.layout.size(), "rank") + " moved";
+           std::to_string(plan.moved()) + " of " + counted(plan.layout.size(), "rank") + " moved" +
+           (settings.select.empty() ? "" : ", on cores selected by " + printable(settings.select));
 }
 
 } // namespace radixrank

@@ -30,7 +30,8 @@ bool needs_locations(const Settings &settings);
 
 Plan make_plan(const Settings &settings, const Job &job);
 
-// The map that any spec but `none` gives. Names that `blindness` rules out are refused.
+// The map that a spec gives; for `none`, that of a block launch. Names that `blindness` rules out
+// are refused.
 Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness = {});
 
 // One line for RADIXRANK_VERBOSE.

@@ -3,6 +3,8 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
+#include <climits>
+#include <filesystem>
 #include <utility>
 
 #include <sched.h>
@@ -59,6 +61,19 @@ CpuSet CpuSet::of_this_thread() {
             if (CPU_ISSET_S(id, bytes, mask.data()))
                 ids.push_back(id);
     return CpuSet(ids);
+}
+
+bool CpuSet::bind_this_process() const {
+    std::vector<cpu_set_t> mask(most_cpus / CPU_SETSIZE);
+    const std::size_t bytes = mask.size() * sizeof(cpu_set_t);
+    for (const int id : ids_)
+        CPU_SET_S(id, bytes, mask.data());
+    // MPI has started threads of its own by now. One that has just ended is no failure.
+    std::error_code ignored;
+    for (const auto &task : std::filesystem::directory_iterator("/proc/self/task", ignored))
+        if (const auto id = parse_unsigned(task.path().filename().string(), INT_MAX))
+            sched_setaffinity(static_cast<pid_t>(*id), bytes, mask.data());
+    return sched_setaffinity(0, bytes, mask.data()) == 0 && of_this_thread() == *this;
 }
 
 } // namespace radixrank

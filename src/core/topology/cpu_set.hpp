@@ -19,6 +19,9 @@ public:
     // Where the calling thread may run; empty if the system does not say.
     static CpuSet of_this_thread();
 
+    // Binds every thread of this process. False if the system grants anything but this set.
+    bool bind_this_process() const;
+
     const std::vector<int> &ids() const { return ids_; }
     bool operator==(const CpuSet &other) const { return ids_ == other.ids_; }
     bool operator<(const CpuSet &other) const { return ids_ < other.ids_; }

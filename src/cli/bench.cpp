@@ -1,0 +1,97 @@
+#include "cli/launch_options.hpp"
+#include "core/base/quantity.hpp"
+#include "core/bench/benchmark.hpp"
+#include "core/launch/candidates.hpp"
+#include "core/topology/cluster.hpp"
+
+#include <set>
+
+namespace radixrank {
+namespace {
+
+Words collectives_in(const std::string &list) {
+    const Words known = {"alltoall", "allreduce", "allgather"};
+    Words names;
+    for (const auto &name : list_items(lower(list), ",")) {
+        if (!contains(known, name))
+            throw Error("there is no collective " + quote(name) + ".",
+                        "Choose from " + join(known, ", ") + ".");
+        if (!contains(names, name))
+            names.push_back(name);
+    }
+    return names.empty() ? known : names;
+}
+
+std::vector<std::int64_t> sizes_in(const std::string &list) {
+    std::set<std::int64_t> sizes;
+    for (const auto &item : list_items(list, ","))
+        sizes.insert(parse_bytes(item));
+    if (sizes.empty() || *sizes.rbegin() > 1 << 30)
+        throw Error("sizes go from 1 byte to 1G.", "Write a list such as 4K,1M.");
+    return {sizes.begin(), sizes.end()};
+}
+
+int run(const Arguments &arguments) {
+    Benchmark b;
+    arguments.required("--comm-size");
+    b.group_size = arguments.number("--comm-size", 2).value_or(2);
+    b.probe = probe_from(arguments);
+    b.worker = arguments.has("--worker") ? arguments.text("--worker")
+                                         : own_file(LIBEXECDIR_FROM_BINDIR, "radixrank-bench");
+    for (const auto &order : orders_from(arguments))
+        if (!contains(b.orders, order))
+            b.orders.push_back(order);
+    b.most_orders = arguments.number("--max-orders", 1, 720).value_or(b.most_orders);
+    b.collectives = from_source("--collectives",
+                                [&] { return collectives_in(arguments.text("--collectives")); });
+    b.sizes = from_source("--sizes",
+                          [&] { return sizes_in(arguments.text("--sizes", "1K,16K,256K,4M")); });
+    if (arguments.has("--time"))
+        b.seconds = arguments.read("--time", parse_duration);
+    if (arguments.has("--no-preload"))
+        b.layout =
+            Cluster({Hierarchy::parse(arguments.required("--hierarchy")), {}, {}, {}}).layout();
+    b.folder = arguments.text("--output", "radixrank-bench-results");
+
+    const BenchmarkResults results = run_benchmark(b);
+    print(arguments.has("--json")
+              ? results.json()
+              : results.table() + "\nThe figures and a plot are in " + printable(b.folder) + ".\n");
+    return 0;
+}
+
+} // namespace
+
+Command bench_command() {
+    return {
+        "bench",
+        "measure collectives in groups of ranks under each order",
+        "--comm-size N [OPTION...] -- LAUNCHER",
+        "Splits the ranks into groups of N consecutive ones, and measures Alltoall, Allreduce and "
+        "Allgather in the first group alone, and then in all groups at once. Give the launcher "
+        "and its options, but no program.\n"
+        "A size is N times the bytes that a rank contributes, and the bandwidth is that size over "
+        "the time of one call. Deciles are over the groups.",
+        std::vector<Option>{
+            {"--comm-size", "N", "ranks in a group"},
+            {"--orders", "ORDER...", "the orders to measure (one of each similar group)"},
+            {"--max-orders", "N", "sample the orders if there are more (8)"},
+            {"--collectives", "LIST", "from alltoall, allreduce and allgather (all)"},
+            {"--sizes", "LIST", "(1K,16K,256K,4M)"},
+            {"--time", "TIME", "for each measurement (0.5s)"},
+            {"--timeout", "TIME", "end a launch after this long"},
+            {"--output", "FOLDER",
+             "for bench.csv, bench.json and bench.svg (radixrank-bench-results)"},
+            {"--no-preload", "",
+             "renumber launcher ranks inside the benchmark, as a simulator needs; takes "
+             "--hierarchy"},
+            {"--worker", "FILE", "another build of the benchmark's MPI program"},
+            {"--json", "", "print bench.json instead of the table"}} +
+            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank"}),
+        {{"Groups of 16 in a Slurm job", "radixrank bench --comm-size 16 -- srun --cpu-bind=cores"},
+         {"Two orders, one collective", "radixrank bench --comm-size 4 --orders packed spread "
+                                        "--collectives alltoall -- mpiexec -n 16"}},
+        run};
+}
+
+} // namespace radixrank

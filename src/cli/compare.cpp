@@ -1,0 +1,159 @@
+#include "cli/launch_options.hpp"
+#include "core/base/quantity.hpp"
+#include "core/compare/output_match.hpp"
+#include "core/compare/session.hpp"
+#include "core/launch/candidates.hpp"
+#include "core/order/catalogue.hpp"
+#include "core/order/hierarchy.hpp"
+
+namespace radixrank {
+namespace {
+
+double parse_tolerance(const std::string &text) {
+    const auto number = parse_number(text);
+    if (!number || *number < 0)
+        throw Error("this is not a tolerance.", "Write a number such as 1e-6.");
+    return *number;
+}
+
+Comparison comparison_from(const Arguments &arguments) {
+    Comparison c;
+    c.probe = probe_from(arguments);
+    c.orders = orders_from(arguments);
+    if (arguments.has("--baseline"))
+        c.baseline = arguments.read("--baseline", [](const std::string &text) {
+            return anchored_order(lower(text) == "default" ? "none" : text);
+        });
+    c.most_orders = arguments.number("--max-orders", 1, 720).value_or(c.most_orders);
+    c.group_size = arguments.number("--comm-size");
+    c.repeats = arguments.number("--repeats", 2, 100).value_or(c.repeats);
+    c.warm_ups = arguments.number("--warmup", 1, 100).value_or(c.warm_ups);
+    if (arguments.has("--budget"))
+        c.budget = arguments.read("--budget", parse_duration);
+    if (arguments.has("--tolerance"))
+        c.tolerance = arguments.read("--tolerance", parse_tolerance);
+    for (const char *pattern : {"--metric", "--check"})
+        if (arguments.has(pattern))
+            from_source(pattern, [&] { return OutputMatch(arguments.text(pattern)); });
+    c.metric = arguments.text("--metric");
+    c.check = arguments.text("--check");
+    c.higher_is_better = arguments.has("--higher-is-better");
+    if (c.higher_is_better && c.metric.empty())
+        throw Error("a higher wall time is not better.", "Give --metric too.");
+    c.folder = arguments.text("--output", "radixrank-compare");
+    c.fresh = arguments.has("--fresh");
+    c.quiet = arguments.has("--quiet");
+    return c;
+}
+
+// The orders, and with them any fault in them, are known before a launch if the hierarchy is.
+Words known_orders(const Arguments &arguments, const Comparison &c) {
+    const auto hierarchy = arguments.has("--hierarchy")
+                               ? std::optional(Hierarchy::parse(arguments.text("--hierarchy")))
+                               : std::nullopt;
+    const auto size = hierarchy ? hierarchy->size() : std::nullopt;
+    if (!hierarchy || !size || *size > most_slots)
+        return c.orders;
+    const Layout layout(hierarchy->fitted_to(*size), *size);
+    check_orders(c.orders, layout);
+    check_orders({c.baseline}, layout);
+    Words orders = c.orders;
+    if (orders.empty() && arguments.has("--dry-run"))
+        for (const auto &order : distinct_orders(layout, c.most_orders, c.group_size))
+            orders.push_back(order.text());
+    return orders;
+}
+
+std::string dry_run(const Comparison &c, const Words &orders) {
+    const int count = orders.empty() ? c.most_orders : count_of(orders);
+    return "Launch line: " + shell_line(c.probe.launch.command) +
+           "\nBaseline:    " + order_label(c.baseline) + "\nOrders:      " +
+           (orders.empty() ? "those of the hierarchy that the warm-up finds"
+                           : join(orders, " ", order_label)) +
+           "\nRuns:        at most " + std::to_string(c.warm_ups + c.repeats * (count + 3)) + " (" +
+           counted(c.warm_ups, "warm-up") + ", " + counted(c.repeats, "round") + ", then " +
+           std::to_string(c.repeats) +
+           " each of the best and the baseline)\nResults:     " + printable(c.folder) + "\n";
+}
+
+std::string lines_to_paste(const Comparison &c, const std::string &order) {
+    Variables settings = c.probe.settings;
+    settings["RADIXRANK_ORDER"] = order;
+    Words command = {own_path(), "run"};
+    Words variables = {"env", "LD_PRELOAD=" + c.probe.library};
+    for (const auto &[name, value] : settings) {
+        command.insert(command.end(),
+                       {"--" + replaced(lower(name.substr(name.find('_') + 1)), "_", "-"), value});
+        variables.push_back(name + "=" + value);
+    }
+    if (c.probe.library != library_path({}))
+        command.insert(command.end(), {"--library", c.probe.library});
+    return "\nFor your job script:\n\n    " + shell_line(command) + " -- " +
+           shell_line(c.probe.launch.command) +
+           "\n\nor, between the launcher and the program:\n\n    " + shell_line(variables) + "\n";
+}
+
+int run(const Arguments &arguments) {
+    const Comparison c = comparison_from(arguments);
+    const Words orders = known_orders(arguments, c);
+    if (arguments.has("--dry-run")) {
+        print(dry_run(c, orders));
+        return 0;
+    }
+    const Results results = run_comparison(c);
+    const Conclusion conclusion = results.experiment.conclusion();
+    if (arguments.has("--json")) {
+        print(results.json());
+    } else {
+        print(results.table() + "\n" + results.verdict() + "\nThe runs and a chart are in " +
+              printable(c.folder) + ".\n");
+        if (conclusion.outcome == Outcome::faster)
+            print(lines_to_paste(c, results.experiment.orders[conclusion.best]));
+    }
+    const bool all_failed =
+        results.finished && conclusion.best == 0 && results.experiment.orders.size() > 1;
+    return all_failed ? 1 : 0;
+}
+
+} // namespace
+
+Command compare_command() {
+    return {
+        "compare",
+        "A/B test the orders on a launch line",
+        "[OPTION...] -- LAUNCH LINE",
+        "Runs the launch line in the launcher's order and in each distinct order, interleaved, and "
+        "drops clear losers early. It then measures the best one afresh against the baseline, and "
+        "ends with a verdict and the line for your job script. A run counts only if its report "
+        "proves that the order took effect.\n"
+        "Results are saved after each run. If a comparison is stopped, the same command resumes "
+        "it.",
+        std::vector<Option>{
+            {"--orders", "ORDER...", "the orders to try (all that give different placements)"},
+            {"--baseline", "ORDER", "what to compare them with (the launcher's order)"},
+            {"--max-orders", "N", "sample the orders if there are more (24)"},
+            {"--comm-size", "N", "try only one of the orders that are similar for groups of N"},
+            {"--repeats", "N", "runs of each order (5)"},
+            {"--warmup", "N", "runs before any counts (1)"},
+            {"--metric", "REGEX",
+             "compare the number that its group last matches in the output, not wall time"},
+            {"--higher-is-better", "", "the metric is a rate"},
+            {"--check", "REGEX", "refuse an order under which this matches another result"},
+            {"--tolerance", "X", "the relative difference that --check allows in a number (1e-9)"},
+            {"--budget", "TIME", "stop after this long: 90s, 15m, 2h"},
+            {"--timeout", "TIME", "end a single run after this long"},
+            {"--output", "FOLDER",
+             "for results.json, results.csv, chart.svg and failed runs' output "
+             "(radixrank-compare)"},
+            {"--fresh", "", "do not resume"},
+            {"--dry-run", "", "say what would run"},
+            {"--quiet", "", "show no progress"},
+            {"--json", "", "print results.json instead of the summary"}} +
+            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank"}),
+        {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
+         {"By LAMMPS's own timer, with an invented level, in half an hour",
+          R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"}},
+        run};
+}
+
+} // namespace radixrank

@@ -1,0 +1,104 @@
+#include "cli/machine_options.hpp"
+#include "core/draw/machine_picture.hpp"
+#include "core/formats/json.hpp"
+#include "core/formats/report.hpp"
+#include "core/order/metrics.hpp"
+
+#include <unistd.h>
+
+namespace radixrank {
+namespace {
+
+MachinePicture picture_of_report(const Arguments &arguments) {
+    for (const auto &option : cluster_options() + std::vector<Option>{{"--order", "", ""}})
+        if (arguments.has(option.name))
+            throw Error("a report holds its own machine and order.",
+                        "Leave out " + option.name + ".");
+    const Report report = read_report(arguments.text("--report"));
+    const std::string what = !report.error.empty() || report.requested == "none"
+                                 ? "The launcher's order"
+                                 : "Order " + printable(report.requested);
+    MachinePicture picture{what + " on " + printable(describe(report.levels)),
+                           report.layout(),
+                           report.map(),
+                           1,
+                           0,
+                           {},
+                           {}};
+    for (const auto &process : report.processes) {
+        picture.hosts.push_back(process.host);
+        picture.cores.push_back(process.cores);
+    }
+    return picture;
+}
+
+MachinePicture picture_of_order(const Arguments &arguments) {
+    const Layout layout = cluster_from(arguments).layout();
+    const Map map = map_from(arguments, layout);
+    return {"Order " + printable(arguments.text("--order")) + " on " + describe(layout.levels()),
+            layout,
+            map,
+            1,
+            0,
+            {},
+            {}};
+}
+
+bool in_colour(const Arguments &arguments) {
+    const std::string when = lower(arguments.text("--color", "auto"));
+    if (when != "auto" && when != "always" && when != "never")
+        throw Error("--color " + printable(when) + ": unknown value.",
+                    "Write auto, always or never.");
+    return when == "always" ||
+           (when == "auto" && isatty(STDOUT_FILENO) != 0 && !std::getenv("NO_COLOR"));
+}
+
+int run(const Arguments &arguments) {
+    const bool colour = in_colour(arguments);
+    MachinePicture picture =
+        arguments.has("--report") ? picture_of_report(arguments) : picture_of_order(arguments);
+    const int size = picture.layout.size();
+    picture.group_size = group_size_from(arguments, picture.layout.levels(), size);
+    picture.shown = std::min(size, arguments.number("--limit", 1, 65536).value_or(4096));
+    const Metrics metrics = measure(picture.layout, picture.map, picture.group_size);
+    if (arguments.has("--svg"))
+        write_file(arguments.text("--svg"), picture.svg());
+    if (arguments.has("--json"))
+        print(document({{"hierarchy", counts_of(picture.layout.levels())},
+                        {"comm_size", picture.group_size},
+                        {"ring_cost", metrics.ring_cost},
+                        {"pairs_percent", metrics.pairs_percent()},
+                        {"map", picture.map.ranks_by_slot()}}));
+    else
+        print(picture.terminal(colour) + "\nA " + (colour ? "colour" : "letter") +
+              " marks a group of " + counted(picture.group_size, "consecutive rank") +
+              ". The first group's ring cost is " + std::to_string(metrics.ring_cost) + ".\n");
+    return 0;
+}
+
+} // namespace
+
+Command explain_command() {
+    return {
+        "explain",
+        "draw a machine with the rank on each core",
+        "--hierarchy H --order ORDER | --report FILE [OPTION...]",
+        "Draws where an order puts each rank, or where a run that wrote RADIXRANK_REPORT put it. "
+        "Groups of consecutive ranks share a colour.",
+        cluster_options() +
+            std::vector<Option>{
+                {"--order", "ORDER",
+                 "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
+                {"--report", "FILE", "draw a run's report instead"},
+                {"--comm-size", "N", "ranks in a group (a node's slots)"},
+                {"--svg", "FILE", "also write the picture as SVG"},
+                {"--limit", "N", "draw only the first N slots (4096)"},
+                {"--color", "WHEN", "auto (the default), always or never"},
+                {"--json", "", "print the map and its measures as JSON"}},
+        {{"An order, in the terminal and as a file",
+          "radixrank explain --hierarchy 2,2,4 --order 1-0-2 --comm-size 4 --svg order.svg"},
+         {"What a run really did", "radixrank explain --report report.json"}},
+        run};
+}
+
+} // namespace radixrank

@@ -1,0 +1,26 @@
+// The options of the commands that start a launch line.
+#pragma once
+
+#include "cli/command.hpp"
+#include "core/launch/probe.hpp"
+
+namespace radixrank {
+
+// An option for each of these settings, and --library.
+std::vector<Option> setting_options(const Words &keys);
+
+// The launch line, the library, --timeout, and the settings given as options, which are checked.
+Probe probe_from(const Arguments &arguments);
+
+// A file installed with this command, or beside it in a build folder; `folder` is relative to ours.
+std::string own_file(const std::string &folder, const std::string &name);
+std::string own_path();
+std::string library_path(const Arguments &arguments);
+
+// Paths made absolute, since ranks may start in another folder.
+std::string anchored_order(const std::string &order);
+
+// --orders, checked and anchored.
+Words orders_from(const Arguments &arguments);
+
+} // namespace radixrank

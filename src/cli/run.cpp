@@ -1,0 +1,42 @@
+#include "cli/launch_options.hpp"
+
+namespace radixrank {
+namespace {
+
+int run(const Arguments &arguments) {
+    const Probe probe = probe_from(arguments);
+    const Launch launch = inject(probe.launch, probe.library, probe.settings);
+    if (!arguments.has("--dry-run"))
+        become(launch);
+    Words words = {"env"};
+    for (const auto &[name, value] : launch.environment) {
+        const auto before = probe.launch.environment.find(name);
+        if (before == probe.launch.environment.end() || before->second != value)
+            words.push_back(name + "=" + value);
+    }
+    print(shell_line(words) + " " + shell_line(launch.command) + "\n");
+    return 0;
+}
+
+} // namespace
+
+Command run_command() {
+    return {
+        "run",
+        "run a launch line under an order",
+        "--order ORDER [OPTION...] -- LAUNCH LINE",
+        "Runs the launch line with the library preloaded and the settings on every rank. It may "
+        "be mpiexec, mpirun, srun, or a script that calls one. Your own LD_PRELOAD stays, after "
+        "the library. The launch line takes this command's place, so the exit status and signals "
+        "are its own.\nThe options are the settings of radixrank(7).",
+        setting_options({"order", "hierarchy", "config", "base", "on_error", "verbose", "report",
+                         "select", "cores_per_rank"}) +
+            std::vector<Option>{{"--dry-run", "", "print the command instead of running it"}},
+        {{"Consecutive ranks on different nodes",
+          "radixrank run --order spread -- mpiexec -n 16 ./app"},
+         {"By level names, which fit any machine",
+          "radixrank run --order socket,node,core --verbose -- srun --cpu-bind=cores ./app"}},
+        run};
+}
+
+} // namespace radixrank

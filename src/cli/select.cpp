@@ -1,0 +1,91 @@
+#include "cli/machine_options.hpp"
+#include "core/export/bindings.hpp"
+#include "core/formats/json.hpp"
+#include "core/order/order_spec.hpp"
+
+namespace radixrank {
+namespace {
+
+NodeSlots slots_from(const Arguments &arguments, int ranks) {
+    Seating seating = seating_from(arguments);
+    seating.ranks = ranks;
+    const auto machine = machine_from(arguments);
+    if (!arguments.has("--hierarchy"))
+        return NodeSlots::of(machine ? *machine : Machine::this_host(), seating);
+    return arguments.read("--hierarchy", [&](const std::string &text) {
+        const auto hierarchy = Hierarchy::parse(text, Hierarchy::Scope::node);
+        if (machine)
+            return NodeSlots::of(*machine, hierarchy, seating);
+        const auto size = hierarchy.size();
+        if (!size)
+            throw Error("there is nothing to fit the * to.",
+                        "Write the count, or give --topology.");
+        return NodeSlots::of(hierarchy.fitted_to(*size), seating);
+    });
+}
+
+std::string formatted(const std::string &format, const std::vector<Seat> &seats) {
+    if (format == "list")
+        return core_list(seats);
+    if (format == "map_cpu")
+        return map_cpu(seats);
+    if (format == "mask_cpu")
+        return "mask_cpu:" + mask_list(seats);
+    if (format == "hydra")
+        return hydra_binding(seats);
+    throw Error("there is no format " + quote(format) + ".",
+                "Write list, map_cpu, mask_cpu or hydra.");
+}
+
+int run(const Arguments &arguments) {
+    arguments.required("--procs");
+    const int ranks = arguments.number("--procs").value_or(1);
+    const NodeSlots slots = slots_from(arguments, ranks);
+    const Order order = arguments.read("--order", [&](const std::string &text) {
+        return OrderSpec::parse_levels(text).resolve(slots.layout.levels());
+    });
+    const auto seats = slots.select(order, ranks);
+    if (!arguments.has("--json")) {
+        print(formatted(replaced(lower(arguments.text("--format", "list")), "-", "_"), seats) +
+              "\n");
+        return 0;
+    }
+    Json items = Json::array();
+    for (const auto &seat : seats)
+        items.push_back(
+            {{"rank", items.size()}, {"cores", seat.os_ids()}, {"threads", seat.threads().ids()}});
+    print(document({{"hierarchy", counts_of(slots.layout.levels())},
+                    {"order", order.levels()},
+                    {"ranks", items}}));
+    return 0;
+}
+
+} // namespace
+
+Command select_command() {
+    return {
+        "select",
+        "choose the cores for a job that uses only some of a node's",
+        "--order ORDER --procs N [OPTION...]",
+        "Prints the cores of a node's first N ranks under an order, rank by rank. The hierarchy is "
+        "that of one node, with no node level. With --topology, or with neither option for this "
+        "node, the numbers are the operating system's.\n"
+        "RADIXRANK_SELECT makes the same choice inside a job.",
+        std::vector<Option>{
+            {"--hierarchy", "H", "one node's cores: 2,4,2,8 or socket:2,numa:4,core:16"}} +
+            node_options() +
+            std::vector<Option>{{"--order", "ORDER", "0-1-2-3, numa,socket,core, packed or spread"},
+                                {"--procs", "N", "ranks on the node"},
+                                {"--format", "NAME",
+                                 "list (the default), map_cpu or mask_cpu for srun --cpu-bind, or "
+                                 "hydra for mpiexec -bind-to"},
+                                {"--json", "", "print JSON"}},
+        {{"The first core of each NUMA domain",
+          "radixrank select --hierarchy 2,4,2,8 --order 0-1-2-3 --procs 8"},
+         {"Masks for four ranks of two cores, clear of core 0",
+          "radixrank select --hierarchy 2,8 --order spread --procs 4 --cores-per-rank 2 --reserved "
+          "0 --format mask_cpu"}},
+        run};
+}
+
+} // namespace radixrank

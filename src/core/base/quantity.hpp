@@ -1,0 +1,24 @@
+// Numbers with fractions and units, read and written the same in every locale.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace radixrank {
+
+// A finite number; Fortran's 1.5D+02 too.
+std::optional<double> parse_number(std::string_view text);
+
+// "90", "90s", "15m", "2h" or Slurm's "[H:]MM:SS", as seconds above 0.
+double parse_duration(std::string_view text);
+
+// "4096", "64K" or "4MiB", as bytes above 0.
+std::int64_t parse_bytes(std::string_view text);
+
+std::string fixed(double value, int decimals);
+std::string significant(double value, int digits);
+std::string bytes_text(std::int64_t bytes);
+
+} // namespace radixrank

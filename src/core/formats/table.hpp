@@ -1,0 +1,17 @@
+// Rows of text, for a terminal or as CSV.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace radixrank {
+
+using Row = std::vector<std::string>;
+
+// The first row is the heading. Columns of numbers are set flush right.
+std::string aligned(const std::vector<Row> &rows);
+
+// Text that a spreadsheet would take for a formula gets a leading apostrophe.
+std::string to_csv(const std::vector<Row> &rows);
+
+} // namespace radixrank

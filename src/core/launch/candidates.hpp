@@ -1,0 +1,21 @@
+// The orders that `compare` and `bench` try.
+#pragma once
+
+#include "core/formats/report.hpp"
+
+#include <optional>
+
+namespace radixrank {
+
+// Each argument is one order, or several with commas between, as in "spread,1-0-2". Throws if one
+// cannot be read.
+std::vector<std::string> split_orders(const std::vector<std::string> &arguments);
+
+// Throws if one of them does not fit.
+void check_orders(const std::vector<std::string> &orders, const Layout &layout);
+
+// At most `limit` orders that differ from each other, and from the placement in `baseline`.
+std::vector<std::string> other_orders(const Report &baseline, int limit,
+                                      std::optional<int> group_size);
+
+} // namespace radixrank

@@ -1,0 +1,91 @@
+#include "core/topology/cluster.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/order/map.hpp"
+
+#include <climits>
+
+namespace radixrank {
+namespace {
+
+std::vector<Level> closed(const Hierarchy &hierarchy, std::optional<int> nodes) {
+    if (const auto size = hierarchy.size())
+        return hierarchy.fitted_to(*size);
+    if (!nodes)
+        throw Error("the hierarchy has a *, and there is no job to fit it to.",
+                    "Write the count, or give --nodes.");
+    return hierarchy.with_open_count(*nodes);
+}
+
+void check_size(std::int64_t slots, std::int64_t limit) {
+    if (slots > limit)
+        throw Error("the machine has " + counted(slots, "slot") + ", and the limit here is " +
+                        std::to_string(limit) + ".",
+                    "Describe a smaller one.");
+}
+
+} // namespace
+
+Cluster::Cluster(const Description &description)
+    : cores_per_rank_(description.seating.cores_per_rank) {
+    std::optional<NodeSlots> node;
+    if (description.machine) {
+        node = NodeSlots::of(*description.machine, description.seating);
+        seats_ = node->seats;
+    } else if (!description.seating.reserved.ids().empty()) {
+        throw Error("reserved cores need a node's topology.",
+                    "Give --topology, or leave them out of the hierarchy.");
+    }
+    if (description.hierarchy) {
+        levels_ = closed(*description.hierarchy, description.nodes);
+        for (int level = 0; level <= node_level(levels_); level++)
+            nodes_ *= levels_[level].count;
+        slots_per_node_ = size_of(levels_) / nodes_;
+        if (description.nodes.value_or(nodes_) != nodes_)
+            throw Error("the hierarchy has " + counted(nodes_, "node") + ", not " +
+                            std::to_string(description.nodes.value_or(0)) + ".",
+                        "Write * for its first count, or leave out --nodes.");
+        if (node && node->layout.size() != slots_per_node_)
+            throw Error("the hierarchy has " + counted(slots_per_node_, "slot") +
+                            " per node, but the topology has " +
+                            std::to_string(node->layout.size()) + ".",
+                        "Leave out one of them, or set --cores-per-rank or --reserved to match.");
+    } else if (node) {
+        nodes_ = description.nodes.value_or(1);
+        slots_per_node_ = node->layout.size();
+        check_size(std::int64_t{nodes_} * slots_per_node_, INT_MAX);
+        levels_ = node->layout.levels();
+        levels_.insert(levels_.begin(), {nodes_, "node", {"node"}});
+        if (!node->layout.regular())
+            uneven_node_ = node->layout;
+    } else {
+        throw Error("the machine is not described.",
+                    "Give --hierarchy 2,2,4, or --topology node.xml and --nodes 2.");
+    }
+}
+
+Layout Cluster::layout() const {
+    check_size(size(), most_slots);
+    if (!uneven_node_)
+        return {levels_, size()};
+    std::vector<std::vector<int>> digits(levels_.size());
+    for (int node = 0; node < nodes_; node++) {
+        digits[0].insert(digits[0].end(), slots_per_node_, node);
+        for (int level = 1; level < count_of(levels_); level++) {
+            const auto &inside = uneven_node_->digits(level - 1);
+            digits[level].insert(digits[level].end(), inside.begin(), inside.end());
+        }
+    }
+    return {levels_, std::move(digits)};
+}
+
+std::vector<Seat> Cluster::seats_of_a_node() const {
+    if (!seats_.empty())
+        return seats_;
+    check_size(std::int64_t{slots_per_node_} * cores_per_rank_, most_slots);
+    const std::vector<Level> flat = {{slots_per_node_ * cores_per_rank_, "", {}}};
+    return NodeSlots::of(flat, {{}, cores_per_rank_, 0}).seats;
+}
+
+} // namespace radixrank

@@ -1,0 +1,38 @@
+// A job's machine as a user describes it: a hierarchy, a node's topology, or both.
+#pragma once
+
+#include "core/topology/node_slots.hpp"
+
+namespace radixrank {
+
+struct Description {
+    std::optional<Hierarchy> hierarchy; // of the slots; its first level is the node unless named
+    std::optional<Machine> machine;
+    std::optional<int> nodes;
+    Seating seating;
+};
+
+class Cluster {
+public:
+    explicit Cluster(const Description &description);
+
+    const std::vector<Level> &levels() const { return levels_; }
+    int nodes() const { return nodes_; }
+    int slots_per_node() const { return slots_per_node_; }
+    int size() const { return nodes_ * slots_per_node_; }
+    bool regular() const { return !uneven_node_; }
+
+    // These take memory by the slot, and throw past most_slots.
+    Layout layout() const;
+    std::vector<Seat> seats_of_a_node() const;
+
+private:
+    std::vector<Level> levels_;
+    int nodes_ = 1;
+    int slots_per_node_ = 1;
+    int cores_per_rank_ = 1;
+    std::vector<Seat> seats_;           // empty without a topology
+    std::optional<Layout> uneven_node_; // set if the node is irregular
+};
+
+} // namespace radixrank

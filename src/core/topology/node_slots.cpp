@@ -1,0 +1,148 @@
+#include "core/topology/node_slots.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/order/map.hpp"
+#include "core/topology/detect.hpp"
+
+namespace radixrank {
+namespace {
+
+constexpr int most_cores = 1 << 20;
+
+using Chunks = std::vector<std::vector<int>>;
+
+// Cuts `usable` into chunks of `size` that agree on `levels` levels. Nothing if some member of
+// that level is too small for one.
+Chunks chunks_within(const Layout &layout, const std::vector<int> &usable, int levels, int size) {
+    Chunks chunks;
+    for (auto first = usable.begin(); first != usable.end();) {
+        const auto end = std::find_if(first, usable.end(), [&](int core) {
+            return layout.shared_levels(*first, core) < levels;
+        });
+        if (end - first < size)
+            return {};
+        for (; end - first >= size; first += size)
+            chunks.emplace_back(first, first + size);
+        first = end;
+    }
+    return chunks;
+}
+
+NodeSlots seated(const Layout &layout, const std::vector<Core> &cores, const Seating &seating) {
+    std::vector<int> usable;
+    const auto &reserved = seating.reserved.ids();
+    for (int core = 0; core < count_of(cores); core++) {
+        const auto &ids = cores[core].threads.ids();
+        if (std::none_of(ids.begin(), ids.end(), [&](int id) {
+                return std::binary_search(reserved.begin(), reserved.end(), id);
+            }))
+            usable.push_back(core);
+    }
+    const int room = count_of(usable) / seating.cores_per_rank;
+    if (room < std::max(seating.ranks, 1))
+        throw Error(counted(std::max(seating.ranks, 1), "rank") + " of " +
+                        counted(seating.cores_per_rank, "core") +
+                        " cannot fit: the node's cpuset " + "and reserved cores leave " +
+                        std::to_string(usable.size()) + ".",
+                    "Use fewer ranks or cores per rank, or ask for whole nodes.");
+    Chunks chunks;
+    for (int levels = layout.depth();
+         count_of(chunks) < (seating.ranks > 0 ? seating.ranks : room);)
+        chunks = chunks_within(layout, usable, levels--, seating.cores_per_rank);
+
+    std::vector<int> firsts;
+    std::vector<Seat> seats(chunks.size());
+    for (std::size_t slot = 0; slot < chunks.size(); slot++) {
+        firsts.push_back(chunks[slot].front());
+        for (const int core : chunks[slot])
+            seats[slot].cores.push_back(cores[core]);
+    }
+    return {layout.restricted_to(firsts), seats};
+}
+
+Layout without_idle_levels(const Layout &layout) {
+    std::vector<Level> levels;
+    std::vector<std::vector<int>> digits;
+    for (int index = 0; index < layout.depth(); index++) {
+        const Level &level = layout.levels()[index];
+        if (level.count > 1 || (levels.empty() && index + 1 == layout.depth())) {
+            levels.push_back(level);
+            digits.push_back(layout.digits(index));
+        } else if (!levels.empty()) {
+            auto &aliases = levels.back().aliases;
+            aliases.insert(aliases.end(), level.aliases.begin(), level.aliases.end());
+        }
+    }
+    return {levels, digits};
+}
+
+} // namespace
+
+CpuSet Seat::threads() const {
+    std::vector<int> ids;
+    for (const auto &core : cores)
+        ids.insert(ids.end(), core.threads.ids().begin(), core.threads.ids().end());
+    return CpuSet(ids);
+}
+
+std::vector<int> Seat::os_ids() const {
+    std::vector<int> ids;
+    for (const auto &core : cores)
+        ids.push_back(core.threads.ids().front());
+    return ids;
+}
+
+NodeSlots NodeSlots::of(const Machine &machine, const Seating &seating) {
+    const auto threads = machine.cores();
+    if (threads.empty())
+        throw Error("the topology has no core that a job may use.", "Export it on a compute node.");
+    std::vector<Position> positions;
+    for (const auto &location : machine.locate(threads))
+        positions.push_back({0, location});
+    const Detection found = detect(positions);
+    std::vector<Core> cores;
+    for (const int logical : found.processes_by_slot)
+        cores.push_back({logical, threads[logical]});
+    NodeSlots slots = seated(found.layout, cores, seating);
+    slots.layout = without_idle_levels(slots.layout);
+    return slots;
+}
+
+NodeSlots NodeSlots::of(const std::vector<Level> &levels, const Seating &seating) {
+    const int size = size_of(levels);
+    if (size > most_cores)
+        throw Error("a node of " + counted(size, "core") + " is beyond the limit of " +
+                        std::to_string(most_cores) + ".",
+                    "Check which level of the hierarchy is the node.");
+    std::vector<Core> cores;
+    for (int id = 0; id < size; id++)
+        cores.push_back({id, CpuSet({id})});
+    return seated(Layout(levels, size), cores, seating);
+}
+
+NodeSlots NodeSlots::of(const Machine &machine, const Hierarchy &hierarchy,
+                        const Seating &seating) {
+    std::vector<Core> cores;
+    for (const auto &seat : of(machine, {}).seats)
+        cores.push_back(seat.cores.front());
+    const int size = count_of(cores);
+    if (hierarchy.size().value_or(size) != size)
+        throw Error("the topology has " + counted(size, "core") + ", and the hierarchy does not.",
+                    "Correct it, or leave it out.");
+    return seated(Layout(hierarchy.fitted_to(size), size), cores, seating);
+}
+
+std::vector<Seat> NodeSlots::select(const Order &order, int ranks) const {
+    if (ranks > layout.size())
+        throw Error(counted(ranks, "rank") + " cannot fit in " + counted(layout.size(), "slot") +
+                        ".",
+                    "Use fewer ranks.");
+    const auto slots = Map(layout, order).slots_by_rank();
+    std::vector<Seat> chosen;
+    for (int rank = 0; rank < ranks; rank++)
+        chosen.push_back(seats[slots[rank]]);
+    return chosen;
+}
+
+} // namespace radixrank

@@ -1,0 +1,48 @@
+// The places for ranks on one node, and the choice among them (Swartvagher et al., Algorithm 3).
+#pragma once
+
+#include "core/order/hierarchy.hpp"
+#include "core/order/layout.hpp"
+#include "core/order/order.hpp"
+#include "core/topology/machine.hpp"
+
+namespace radixrank {
+
+struct Core {
+    int logical = 0; // hwloc's index among the cores that jobs may use
+    CpuSet threads;
+};
+
+// The cores of one rank.
+struct Seat {
+    std::vector<Core> cores;
+
+    CpuSet threads() const;
+    // Each core's first thread, which is the number that launchers know it by.
+    std::vector<int> os_ids() const;
+};
+
+struct Seating {
+    CpuSet reserved; // a core is left out if any of its threads is here
+    int cores_per_rank = 1;
+    int ranks = 0; // how many must fit; 0 for as many as can
+};
+
+struct NodeSlots {
+    // A seat's cores lie inside the innermost level that still leaves room for the ranks.
+    // Levels that divide nothing are dropped, as they are when a job's hierarchy is detected.
+    static NodeSlots of(const Machine &machine, const Seating &seating);
+    // Cores are numbered from 0. All levels stay, so that an order's numbers keep their meaning.
+    static NodeSlots of(const std::vector<Level> &levels, const Seating &seating);
+
+    // The machine's cores under a hierarchy that the user states for them, such as an invented one.
+    static NodeSlots of(const Machine &machine, const Hierarchy &hierarchy, const Seating &seating);
+
+    // The seats of the first `ranks` ranks under `order`. Throws if there are too few.
+    std::vector<Seat> select(const Order &order, int ranks) const;
+
+    Layout layout;
+    std::vector<Seat> seats; // by slot
+};
+
+} // namespace radixrank

@@ -1,0 +1,134 @@
+/* The MPI program that `radixrank bench` launches.
+ *
+ *   radixrank-bench GROUP_SIZE SECONDS COLLECTIVE,... BYTES,... [RANKS_FILE]
+ *
+ * For each group that took part, rank 0 prints
+ *
+ *   radixrank-bench COLLECTIVE one|all BYTES_ASKED BYTES_MOVED SECONDS_PER_CALL
+ *
+ * RANKS_FILE lists the rank of each launcher rank, for simulators that take no preload. With no
+ * arguments it only starts and stops MPI. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct setup {
+    MPI_Comm world;
+    MPI_Comm group;
+    int rank;
+    int size;
+    int group_size;
+    double window;
+};
+
+static void require(int condition, const char *problem) {
+    if (!condition) {
+        fprintf(stderr, "radixrank: the benchmark %s.\n", problem);
+        MPI_Abort(MPI_COMM_WORLD, 1);
+        exit(1);
+    }
+}
+
+static void *allocate(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    require(memory != NULL, "is out of memory; choose smaller --sizes");
+    return memory;
+}
+
+static int rank_from_file(const char *path, int launcher_rank, int size) {
+    int *ranks = allocate(size, sizeof *ranks);
+    if (launcher_rank == 0) {
+        FILE *file = fopen(path, "r");
+        require(file != NULL, "cannot read its list of ranks");
+        char line[32];
+        int count = 0;
+        for (; count <= size && fgets(line, sizeof line, file); count++)
+            ranks[count % size] = (int)strtol(line, NULL, 10);
+        fclose(file);
+        require(count == size, "was launched on more or fewer ranks than --hierarchy describes");
+    }
+    MPI_Bcast(ranks, size, MPI_INT, 0, MPI_COMM_WORLD);
+    int rank = ranks[launcher_rank];
+    free(ranks);
+    return rank;
+}
+
+/* As in the paper, a size is the group's size times the count. */
+static void call(const char *collective, void *in, void *out, int count, MPI_Comm group) {
+    if (strcmp(collective, "alltoall") == 0)
+        MPI_Alltoall(in, count, MPI_BYTE, out, count, MPI_BYTE, group);
+    else if (strcmp(collective, "allgather") == 0)
+        MPI_Allgather(in, count, MPI_BYTE, out, count, MPI_BYTE, group);
+    else
+        MPI_Allreduce(in, out, count, MPI_BYTE, MPI_BOR, group);
+}
+
+/* Calls in batches until the window has passed. The group's first rank sizes each batch, so that
+ * all stop together and few broadcasts are needed. */
+static double seconds_per_call(const struct setup *s, const char *collective, void *in, void *out,
+                               int count) {
+    double start = MPI_Wtime();
+    double elapsed = 0;
+    double calls = 0;
+    for (int batch = 1; batch > 0; MPI_Bcast(&batch, 1, MPI_INT, 0, s->group)) {
+        for (int i = 0; i < batch; i++)
+            call(collective, in, out, count, s->group);
+        calls += batch;
+        elapsed = MPI_Wtime() - start;
+        double fitting = elapsed > 0 ? calls * (s->window - elapsed) / elapsed : calls;
+        double most = calls < 1e6 ? 4 * calls : 4e6;
+        batch = fitting <= 0 ? 0 : 1 + (int)(fitting < most ? fitting : most);
+    }
+    return elapsed / calls;
+}
+
+static void measure(const struct setup *s, const char *collective, long long bytes) {
+    int count = bytes < s->group_size ? 1 : (int)(bytes / s->group_size);
+    size_t moved = (size_t)count * s->group_size;
+    char *in = allocate(moved, 1);
+    char *out = allocate(moved, 1);
+    double *times = allocate(s->rank == 0 ? s->size : 1, sizeof *times);
+    memset(in, 1, moved);
+    call(collective, in, out, count, s->group); /* opens connections and touches the pages */
+    for (int all = 0; all < 2; all++) {
+        int members = all ? s->size : s->group_size;
+        MPI_Barrier(s->world);
+        double time = s->rank < members ? seconds_per_call(s, collective, in, out, count) : 0;
+        MPI_Gather(&time, 1, MPI_DOUBLE, times, 1, MPI_DOUBLE, 0, s->world);
+        for (int first = 0; s->rank == 0 && first < members; first += s->group_size)
+            printf("radixrank-bench %s %s %lld %zu %.6e\n", collective, all ? "all" : "one", bytes,
+                   moved, times[first]);
+    }
+    fflush(stdout);
+    free(times);
+    free(out);
+    free(in);
+}
+
+static void run(int argc, char **argv) {
+    struct setup s = {.group_size = (int)strtol(argv[1], NULL, 10),
+                      .window = strtod(argv[2], NULL)};
+    MPI_Comm_rank(MPI_COMM_WORLD, &s.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &s.size);
+    require(s.group_size > 0 && s.size % s.group_size == 0, "needs groups that divide the job");
+    if (argc > 5)
+        s.rank = rank_from_file(argv[5], s.rank, s.size);
+    MPI_Comm_split(MPI_COMM_WORLD, 0, s.rank, &s.world);
+    MPI_Comm_split(s.world, s.rank / s.group_size, s.rank, &s.group);
+
+    char *rest = NULL;
+    for (char *name = strtok_r(argv[3], ",", &rest); name; name = strtok_r(NULL, ",", &rest))
+        for (const char *size = argv[4]; size; size = strchr(size + 1, ','))
+            measure(&s, name, strtoll(size + (*size == ','), NULL, 10));
+    MPI_Comm_free(&s.group);
+    MPI_Comm_free(&s.world);
+}
+
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    if (argc > 4)
+        run(argc, argv);
+    MPI_Finalize();
+    return 0;
+}
