@@ -4,12 +4,16 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export TEST_ENVIRONMENT='$(abs_builddir)/test/environment.sh';
 
 E2E_TESTS = \
+	test/e2e/cluster.sh \
+	test/e2e/command.sh \
+	test/e2e/compare.sh \
 	test/e2e/detection.sh \
 	test/e2e/errors.sh \
 	test/e2e/invisible.sh \
 	test/e2e/languages.sh \
 	test/e2e/neighbours.sh \
 	test/e2e/orders.sh \
+	test/e2e/run.sh \
 	test/e2e/scalapack.sh \
 	test/e2e/settings.sh \
 	test/e2e/symbols.sh
@@ -21,16 +25,24 @@ check_PROGRAMS += test/bin/unit_tests
 TESTS += test/bin/unit_tests
 test_bin_unit_tests_SOURCES = \
 	test/unit/base/file_test.cpp \
+	test/unit/base/quantity_test.cpp \
 	test/unit/base/text_test.cpp \
+	test/unit/bench/benchmark_test.cpp \
+	test/unit/compare/experiment_test.cpp \
 	test/unit/config/settings_test.cpp \
+	test/unit/export/export_test.cpp \
 	test/unit/formats/map_file_test.cpp \
+	test/unit/formats/report_test.cpp \
 	test/unit/helpers.hpp \
+	test/unit/launch/injection_test.cpp \
 	test/unit/order/hierarchy_test.cpp \
 	test/unit/order/map_test.cpp \
+	test/unit/order/metrics_test.cpp \
 	test/unit/order/order_spec_test.cpp \
 	test/unit/placement/plan_test.cpp \
 	test/unit/topology/cpu_set_test.cpp \
-	test/unit/topology/detect_test.cpp
+	test/unit/topology/detect_test.cpp \
+	test/unit/topology/node_slots_test.cpp
 test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
 	-DSOURCE_FOLDER='"$(srcdir)"'
 test_bin_unit_tests_LDADD = $(CORE_LIBS) $(GTEST_LIBS)

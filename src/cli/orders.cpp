@@ -31,8 +31,7 @@ std::string as_json(const Cluster &cluster, int group_size, const std::vector<Li
 
 std::string as_table(const Cluster &cluster, int group_size, std::vector<Listing> listings) {
     std::stable_sort(listings.begin(), listings.end(), [](const Listing &a, const Listing &b) {
-        return std::tie(b.metrics.pairs, a.metrics.ring_cost) <
-               std::tie(a.metrics.pairs, b.metrics.ring_cost);
+        return a.similar_group < b.similar_group;
     });
     const auto &levels = cluster.levels();
     Row heading = {"group", "order", "by name", "ring cost"};

@@ -5,6 +5,7 @@
 # shellcheck source=/dev/null
 source "${TEST_ENVIRONMENT:?name the file test/environment.sh of a build folder}"
 LIBRARY=$BUILD/libradixrank.so
+PATH=$BUILD:$PATH
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 cd "$WORK" || exit
@@ -17,6 +18,9 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy
 export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=^openib,ofi,uct
 export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$WORK
+
+# conda's compilers leave it to the user's flags to say where libmpi is.
+export LD_RUN_PATH=${LD_RUN_PATH:-${MPI_CPPFLAGS#-I}/../lib}
 
 # build FILE [FLAG...]: compiles test/programs/FILE to ./NAME.
 build() {

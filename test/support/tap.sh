@@ -63,3 +63,10 @@ json() { "$PYTHON" -c "import json, sys; d = json.load(open(sys.argv[1])); print
 # An order for six ranks that is not its own inverse, and its map.
 # shellcheck disable=SC2034
 SIX=("RADIXRANK_HIERARCHY=2,3" RADIXRANK_ORDER=spread) SIX_MAP=0,2,4,1,3,5
+
+# refuses TEXT ARGUMENT...: radixrank takes them for bad input, and says why.
+refuses() {
+    exits 2 timeout 20 radixrank "${@:2}"
+    one_message "$1"
+    equal "$(<out)" ""
+}

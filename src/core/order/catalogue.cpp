@@ -9,7 +9,7 @@
 namespace radixrank {
 namespace {
 
-using Signature = std::pair<std::int64_t, std::vector<std::int64_t>>;
+using Signature = std::pair<std::vector<std::int64_t>, std::int64_t>;
 
 // A permutation that may move its first item too, which Map::random never does.
 std::vector<int> shuffled_levels(int depth, std::uint64_t seed) {
@@ -62,10 +62,14 @@ std::vector<Listing> list_orders(const std::vector<Order> &orders, const std::ve
     for (const auto &order : orders) {
         const Metrics metrics = by_formula ? measure(counts, order, group_size)
                                            : measure(*layout, Map(*layout, order), group_size);
-        const auto group =
-            groups.try_emplace({metrics.ring_cost, metrics.pairs}, count_of(groups) + 1);
-        listings.push_back({order, metrics, group.first->second});
+        groups[{metrics.pairs, -metrics.ring_cost}] = 0;
+        listings.push_back({order, metrics, 0});
     }
+    int number = count_of(groups);
+    for (auto &group : groups)
+        group.second = number--;
+    for (auto &listing : listings)
+        listing.similar_group = groups[{listing.metrics.pairs, -listing.metrics.ring_cost}];
     return listings;
 }
 
@@ -78,10 +82,10 @@ std::vector<Order> distinct_orders(const Layout &layout, int limit, std::optiona
     std::vector<Order> orders;
     for (const auto &order : most_telling_first(layout.depth(), std::max(720, limit))) {
         const Map map(layout, order);
-        Signature signature{static_cast<std::int64_t>(map.fingerprint()), {}};
+        Signature signature{{}, static_cast<std::int64_t>(map.fingerprint())};
         if (group_size) {
             const Metrics metrics = measure(layout, map, *group_size);
-            signature = {metrics.ring_cost, metrics.pairs};
+            signature = {metrics.pairs, metrics.ring_cost};
         }
         if (seen.insert(signature).second)
             orders.push_back(order);

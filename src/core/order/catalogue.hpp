@@ -19,7 +19,7 @@ double order_count(int depth);
 struct Listing {
     Order order;
     Metrics metrics;
-    int similar_group; // equal for orders with equal metrics; counts from 1 by first appearance
+    int similar_group; // equal for orders with equal metrics; 1 is the most packed
 };
 
 // `layout` is needed only if the hierarchy is irregular. Throws if that would take too long.

@@ -1,0 +1,100 @@
+#!/bin/bash
+# On scripts/cluster: bytes between nodes, remote ranks, and exported placements.
+# shellcheck source=test/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+export CLUSTER=$WORK/cluster
+cluster() { timeout -k 5 120 "$SOURCE/scripts/cluster" "$@" </dev/null; }
+trap 'cluster down; rm -rf "$WORK"' EXIT
+if [[ $MPI_CPPFLAGS != -I/usr/* ]] || ! cluster up 2>err; then
+    echo "1..0 # SKIP it takes the system's MPI, and root. $(cat err 2>/dev/null)"
+    exit
+fi
+build ranks.c
+build where.c
+RUN=(timeout -k 5 120 "$SOURCE/scripts/cluster" run "$MPI_FAMILY")
+
+# One LU factorisation of 1000 x 1000 on a 4 x 4 grid. The tester reads these by position.
+printf '%s\n' "'LU'" "'cluster'" "'LU.out'" 6 1 1000 1000 1 32 1 1 1 1 1 4 4 1.0 F >LU.dat
+
+# kilobytes LAYOUT ORDER
+kilobytes() {
+    local before
+    before=$(cluster bytes)
+    radixrank run --order "$2" -- "${RUN[@]}" "$1" /usr/lib/*/scalapack/"$MPI_FAMILY"-tests/xdlu >out
+    has out PASSED >&2
+    echo $((($(cluster bytes) - before) / 1000))
+}
+
+halved() {
+    compgen -G "/usr/lib/*/scalapack/$MPI_FAMILY-tests/xdlu" || skip "scalapack-mpi-test is not installed"
+    local block spread repacked
+    block=$(kilobytes block none) spread=$(kilobytes block spread) repacked=$(kilobytes cyclic packed)
+    ((block > 20000 && spread * 100 < block * 55)) || fail "block $block kB, spread $spread kB"
+    ((repacked * 100 > block * 95 && repacked * 100 < block * 105)) || fail "block $block kB, packed $repacked kB"
+}
+check "xdlu sends half the bytes under spread, and packed undoes a cyclic launch" halved
+
+echo "${RUN[*]} node0,node0,node0,node1,node1,node1 \"\$@\" ./ranks" >job.sh
+check "run reaches remote ranks through a script" prints "$SIX_MAP" radixrank run --order spread -- sh job.sh
+if [[ $MPI_FAMILY == mpich ]]; then forwarding=(-genvlist UCX_TLS); else forwarding=(-x HOME); fi
+check "and with ${forwarding[*]}" prints "$SIX_MAP" radixrank run --order spread -- sh job.sh "${forwarding[@]}"
+
+# Four nodes of this machine's first two cores, under two invented switches.
+MACHINE=(--hierarchy "switch:2,node:2,core:2")
+echo 1,0,3,2,5,4,7,6 >mirrored.map
+echo 0,5,1,3,2,7,4,6 >scattered.map
+
+# lands ORDER LAUNCH: LAUNCH runs ./where with no preload, given a function that exports.
+lands() {
+    [[ $(radixrank select --order packed --procs 2 --format hydra) == user:0,1 ]] ||
+        skip "it takes cores 0 and 1, of one thread each"
+    local order=$1 expected
+    # shellcheck disable=SC2016
+    expected=$(radixrank run "${MACHINE[@]}" --order "$order" -- "${RUN[@]}" \
+        node0,node0,node1,node1,node2,node2,node3,node3 \
+        bash -c 'exec taskset -c $(((OMPI_COMM_WORLD_RANK + PMI_RANK) % 2)) ./where')
+    [[ $expected != "node0:0 node0:1 node1:0 node1:1 node2:0 node2:1 node3:0 node3:1" ]]
+    exported() { radixrank export "${MACHINE[@]}" --order "$order" --hosts 'node[0-3]' --format "$1"; }
+    equal "$("$2")" "$expected"
+}
+
+by_hydra() {
+    exported hydra >hosts
+    CLUSTER_BY_HOSTNAME=1 cluster mpiexec mpich -f hosts -n 8 ./where
+}
+
+by_rankfile() {
+    exported rankfile >rankfile
+    cluster mpiexec openmpi -rf rankfile -n 8 ./where
+}
+
+# shellcheck disable=SC2046
+by_srun() {
+    exported hostfile >hosts
+    [[ $(exported slurm) != *arbitrary* ]] || export SLURM_HOSTFILE=hosts
+    cluster head srun $(exported slurm) ./where
+}
+
+# shellcheck disable=SC2046
+by_srun_masks() {
+    exported hostfile >hosts
+    SLURM_HOSTFILE=hosts cluster head srun -n 8 -m arbitrary --cpu-bind="$(exported mask_cpu)" ./where
+}
+
+launches=(by_rankfile)
+if [[ $MPI_FAMILY == mpich ]]; then
+    launches=(by_hydra)
+    if [[ -x /usr/sbin/slurmd ]]; then
+        launches+=(by_srun by_srun_masks)
+        check "Slurm starts" cluster slurm
+        check "run reaches srun's ranks despite --export=NONE" prints "$SIX_MAP" radixrank run --order spread \
+            -- timeout 60 "$SOURCE/scripts/cluster" head srun -N 2 -n 6 --export=NONE "$WORK/ranks"
+    fi
+fi
+for how in "${launches[@]}"; do
+    for order in 1-0-2 0-1-2 file:mirrored.map file:scattered.map; do
+        check "$order lands $how where the preload puts it" lands "$order" "$how"
+    done
+done
+
+finish

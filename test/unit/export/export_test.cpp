@@ -1,0 +1,81 @@
+#include "core/export/distribution.hpp"
+#include "core/export/export.hpp"
+#include "core/export/host_list.hpp"
+
+#include "unit/helpers.hpp"
+
+namespace radixrank {
+namespace {
+
+Placement placed(const Map &map, const std::string &hierarchy = "2,2,2", int cores = 1) {
+    const Cluster cluster({Hierarchy::parse(hierarchy), {}, {}, {{}, cores, 0}});
+    return {map, cluster.seats_of_a_node(), {"a", "b"}, true};
+}
+
+Map ordered() { return {layout_of("2,2,2"), Order({1, 0, 2})}; } // 0,4,1,5,2,6,3,7
+
+std::string text(const char *format, const Placement &placement) {
+    return export_format(format).write(placement).text;
+}
+
+TEST(Export, EachLaunchersNotation) {
+    const Placement p = placed(ordered());
+    EXPECT_EQ(text("cray", p), "0,4,1,5\n2,6,3,7\n");
+    EXPECT_EQ(text("slurm", p), "--ntasks=8 --nodes=2 --ntasks-per-node=4 --distribution=plane=2 "
+                                "--cpu-bind=map_cpu:0,2,1,3\n");
+    EXPECT_EQ(text("hostfile", p), "a\na\nb\nb\na\na\nb\nb\n");
+    EXPECT_EQ(text("hydra", p), "a:2 binding=user:0,2,1,3\nb:2 binding=user:0,2,1,3\n");
+    EXPECT_EQ(text("rankfile", p).substr(0, 48),
+              "rank 0=a slot=0\nrank 1=a slot=2\nrank 2=b slot=0\n");
+    EXPECT_EQ(text("intel", p), "-n 8 -ppn 2 -hosts a,b -genv I_MPI_PIN_PROCESSOR_LIST=0,2,1,3\n");
+    EXPECT_EQ(
+        text("flux", p),
+        "--nodes=2 --ntasks=8 --exclusive --taskmap=cyclic:2 -o 'cpu-affinity=map:0;2;1;3'\n");
+}
+
+TEST(Export, RanksOfSeveralCoresGetMasks) {
+    const Placement p = placed(ordered(), "2,2,2", 2);
+    EXPECT_EQ(text("mask_cpu", p), "mask_cpu:0x3,0x30,0xc,0xc0\n");
+    EXPECT_NE(text("intel", p).find("I_MPI_PIN_DOMAIN=[0x3,0x30,0xc,0xc0]"), std::string::npos);
+    EXPECT_REFUSED(text("map_cpu", p), "mask_cpu");
+}
+
+TEST(Export, AMapThatOneListCannotGiveIsRefused) {
+    Placement p = placed(Map({0, 3, 2, 1}), "2,2");
+    EXPECT_REFUSED(text("slurm", p), "--no-bind");
+    EXPECT_EQ(text("hydra", p), "a:1 binding=user:0\nb:2 binding=user:1,0\na:1 binding=user:1\n");
+    p.bind = false;
+    EXPECT_EQ(text("slurm", p), "--ntasks=4 --distribution=arbitrary\n");
+    EXPECT_NE(text("flux", p).find("manual:[[0,1,1,1],[1,1,2,1],[0,1,1,1]]"), std::string::npos);
+}
+
+TEST(Distribution, OnlyNodesAndSocketsCanBeCycled) {
+    const auto of = [](const std::string &hierarchy, const Ints &order) {
+        return slurm_distribution(layout_of(hierarchy).levels(), Order(order));
+    };
+    EXPECT_EQ(of("16,2,2,8", {1, 3, 2, 0}), "block:cyclic");
+    EXPECT_EQ(of("16,2,2,8", {2, 3, 1, 0}), "");
+    EXPECT_EQ(of("16,2,2,8", {3, 2, 0, 1}), "plane=16");
+    EXPECT_EQ(of("node:2,numa:2,core:2", {1, 2, 0}), "");
+    EXPECT_EQ(of("switch:2,node:2,core:2", {1, 0, 2}), "cyclic:block");
+    EXPECT_EQ(of("switch:2,node:2,core:2", {0, 1, 2}), "");
+    EXPECT_EQ(of("switch:2,node:2,core:2", {1, 2, 0}), "");
+}
+
+TEST(HostList, RangesKeepTheirPadding) {
+    EXPECT_EQ(join(expand_hosts("r[1-2]n[09-10,7], x r1n09"), " "),
+              "r1n09 r1n10 r1n7 r2n09 r2n10 r2n7 x");
+    EXPECT_REFUSED(expand_hosts("n[1-999999999]"), "more than");
+    EXPECT_REFUSED(expand_hosts("n[1-2"), "no host name");
+    EXPECT_REFUSED(expand_hosts("a$(reboot)"), "no host name");
+}
+
+TEST(HostList, LaunchersFilesAreRead) {
+    const Scratch scratch;
+    EXPECT_EQ(
+        join(read_host_file(scratch.file("h", "# all\r\na:4\r\n\r\n b slots=4\r\na\r\n")), " "),
+        "a b");
+}
+
+} // namespace
+} // namespace radixrank

@@ -1,0 +1,53 @@
+#include "core/launch/candidates.hpp"
+#include "core/launch/injection.hpp"
+
+#include "unit/helpers.hpp"
+
+namespace radixrank {
+namespace {
+
+std::string adapted(const std::string &line) {
+    Launch launch;
+    for (const auto word : split(line, " "))
+        launch.command.emplace_back(word);
+    return join(inject(launch, "/r.so", {{"RADIXRANK_ORDER", "spread"}}).command, " ");
+}
+
+TEST(Injection, ALaunchLinesOwnPreloadComesAfterOurs) {
+    EXPECT_EQ(adapted("mpirun -x LD_PRELOAD=p.so app"), "mpirun -x LD_PRELOAD=/r.so:p.so app");
+    EXPECT_EQ(adapted("mpiexec -genv LD_PRELOAD p.so app"),
+              "mpiexec -genv LD_PRELOAD /r.so:p.so app");
+    EXPECT_EQ(adapted("srun /bin/env A=b LD_PRELOAD=/old/r.so app"),
+              "srun /bin/env A=b LD_PRELOAD=/r.so app");
+    EXPECT_EQ(adapted("srun --export=ALL,LD_PRELOAD=p.so app"),
+              "srun --export=ALL,LD_PRELOAD=/r.so:p.so app");
+}
+
+TEST(Injection, SlurmIsToldToExportOurs) {
+    EXPECT_EQ(adapted("srun -n 4 --export NONE app"),
+              "srun -n 4 --export LD_PRELOAD,RADIXRANK_ORDER app");
+    EXPECT_EQ(adapted("srun --export=A=1 app"), "srun --export=A=1,LD_PRELOAD,RADIXRANK_ORDER app");
+}
+
+TEST(Injection, AProgramsArgumentsAreLeftAlone) {
+    for (const char *line : {"mpirun -x LD_PRELOAD app LD_PRELOAD=p.so",
+                             "srun -n 4 app --export=csv", "srun -n4 app --export=csv",
+                             "srun --exclusive ./app --export csv", "mpiexec app --export=csv"})
+        EXPECT_EQ(adapted(line), line);
+}
+
+TEST(Injection, APathThatThePreloadListCannotHoldIsRefused) {
+    EXPECT_REFUSED(inject({{"true"}, {}}, "/my files/r.so", {}), "a space or a colon");
+}
+
+TEST(Shell, WordsStayWords) {
+    EXPECT_EQ(shell_line({"a=b", "", "it's", "$(x)", "*,2"}), R"(a=b '' 'it'\''s' '$(x)' '*,2')");
+}
+
+TEST(Candidates, CommasPartOrdersOnlyWhereTheyCannotPartLevels) {
+    EXPECT_EQ(join(split_orders({"spread,1-0-2,default", "1,0,2", "socket,node"}), " "),
+              "spread 1-0-2 none 1,0,2 socket,node");
+}
+
+} // namespace
+} // namespace radixrank
