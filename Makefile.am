@@ -11,6 +11,11 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = radixrank.pc
 dist_man_MANS = docs/man/radixrank.1 docs/man/radixrank.3 docs/man/radixrank.7
 dist_doc_DATA = README
+pagedir = $(docdir)/docs
+dist_page_DATA = docs/architecture.md docs/compare.md docs/limits.md docs/measurements.md \
+	docs/recipes.md docs/settings.md docs/tutorial.md
+imagedir = $(pagedir)/images
+dist_image_DATA = docs/images/bench.svg docs/images/compare.svg docs/images/explain.svg
 exampledir = $(docdir)/config
 dist_example_DATA = config/simple.cfg config/portable.cfg config/tiles.map
 

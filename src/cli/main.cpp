@@ -109,7 +109,7 @@ int main(int argc, char **argv) {
         say(error.what());
         return error.exit_status();
     } catch (const Interrupted &interrupted) {
-        say("stopped by a signal; the results so far are saved.");
+        say("stopped by a signal. Finished runs are not lost.");
         return 128 + interrupted.signal;
     } catch (const std::exception &error) {
         say(error.what());

@@ -35,7 +35,7 @@ check "MPI loaded privately with dlopen" through_dlopen
 
 in_python() {
     [[ ${MPI4PY_PYTHON:-} ]] || skip "MPI4PY_PYTHON names no Python with mpi4py for this MPI"
-    runs "$MPI4PY_PYTHON" "$SOURCE/test/programs/ranks.py"
+    runs LD_LIBRARY_PATH="${MPI4PY_LIBRARY_PATH:-${LD_LIBRARY_PATH:-}}" "$MPI4PY_PYTHON" "$SOURCE/test/programs/ranks.py"
 }
 check "mpi4py" in_python
 

@@ -52,7 +52,7 @@ auto read_json_file(const std::string &path, const std::string &format, int vers
             });
             if (!root.is_object() || root.value("format", "") != format)
                 throw Error("this is not a " + format + " file.", cure);
-            if (root.at("version") > version)
+            if (root.at("version").get<int>() > version)
                 throw Error("a later release wrote this file.", "Upgrade radixrank.");
             return use(root);
         } catch (const Json::exception &error) {

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/launch/process.hpp"
 
 #include <filesystem>
 
@@ -47,6 +48,14 @@ std::string slurm_exports(const std::string &list, const std::string &library, c
     return join(items, ",");
 }
 
+// In doubt it is: the program's own arguments must never be changed.
+bool is_sruns_program(const std::string &word, const std::string &before) {
+    const bool awaits_value = starts_with(before, "--") ? before.find('=') == std::string::npos
+                                                        : before.size() == 2 && before[0] == '-';
+    return !starts_with(word, "-") &&
+           (!awaits_value || starts_with(word, "./") || !find_program(word).empty());
+}
+
 // The launch line may set LD_PRELOAD itself, or tell its launcher to forward nothing.
 Words adapted(const Launch &launch, const std::string &library, const Words &names) {
     static const Words setters = {"-x", "-genv", "-env", "--env", "--genv"};
@@ -70,10 +79,7 @@ Words adapted(const Launch &launch, const std::string &library, const Words &nam
             for (const auto &name : names)
                 words.insert(words.end(), {"-genv", name, launch.environment.at(name)});
         in_env = base_name(word) == "env" || (in_env && word.find('=') != std::string::npos);
-        // srun's options end at the program: a word that is no option and follows none's name.
-        const bool may_be_value = starts_with(before, "-") && before.find('=') == std::string::npos;
-        in_srun =
-            base_name(word) == "srun" || (in_srun && (starts_with(word, "-") || may_be_value));
+        in_srun = base_name(word) == "srun" || (in_srun && !is_sruns_program(word, before));
         words.push_back(word);
     }
     return words;
