@@ -59,6 +59,7 @@ static bool all_ready(int rank, const char *problem) {
         return true;
     if (least[0] == rank)
         rr_say("%s%s", problem, least[1] ? "\nThe job goes on in the launcher's order." : "");
+    RR_MPI(Barrier)(MPI_COMM_WORLD); /* No rank may end the job before the message is out. */
     if (!least[1])
         rr_end_job(1);
     return false;

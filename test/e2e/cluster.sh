@@ -44,7 +44,9 @@ MACHINE=(--hierarchy "switch:2,node:2,core:2")
 echo 1,0,3,2,5,4,7,6 >mirrored.map
 echo 0,5,1,3,2,7,4,6 >scattered.map
 
-# lands ORDER LAUNCH: LAUNCH runs ./where with no preload, given a function that exports.
+exported() { radixrank export "${MACHINE[@]}" --order "$order" --hosts 'node[0-3]' --format "$1"; }
+
+# lands ORDER LAUNCH: the function LAUNCH runs ./where with no preload.
 lands() {
     [[ $(radixrank select --order packed --procs 2 --format hydra) == user:0,1 ]] ||
         skip "it takes cores 0 and 1, of one thread each"
@@ -54,7 +56,6 @@ lands() {
         node0,node0,node1,node1,node2,node2,node3,node3 \
         bash -c 'exec taskset -c $(((OMPI_COMM_WORLD_RANK + PMI_RANK) % 2)) ./where')
     [[ $expected != "node0:0 node0:1 node1:0 node1:1 node2:0 node2:1 node3:0 node3:1" ]]
-    exported() { radixrank export "${MACHINE[@]}" --order "$order" --hosts 'node[0-3]' --format "$1"; }
     equal "$("$2")" "$expected"
 }
 
@@ -64,8 +65,8 @@ by_hydra() {
 }
 
 by_rankfile() {
-    exported rankfile >rankfile
-    cluster mpiexec openmpi -rf rankfile -n 8 ./where
+    exported rankfile >ranks.txt
+    cluster mpiexec openmpi -rf ranks.txt -n 8 ./where
 }
 
 # shellcheck disable=SC2046

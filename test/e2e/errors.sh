@@ -70,6 +70,13 @@ partly_preloaded() {
 }
 check "ranks without the library do not hang the job" partly_preloaded
 
+slow_to_start() {
+    # shellcheck disable=SC2016
+    prints "$SIX_MAP" preloaded 6 "${SIX[@]}" RADIXRANK_TIMEOUT=2 \
+        bash -c '((OMPI_COMM_WORLD_RANK + PMI_RANK != 3)) || sleep 4; exec ./ranks'
+}
+check "a rank that reaches MPI_Init late is waited for" slow_to_start
+
 without_runtime() {
     cp "$LIBRARY" alone.so
     PRELOAD=$WORK/alone.so:$BARE

@@ -113,7 +113,7 @@ int confirming(const Experiment &e) {
 bool worth_confirming(const Experiment &e, int challenger) {
     const auto speedup = e.speedup(challenger);
     return !speedup || speedup->value > least_effect || speedup->below_one() ||
-           e.dropped(challenger);
+           contains(e.dropped(), challenger);
 }
 
 } // namespace
@@ -199,8 +199,13 @@ std::string Experiment::failure(int candidate) const {
     return "";
 }
 
-bool Experiment::dropped(int candidate) const {
-    return failure(candidate).empty() && !contains(fields(*this).back(), candidate);
+std::vector<int> Experiment::dropped() const {
+    const auto field = fields(*this).back();
+    std::vector<int> candidates;
+    for (int candidate = 0; candidate < count_of(orders); candidate++)
+        if (failure(candidate).empty() && !contains(field, candidate))
+            candidates.push_back(candidate);
+    return candidates;
 }
 
 } // namespace radixrank

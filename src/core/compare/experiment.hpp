@@ -47,7 +47,7 @@ struct Experiment {
     Sample values(int candidate) const;
     std::optional<Ratio> speedup(int candidate) const;
     std::string failure(int candidate) const;
-    bool dropped(int candidate) const;
+    std::vector<int> dropped() const;
 
     std::vector<std::string> orders; // the baseline first
     int repeats = 5;

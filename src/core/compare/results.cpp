@@ -65,6 +65,7 @@ Results Results::read(const std::string &path) {
 
 std::string Results::json() const {
     const Experiment &e = experiment;
+    const auto dropped = e.dropped();
     Json candidates = Json::array();
     for (int c = 0; c < count_of(e.orders); c++) {
         const Sample values = e.values(c);
@@ -74,7 +75,7 @@ std::string Results::json() const {
                               {"runs", values.size()},
                               {"mean", ranked ? Json(geometric_mean(values)) : Json()},
                               {"speedup", ranked && c > 0 ? json_of(e.speedup(c)) : Json()},
-                              {"dropped", e.dropped(c)},
+                              {"dropped", contains(dropped, c)},
                               {"failure", or_null(e.failure(c))}});
     }
     Json runs = Json::array();

@@ -35,6 +35,7 @@ std::vector<int> ranking(const Experiment &e) {
 
 std::string Results::table() const {
     const Experiment &e = experiment;
+    const auto dropped = e.dropped();
     std::vector<Row> rows = {{"order", "levels", "runs", by_wall_time ? "seconds" : "value",
                               "speed-up", "95% interval", ""}};
     for (const int c : ranking(e)) {
@@ -48,13 +49,15 @@ std::string Results::table() const {
                    ""};
         if (!e.failure(c).empty()) {
             row.back() = "not ranked: " + printable(e.failure(c));
-        } else if (!values.empty()) {
+        } else if (values.empty()) {
+            row.back() = "not tried";
+        } else {
             row[3] = significant(geometric_mean(values), 4);
             if (const auto speedup = e.speedup(c); speedup && c > 0) {
                 row[4] = fixed(speedup->value, 2);
                 row[5] = interval(*speedup);
             }
-            row.back() = c == 0 ? "baseline" : e.dropped(c) ? "dropped early" : "";
+            row.back() = c == 0 ? "baseline" : contains(dropped, c) ? "dropped early" : "";
         }
         rows.push_back(row);
     }

@@ -144,7 +144,7 @@ Finished run_logged(const Launch &launch, const std::string &log, double timeout
         }
         if (const int signal = signals.wait(); signal > 0 && signal != SIGCHLD) {
             end_group(child, signals);
-            throw Interrupted{signal};
+            throw Interrupted(signal);
         }
     }
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), false, since(start)};

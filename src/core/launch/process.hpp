@@ -3,6 +3,8 @@
 
 #include "core/launch/injection.hpp"
 
+#include <exception>
+
 namespace radixrank {
 
 // Becomes the launch, so that its exit status and signals need no passing on.
@@ -18,7 +20,8 @@ struct Finished {
 };
 
 // Thrown when this process is told to stop, once the launch has been ended.
-struct Interrupted {
+struct Interrupted : std::exception {
+    explicit Interrupted(int number) : signal(number) {}
     int signal;
 };
 
