@@ -1,12 +1,12 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include \
-	$(HWLOC_CFLAGS) $(LIBCONFIG_CFLAGS) $(JSON_CFLAGS)
+	$(HWLOC_CFLAGS) $(LIBCONFIG_CFLAGS) $(JSON_CFLAGS) $(YAML_CFLAGS) $(METIS_CFLAGS)
 AM_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS)
 AM_CXXFLAGS = -std=c++17 -fPIC -fvisibility=hidden -ffunction-sections $(WARNINGS)
 AM_LDFLAGS = $(RUN_PATHS)
 ARFLAGS = cr
 DISTCHECK_CONFIGURE_FLAGS = MPICC='$(MPICC)'
 
-include_HEADERS = include/radixrank.h
+include_HEADERS = include/radixrank.h include/radixrank.f90
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = radixrank.pc
 dist_man_MANS = docs/man/radixrank.1 docs/man/radixrank.3 docs/man/radixrank.7

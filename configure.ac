@@ -27,9 +27,10 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <filesystem>], [return std::filesystem
 CXXFLAGS=$rr_cxxflags
 
 # An application may bring an older libstdc++, which would then be the only one in the process.
+# libgcc stays shared: an error handler of the application may throw through our frames.
 AC_MSG_CHECKING([whether a library can hold its own libstdc++])
 rr_ldflags=$LDFLAGS
-OWN_LIBSTDCXX="-static-libstdc++ -static-libgcc"
+OWN_LIBSTDCXX=-static-libstdc++
 LDFLAGS="$LDFLAGS -fPIC -shared $OWN_LIBSTDCXX"
 AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <stdexcept>], [throw std::runtime_error("a");])],
     [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no]); OWN_LIBSTDCXX=])
@@ -38,6 +39,8 @@ AC_SUBST([OWN_LIBSTDCXX])
 
 RR_NEED([HWLOC], [hwloc >= 2.1], [libhwloc-dev], [hwloc-devel], [libhwloc])
 RR_NEED([LIBCONFIG], [libconfig >= 1.5], [libconfig-dev], [libconfig-devel], [libconfig])
+RR_NEED([YAML], [yaml-0.1], [libyaml-dev], [libyaml-devel], [yaml])
+RR_FIND_METIS
 RR_NEED([JSON], [nlohmann_json >= 3.9], [nlohmann-json3-dev], [json-devel], [nlohmann_json])
 RR_NEED([CLI11], [CLI11 >= 2.1], [libcli11-dev], [cli11-devel], [cli11])
 PKG_CHECK_MODULES([GTEST], [gtest_main], [rr_gtest=yes], [rr_gtest=no
@@ -45,7 +48,7 @@ PKG_CHECK_MODULES([GTEST], [gtest_main], [rr_gtest=yes], [rr_gtest=no
 AM_CONDITIONAL([HAVE_GTEST], [test $rr_gtest = yes])
 
 # Libraries in a user's prefix are found without LD_LIBRARY_PATH.
-for rr_flag in $HWLOC_LIBS $LIBCONFIG_LIBS $GTEST_LIBS; do
+for rr_flag in $HWLOC_LIBS $LIBCONFIG_LIBS $YAML_LIBS $GTEST_LIBS; do
     RUN_PATHS=$RUN_PATHS`echo "$rr_flag" | sed -n 's/^-L/ -Wl,-rpath,/p'`
 done
 AC_SUBST([RUN_PATHS])

@@ -24,7 +24,7 @@ if ! $MPICC -E conftest.c >conftest.i 2>&AS_MESSAGE_LOG_FD; then
     eval "$MPI_ENV $MPICC -E conftest.c" >conftest.i 2>&AS_MESSAGE_LOG_FD ||
         AC_MSG_ERROR([$MPICC cannot compile an MPI program.
 Install the package libmpich-dev or libopenmpi-dev (mpich-devel or openmpi-devel), or load an MPI
-module, and name its compiler: ./configure MPICC=mpicc.mpich])
+module, and name its compiler: ./configure MPICC=mpicc.mpich], [1])
 fi
 rr_folder=`sed -n 's|^.* "\(.*\)/mpi\.h".*|\1|p' conftest.i | sed 1q`
 MPI_FAMILY=`sed -n 's/^family *= *//p' conftest.i`

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(autoconf automake make g++ pkg-config python3 mpich libmpich-dev libhwloc-dev
-    libconfig-dev nlohmann-json3-dev libcli11-dev)
+    libconfig-dev nlohmann-json3-dev libcli11-dev libmetis-dev libyaml-dev)
 
 # install_packages NAME...: those that are missing, on Debian or Ubuntu.
 install_packages() {

@@ -4,15 +4,21 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export TEST_ENVIRONMENT='$(abs_builddir)/test/environment.sh';
 
 E2E_TESTS = \
+	test/e2e/advise.sh \
 	test/e2e/cluster.sh \
+	test/e2e/collectives.sh \
 	test/e2e/command.sh \
+	test/e2e/communicators.sh \
 	test/e2e/compare.sh \
 	test/e2e/detection.sh \
 	test/e2e/errors.sh \
+	test/e2e/interface.sh \
 	test/e2e/invisible.sh \
 	test/e2e/languages.sh \
+	test/e2e/map.sh \
 	test/e2e/neighbours.sh \
 	test/e2e/orders.sh \
+	test/e2e/record.sh \
 	test/e2e/run.sh \
 	test/e2e/scalapack.sh \
 	test/e2e/settings.sh \

@@ -1,6 +1,8 @@
 #include "cli/launch_options.hpp"
+#include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
-#include "core/bench/benchmark.hpp"
+#include "core/bench/level_costs.hpp"
+#include "core/formats/table.hpp"
 #include "core/launch/candidates.hpp"
 #include "core/topology/cluster.hpp"
 
@@ -31,9 +33,21 @@ std::vector<std::int64_t> sizes_in(const std::string &list) {
     return {sizes.begin(), sizes.end()};
 }
 
+void save_costs(const Arguments &arguments, const Benchmark &benchmark) {
+    const auto [levels, costs] = measure_costs(benchmark);
+    write_file(arguments.text("--costs"), costs.json(levels));
+    std::vector<Row> rows = {{"level", "ns per byte", "ns per message"}};
+    for (int level = 0; level < count_of(levels); level++)
+        if (levels[level].count > 1)
+            rows.push_back({level_label(levels, level), fixed(costs.per_byte[level], 3),
+                            fixed(costs.per_message[level], 0)});
+    print(arguments.has("--json") ? costs.json(levels) : aligned(rows));
+}
+
 int run(const Arguments &arguments) {
     Benchmark b;
-    arguments.required("--comm-size");
+    if (!arguments.has("--costs"))
+        arguments.required("--comm-size");
     b.group_size = arguments.number("--comm-size", 2).value_or(2);
     b.probe = probe_from(arguments);
     b.worker = arguments.has("--worker") ? arguments.text("--worker")
@@ -51,6 +65,11 @@ int run(const Arguments &arguments) {
     if (arguments.has("--no-preload"))
         b.layout =
             Cluster({Hierarchy::parse(arguments.required("--hierarchy")), {}, {}, {}}).layout();
+    if (arguments.has("--costs")) {
+        b.folder = ".";
+        save_costs(arguments, b);
+        return 0;
+    }
     b.folder = arguments.text("--output", "radixrank-bench-results");
 
     const BenchmarkResults results = run_benchmark(b);
@@ -66,7 +85,7 @@ Command bench_command() {
     return {
         "bench",
         "measure collectives in groups of ranks under each order",
-        "--comm-size N [OPTION...] -- LAUNCHER",
+        "--comm-size N | --costs FILE [OPTION...] -- LAUNCHER",
         "Splits the ranks into groups of N consecutive ones, and measures Alltoall, Allreduce and "
         "Allgather in the first group alone, and then in all groups at once. Give the launcher "
         "and its options, but no program.\n"
@@ -74,6 +93,9 @@ Command bench_command() {
         "the time of one call. Deciles are over the groups.",
         std::vector<Option>{
             {"--comm-size", "N", "ranks in a group"},
+            {"--costs", "FILE",
+             "instead, measure a byte's and a message's cost at each level, for `radixrank "
+             "advise`"},
             {"--orders", "ORDER...", "the orders to measure (one of each similar group)"},
             {"--max-orders", "N", "sample the orders if there are more (8)"},
             {"--collectives", "LIST", "from alltoall, allreduce and allgather (all)"},
@@ -87,7 +109,7 @@ Command bench_command() {
              "--hierarchy"},
             {"--worker", "FILE", "another build of the benchmark's MPI program"},
             {"--json", "", "print bench.json instead of the table"}} +
-            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank"}),
+            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank", "network"}),
         {{"Groups of 16 in a Slurm job", "radixrank bench --comm-size 16 -- srun --cpu-bind=cores"},
          {"Two orders, one collective", "radixrank bench --comm-size 4 --orders packed spread "
                                         "--collectives alltoall -- mpiexec -n 16"}},

@@ -13,6 +13,7 @@ struct Option {
     std::string name;  // "--order", or "program" for a plain argument
     std::string value; // "ORDER"; empty for a switch; ending in "..." for several
     std::string help;
+    bool is_setting = false; // it stands for the RADIXRANK_ variable of that name
 };
 
 struct Example {
@@ -37,6 +38,7 @@ public:
 
     std::string command;
     std::map<std::string, std::vector<std::string>> values;
+    std::vector<std::string> settings;    // the options given that stand for variables
     std::vector<std::string> launch_line; // what follows "--"
 };
 
@@ -58,11 +60,13 @@ std::vector<Option> operator+(std::vector<Option> first, const std::vector<Optio
 // To standard output. Throws if that fails, as on a full disk.
 void print(const std::string &text);
 
+Command advise_command();
 Command bench_command();
 Command compare_command();
 Command doctor_command();
 Command explain_command();
 Command export_command();
+Command map_command();
 Command orders_command();
 Command run_command();
 Command select_command();

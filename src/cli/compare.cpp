@@ -43,6 +43,13 @@ Comparison comparison_from(const Arguments &arguments) {
     c.folder = arguments.text("--output", "radixrank-compare");
     c.fresh = arguments.has("--fresh");
     c.quiet = arguments.has("--quiet");
+    if (arguments.has("--profile")) {
+        if (!c.orders.empty())
+            throw Error("--profile and --orders both say what to try.", "Leave out one.");
+        c.profile = arguments.text("--profile");
+        c.recording = std::make_shared<Recording>(read_recording(c.profile, {}));
+        c.most_orders = arguments.number("--max-orders", 1, 720).value_or(3);
+    }
     return c;
 }
 
@@ -58,7 +65,7 @@ Words known_orders(const Arguments &arguments, const Comparison &c) {
     check_orders(c.orders, layout);
     check_orders({c.baseline}, layout);
     Words orders = c.orders;
-    if (orders.empty() && arguments.has("--dry-run"))
+    if (orders.empty() && !c.recording && arguments.has("--dry-run"))
         for (const auto &order : distinct_orders(layout, c.most_orders, c.group_size))
             orders.push_back(order.text());
     return orders;
@@ -68,8 +75,10 @@ std::string dry_run(const Comparison &c, const Words &orders) {
     const int count = orders.empty() ? c.most_orders : count_of(orders);
     return "Launch line: " + shell_line(c.probe.launch.command) +
            "\nBaseline:    " + order_label(c.baseline) + "\nOrders:      " +
-           (orders.empty() ? "those of the hierarchy that the warm-up finds"
-                           : join(orders, " ", order_label)) +
+           (c.recording ? "the best " + std::to_string(count) + " that " + printable(c.profile) +
+                              " predicts"
+            : orders.empty() ? "those of the hierarchy that the warm-up finds"
+                             : join(orders, " ", order_label)) +
            "\nRuns:        at most " + std::to_string(c.warm_ups + c.repeats * (count + 3)) + " (" +
            counted(c.warm_ups, "warm-up") + ", " + counted(c.repeats, "round") + ", then " +
            std::to_string(c.repeats) +
@@ -82,8 +91,9 @@ std::string lines_to_paste(const Comparison &c, const std::string &order) {
     Words command = {own_path(), "run"};
     Words variables = {"env", "LD_PRELOAD=" + c.probe.library};
     for (const auto &[name, value] : settings) {
-        command.insert(command.end(),
-                       {"--" + replaced(lower(name.substr(name.find('_') + 1)), "_", "-"), value});
+        command.push_back("--" + replaced(lower(name.substr(name.find('_') + 1)), "_", "-"));
+        if (name != "RADIXRANK_GPU") // a switch
+            command.push_back(value);
         variables.push_back(name + "=" + value);
     }
     if (c.probe.library != library_path({}))
@@ -130,8 +140,9 @@ Command compare_command() {
         "it.",
         std::vector<Option>{
             {"--orders", "ORDER...", "the orders to try (all that give different placements)"},
+            {"--profile", "FOLDER", "try only the few that a recording predicts to be best"},
             {"--baseline", "ORDER", "what to compare them with (the launcher's order)"},
-            {"--max-orders", "N", "sample the orders if there are more (24)"},
+            {"--max-orders", "N", "sample the orders if there are more (24; with --profile, 3)"},
             {"--comm-size", "N", "try only one of the orders that are similar for groups of N"},
             {"--repeats", "N", "runs of each order (5)"},
             {"--warmup", "N", "runs before any counts (1)"},
@@ -149,7 +160,8 @@ Command compare_command() {
             {"--dry-run", "", "say what would run"},
             {"--quiet", "", "show no progress"},
             {"--json", "", "print results.json instead of the summary"}} +
-            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank"}),
+            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank", "network",
+                             "gpu", "reorder", "collectives"}),
         {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
          {"By LAMMPS's own timer, with an invented level, in half an hour",
           R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"}},

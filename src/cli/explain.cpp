@@ -33,8 +33,9 @@ MachinePicture picture_of_report(const Arguments &arguments) {
 }
 
 MachinePicture picture_of_order(const Arguments &arguments) {
-    const Layout layout = cluster_from(arguments).layout();
-    const Map map = map_from(arguments, layout);
+    const Cluster cluster = cluster_from(arguments);
+    const Layout layout = cluster.layout();
+    const Map map = map_from(arguments, cluster, layout);
     return {"Order " + printable(arguments.text("--order")) + " on " + describe(layout.levels()),
             layout,
             map,

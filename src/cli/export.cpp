@@ -1,34 +1,21 @@
 #include "core/export/export.hpp"
 #include "cli/machine_options.hpp"
-#include "core/export/host_list.hpp"
+#include "core/traffic/matrix_file.hpp"
 
 namespace radixrank {
 namespace {
 
-std::vector<std::string> hosts_from(const Arguments &arguments, int nodes) {
-    if (!arguments.has("--hosts") && !arguments.has("--hostfile")) {
-        const char *allocation = std::getenv("SLURM_JOB_NODELIST");
-        auto hosts = from_source("SLURM_JOB_NODELIST",
-                                 [&] { return expand_hosts(allocation ? allocation : ""); });
-        hosts.resize(count_of(hosts) < nodes ? 0 : nodes);
-        return hosts;
-    }
-    auto hosts = arguments.has("--hosts") ? arguments.read("--hosts", expand_hosts)
-                                          : read_host_file(arguments.text("--hostfile"));
-    if (count_of(hosts) < nodes)
-        throw Error("the machine has " + counted(nodes, "node") + ", but the list has " +
-                        counted(count_of(hosts), "host") + ".",
-                    "Name a host for each node.");
-    hosts.resize(nodes);
-    return hosts;
-}
-
 int run(const Arguments &arguments) {
     const ExportFormat &format = export_format(arguments.required("--format"));
     const Cluster cluster = cluster_from(arguments);
-    const Export result =
-        format.write({map_from(arguments, cluster.layout()), cluster.seats_of_a_node(),
-                      hosts_from(arguments, cluster.nodes()), !arguments.has("--no-bind")});
+    const Layout layout = cluster.layout();
+    const Map map = to_file_order(map_from(arguments, cluster, layout),
+                                  slots_of_file(layout, cluster.block_launch()));
+    Placement placement{map, cluster.seats_of_a_node(), hosts_from(arguments, cluster.nodes()),
+                        !arguments.has("--no-bind"), machine_from(arguments)};
+    if (arguments.has("--gpu-matrix"))
+        placement.gpu_traffic = read_matrix(arguments.text("--gpu-matrix"), cluster.size());
+    const Export result = format.write(placement);
     print(result.text);
     if (!result.advice.empty())
         say(result.advice);
@@ -54,9 +41,7 @@ Command export_command() {
                 {"--order", "ORDER",
                  "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
                 {"--format", "NAME", "one of the formats above"},
-                {"--hosts", "LIST",
-                 "the nodes' names: a,b or node[01-04] (those of the Slurm job)"},
-                {"--hostfile", "FILE", "the same, one to a line"},
+                {"--gpu-matrix", "FILE", "bytes from GPU to GPU, for the format gpu"},
                 {"--no-bind", "", "place ranks on nodes, but not on cores"}},
         {{"Options for srun", "radixrank export --hierarchy 2,2,4 --order 1-0-2 --format slurm"},
          {"A rankfile for two nodes like this one",

@@ -19,6 +19,22 @@ std::string anchored(const std::string &path) {
     return path.empty() ? path : fs::absolute(path).string();
 }
 
+// By key; empty for a switch.
+const Variables &value_names() {
+    static const Variables names = {
+        {"order", "ORDER"},     {"hierarchy", "H"},    {"config", "FILE"},
+        {"base", "BASE"},       {"on_error", "WHAT"},  {"verbose", ""},
+        {"report", "FILE"},     {"select", "ORDER"},   {"cores_per_rank", "N"},
+        {"record", "FOLDER"},   {"profile", "FOLDER"}, {"network", "FILE"},
+        {"routes", "FOLDER"},   {"gpu", ""},           {"reorder", "LIST"},
+        {"collectives", "LIST"}};
+    return names;
+}
+
+bool is_path(const std::string &key) {
+    return value_names().at(key) == "FILE" || value_names().at(key) == "FOLDER";
+}
+
 // The settings given as options, checked together with those of the environment.
 Variables settings_from(const Arguments &arguments) {
     Values values = Environment(own_entries()).values;
@@ -26,11 +42,11 @@ Variables settings_from(const Arguments &arguments) {
     for (const auto &key : keys()) {
         const std::string name = key.name;
         const std::string option = option_of(name);
-        if (name == "timeout" || !arguments.has(option)) // --timeout is a limit on the whole run
+        if (!contains(arguments.settings, option))
             continue;
-        const std::string text = name == "verbose" ? "1" : arguments.text(option);
+        const std::string text = value_names().at(name).empty() ? "1" : arguments.text(option);
         values[name] = {text, option + " " + printable(text)};
-        variables[variable_of(name)] = name == "config" || name == "report" ? anchored(text)
+        variables[variable_of(name)] = is_path(name) && lower(text) != "none" ? anchored(text)
                                        : name == "order" ? arguments.read(option, anchored_order)
                                                          : text;
     }
@@ -47,14 +63,10 @@ Variables settings_from(const Arguments &arguments) {
 } // namespace
 
 std::vector<Option> setting_options(const Words &names) {
-    static const Variables values = {
-        {"order", "ORDER"}, {"hierarchy", "H"},   {"config", "FILE"},
-        {"base", "BASE"},   {"on_error", "WHAT"}, {"verbose", ""},
-        {"report", "FILE"}, {"select", "ORDER"},  {"cores_per_rank", "N"}};
     std::vector<Option> options;
     for (const auto &key : keys())
         if (contains(names, key.name))
-            options.push_back({option_of(key.name), values.at(key.name), key.summary});
+            options.push_back({option_of(key.name), value_names().at(key.name), key.summary, true});
     options.push_back({"--library", "FILE", "the libradixrank.so of a build for another MPI"});
     return options;
 }

@@ -2,22 +2,36 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "core/order/map.hpp"
+#include "core/placement/site.hpp"
 #include "core/topology/cluster.hpp"
+#include "core/traffic/recording.hpp"
 
 namespace radixrank {
 
 // --topology, --reserved and --cores-per-rank
 std::vector<Option> node_options();
-// Those, --hierarchy and --nodes
+// Those, --hierarchy, --nodes, --network and the hosts
 std::vector<Option> cluster_options();
+// --routes and --threads
+std::vector<Option> route_options();
 
 Seating seating_from(const Arguments &arguments);
 std::optional<Machine> machine_from(const Arguments &arguments);
-Cluster cluster_from(const Arguments &arguments);
+
+// Given a job's `ranks`, it has as many nodes as they need unless that is stated.
+Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks = {});
+
+// Empty if they are not known.
+std::vector<std::string> hosts_from(const Arguments &arguments, int nodes);
+
+// How many slots the options describe, if that does not depend on a job.
+std::optional<int> slots_stated(const Arguments &arguments);
+
+// The machine that the options describe, or else the recording's.
+Site site_from(const Arguments &arguments, const Recording &recording);
 
 // --order, which may be any but "auto".
-Map map_from(const Arguments &arguments, const Layout &layout);
+Map map_from(const Arguments &arguments, const Cluster &cluster, const Layout &layout);
 
 // --comm-size; by default a node's slots.
 int group_size_from(const Arguments &arguments, const std::vector<Level> &levels, int slots);

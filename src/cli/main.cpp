@@ -10,7 +10,8 @@ namespace {
 
 std::vector<Command> commands() {
     return {orders_command(), explain_command(), select_command(), export_command(),
-            run_command(),    compare_command(), bench_command(),  doctor_command()};
+            run_command(),    compare_command(), bench_command(),  advise_command(),
+            map_command(),    doctor_command()};
 }
 
 std::string overview() {
@@ -66,9 +67,13 @@ Arguments parse(const Command &command, Words words) {
     }
     if (const auto extras = app.remaining(); !extras.empty())
         refuse_extra(command, extras.front());
-    for (const auto &option : command.options)
-        if (app.count(option.name) > 0)
-            arguments.values[option.name] = app.get_option(option.name)->results();
+    for (const auto &option : command.options) {
+        if (app.count(option.name) == 0)
+            continue;
+        arguments.values[option.name] = app.get_option(option.name)->results();
+        if (option.is_setting)
+            arguments.settings.push_back(option.name);
+    }
     return arguments;
 }
 

@@ -30,10 +30,13 @@ Command run_command() {
         "the library. The launch line takes this command's place, so the exit status and signals "
         "are its own.\nThe options are the settings of radixrank(7).",
         setting_options({"order", "hierarchy", "config", "base", "on_error", "verbose", "report",
-                         "select", "cores_per_rank"}) +
+                         "select", "cores_per_rank", "record", "profile", "network", "routes",
+                         "gpu", "reorder", "collectives"}) +
             std::vector<Option>{{"--dry-run", "", "print the command instead of running it"}},
         {{"Consecutive ranks on different nodes",
           "radixrank run --order spread -- mpiexec -n 16 ./app"},
+         {"Record the traffic, for `radixrank advise` or --order auto --profile rec",
+          "radixrank run --record rec -- mpiexec -n 16 ./app"},
          {"By level names, which fit any machine",
           "radixrank run --order socket,node,core --verbose -- srun --cpu-bind=cores ./app"}},
         run};

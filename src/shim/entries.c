@@ -1,6 +1,7 @@
 #include "shim/entries.h"
 
 #include "shim/compatibility.h"
+#include "shim/loader.h"
 #include "shim/lookup.h"
 #include "shim/message.h"
 #include "shim/world.h"
@@ -26,10 +27,12 @@ static bool is_profiler(const struct rr_entry *e, void *next) {
 }
 
 static void bind_to(struct rr_entry *e, void *next) {
-    bool swaps = rr_world.active && !is_profiler(e, next);
+    bool profiled = is_profiler(e, next);
+    bool swaps = rr_world.active && !profiled;
+    void *hook = profiled ? NULL : rr_hook(e->name);
     e->from = rr_world.real;
     e->to = swaps ? rr_world.reordered : rr_world.real;
-    atomic_store_explicit(&e->target, (rr_function)next, memory_order_release);
+    atomic_store_explicit(&e->target, (rr_function)(hook ? hook : next), memory_order_release);
 }
 
 void rr_bind_or_stop(struct rr_entry *e) { bind_to(e, rr_next_or_stop(e->name)); }

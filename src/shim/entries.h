@@ -40,7 +40,8 @@ void *rr_next_or_stop(const char *name);
 
 void rr_bind_or_stop(struct rr_entry *e);
 
-/* Points every entry that has a target at it, swapping as rr_world says. */
+/* Points every entry that has a target at it, or at the runtime's hook, swapping as rr_world says.
+ */
 void rr_bind_all(void);
 
 #endif

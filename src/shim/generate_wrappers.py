@@ -1,5 +1,7 @@
 """Write the shim's wrappers for every function of an mpi.h that can see a communicator.
 
+A few others are wrapped too, so that the runtime can hook them.
+
 Usage: generate_wrappers.py PREPROCESSED_HEADER > wrappers.c
 
 Runs under Python 3.6, which login nodes still have.
@@ -30,6 +32,14 @@ UNSWAPPED = {"MPI_Abort", "MPI_Comm_c2f", "MPI_Comm_toint"}
 
 # MPI consults the real world for errors tied to no communicator, and debuggers read its name.
 BOTH_WORLDS = {"MPI_Comm_set_errhandler", "MPI_Errhandler_set", "MPI_Comm_set_name"}
+
+# These take no communicator, but the recorder and sessions need a hook on them.
+HOOKABLE = re.compile(
+    r"MPI_((Wait|Test)(all|any|some)?|Start(all)?|Request_free|Mrecv|Pcontrol"
+    r"|Put|Get|Accumulate|Get_accumulate|R(put|get|accumulate|get_accumulate)"
+    r"|Fetch_and_op|Compare_and_swap|Win_(free|fence|complete|wait|(unlock|flush)(_all)?)"
+    r"|Group_from_session_pset|Session_get_(num_psets|nth_pset|pset_info))(_c)?"
+)
 
 # What these pass on in place of their first argument.
 FIRST_ARGUMENT = {
@@ -129,15 +139,19 @@ def public_functions(source: List[str]) -> Iterator[Function]:
             continue
         result, name, listed = match.groups()
         seen.add(name)
-        if not any(word == "MPI_Comm" or word in kinds for word in re.findall(r"\w+", listed)):
+        hookable = HOOKABLE.fullmatch(name)
+        words = re.findall(r"\w+", listed)
+        if not hookable and not any(word == "MPI_Comm" or word in kinds for word in words):
             continue
+        if hookable:  # MPI_Pcontrol's further arguments are passed on as words
+            listed = listed.replace("...", ", ".join(["void *"] * 5))
         parameters = [
             read_parameter(text.strip(), f"a{index}", kinds)
             for index, text in enumerate(listed.split(","))
         ]
         if name in FIRST_ARGUMENT:
             parameters[0] = parameters[0]._replace(passed=FIRST_ARGUMENT[name])
-        if any(p.passed != p.name for p in parameters):
+        if hookable or any(p.passed != p.name for p in parameters):
             symbols = [(name, "P" + name), ("P" + name, None)]
             yield Function(result, parameters, symbols, name in BOTH_WORLDS)
 

@@ -1,4 +1,4 @@
-/* MPI_Init and MPI_Init_thread, under both of their names. */
+/* The calls that start MPI, under both of their names. */
 #include "shim/entries.h"
 #include "shim/start.h"
 
@@ -30,3 +30,21 @@ RR_EXPORT int PMPI_Init_thread(int *argc, char ***argv, int required, int *provi
     init_thread_function next = (init_thread_function)rr_next_or_stop("PMPI_Init_thread");
     return started(next(argc, argv, required, provided));
 }
+
+#if RR_HAS_MPI_4_CALLS
+static int open_session(const char *name, MPI_Info info, MPI_Errhandler handler,
+                        MPI_Session *session) {
+    int status = ((__typeof__(&MPI_Session_init))rr_next_or_stop(name))(info, handler, session);
+    if (status == MPI_SUCCESS)
+        rr_start_session(*session);
+    return status;
+}
+
+RR_EXPORT int MPI_Session_init(MPI_Info info, MPI_Errhandler handler, MPI_Session *session) {
+    return open_session("MPI_Session_init", info, handler, session);
+}
+
+RR_EXPORT int PMPI_Session_init(MPI_Info info, MPI_Errhandler handler, MPI_Session *session) {
+    return open_session("PMPI_Session_init", info, handler, session);
+}
+#endif

@@ -6,6 +6,7 @@
 #include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 static const char in_this_library = 0;
 
@@ -83,3 +84,24 @@ void *rr_mpi_variable(const char *name) {
     void *symbol = dlsym(RTLD_DEFAULT, name);
     return symbol ? symbol : rr_find_next(name);
 }
+
+static int needs_us(struct dl_phdr_info *object, size_t size, void *data) {
+    (void)size, (void)data;
+    const ElfW(Dyn) *dynamic = NULL;
+    for (int i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            dynamic = (const ElfW(Dyn) *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+    ElfW(Addr) strings = 0;
+    for (const ElfW(Dyn) *entry = dynamic; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB)
+            strings = entry->d_un.d_ptr;
+    if (strings < object->dlpi_addr) /* Not every loader relocates it. */
+        strings += object->dlpi_addr;
+    for (const ElfW(Dyn) *entry = dynamic; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED &&
+            strcmp((const char *)(strings + entry->d_un.d_val), "libradixrank.so") == 0)
+            return 1;
+    return 0;
+}
+
+bool rr_is_linked(void) { return dl_iterate_phdr(needs_us, NULL) != 0; }

@@ -15,4 +15,7 @@ bool rr_object_defines(const void *address, const char *name);
 /* The file that holds an address; "?" if none does. */
 const char *rr_object_path(const void *address);
 
+/* Whether the program or one of its libraries was linked to libradixrank.so. */
+bool rr_is_linked(void);
+
 #endif

@@ -34,6 +34,9 @@ void rr_end_job(int status) {
     fflush(NULL);
     signal(SIGALRM, SIG_DFL);
     alarm(10);
-    RR_MPI(Finalize)();
+    int has_world = 0; /* not so in a session */
+    RR_MPI(Initialized)(&has_world);
+    if (has_world)
+        RR_MPI(Finalize)();
     _exit(status);
 }

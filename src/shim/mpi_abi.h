@@ -16,6 +16,13 @@
 #define OMPI_PREDEFINED_GLOBAL(type, global) ((type)rr_mpi_variable(#global))
 #endif
 
+/* Open MPI 5 has sessions and MPI 4's other new calls, but not its large counts. */
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
+#define RR_HAS_MPI_4_CALLS 1
+#else
+#define RR_HAS_MPI_4_CALLS 0
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

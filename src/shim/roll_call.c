@@ -1,7 +1,7 @@
 #include "shim/roll_call.h"
 
+#include "shim/lookup.h"
 #include "shim/message.h"
-#include "shim/mpi_abi.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static bool has_settings(void) {
+bool rr_has_settings(void) {
     static const char prefix[] = "RADIXRANK_";
     for (char **entry = environ; entry && *entry; entry++) {
         const char *equals = strchr(*entry, '=');
@@ -32,13 +32,18 @@ static double timeout_seconds(int size) {
     return stated > 0 ? (double)stated : 20 + size / 500.0;
 }
 
-bool rr_roll_call(int rank, int size) {
+struct rr_answers rr_roll_call(MPI_Comm everyone) {
+    int rank = 0;
+    int size = 0;
+    RR_MPI(Comm_rank)(everyone, &rank);
+    RR_MPI(Comm_size)(everyone, &size);
+
     /* Non-blocking, so that it can time out and cannot match a blocking collective of a rank that
      * has gone on without us. */
-    int mine[2] = {1, has_settings()};
-    int sums[2] = {0, 0};
+    int mine[3] = {1, rr_has_settings(), rr_is_linked()};
+    int sums[3] = {0, 0, 0};
     MPI_Request request;
-    RR_MPI(Iallreduce)(mine, sums, 2, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
+    RR_MPI(Iallreduce)(mine, sums, 3, MPI_INT, MPI_SUM, everyone, &request);
 
     /* Lower ranks give up first, so that one message ends the job. */
     double timeout = timeout_seconds(size);
@@ -54,13 +59,13 @@ bool rr_roll_call(int rank, int size) {
             usleep(200);
     }
     if (done && sums[0] == size)
-        return sums[1] > 0;
+        return (struct rr_answers){sums[1] > 0, sums[2] > 0};
 
     rr_say("some ranks did not answer at MPI_Init within %.0f s: LD_PRELOAD has not reached all "
            "%d.\nSet it on the launch line: mpiexec -n %d env LD_PRELOAD=... PROGRAM. If the "
            "ranks are only slow to start, raise RADIXRANK_TIMEOUT.",
            timeout, size, size);
     usleep(200000); /* The launcher forwards the message before the abort overtakes it. */
-    RR_MPI(Abort)(MPI_COMM_WORLD, 1);
+    RR_MPI(Abort)(everyone, 1);
     _exit(1);
 }

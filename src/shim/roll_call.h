@@ -2,9 +2,20 @@
 #ifndef RADIXRANK_SHIM_ROLL_CALL_H
 #define RADIXRANK_SHIM_ROLL_CALL_H
 
+#include "shim/mpi_abi.h"
+
 #include <stdbool.h>
 
-/* Returns whether any rank has a RADIXRANK_ variable. Ends the job if some rank never answers. */
-bool rr_roll_call(int rank, int size);
+/* Whether this process has a RADIXRANK_ variable. */
+bool rr_has_settings(void);
+
+/* Each is true if it holds for any rank. */
+struct rr_answers {
+    bool settings;
+    bool linked; /* the program is linked to this library */
+};
+
+/* Ends the job if some rank never answers. */
+struct rr_answers rr_roll_call(MPI_Comm everyone);
 
 #endif

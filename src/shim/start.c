@@ -1,108 +1,88 @@
 #include "shim/start.h"
 
-#include "radixrank.h"
 #include "shim/compatibility.h"
+#include "shim/loader.h"
 #include "shim/lookup.h"
 #include "shim/message.h"
 #include "shim/roll_call.h"
-#include "shim/runtime_abi.h"
 #include "shim/world.h"
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#define QUOTE(name) #name
-#define NAME_OF(macro) QUOTE(macro)
-
-typedef __typeof__(&RR_RUNTIME_START) runtime_start;
-
-RR_EXPORT const char *radixrank_version(void) { return PACKAGE_VERSION; }
-
-/* Resolved at load, because a relative LD_PRELOAD means nothing after the program's chdir. */
-static char own_path[PATH_MAX];
-
-__attribute__((constructor)) static void remember_own_path(void) {
-    const char *path = rr_object_path(own_path);
-    if (path[0] == '/' || !realpath(path, own_path))
-        snprintf(own_path, sizeof own_path, "%s", path);
-}
-
-static runtime_start load_runtime(char *problem, size_t size) {
-    char folder[PATH_MAX];
-    char path[PATH_MAX + 32];
-    char *slash = realpath(own_path, folder) ? strrchr(folder, '/') : NULL;
-    snprintf(path, sizeof path, "%.*s/libradixrank-runtime.so", slash ? (int)(slash - folder) : 1,
-             slash ? folder : ".");
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *start = library ? dlsym(library, NAME_OF(RR_RUNTIME_START)) : NULL;
-    if (!start)
-        snprintf(problem, size,
-                 "cannot load the runtime library: %s\n"
-                 "Keep libradixrank-runtime.so beside libradixrank.so, and hwloc and libconfig "
-                 "where every node finds them.",
-                 dlerror());
-    return (runtime_start)start;
-}
+static atomic_bool world_started;
 
 /* Collective: the first rank with a problem reports it, and rank 0's ON_ERROR holds for all. */
-static bool all_ready(int rank, const char *problem) {
+static bool all_ready(MPI_Comm everyone, int rank, const char *problem) {
     const char *on_error = getenv("RADIXRANK_ON_ERROR");
-    bool warn = on_error && strcasecmp(on_error, "warn") == 0;
+    bool warn = (on_error && strcasecmp(on_error, "warn") == 0) || !rr_has_settings();
     int mine[2] = {*problem ? rank : INT_MAX, rank != 0 || warn};
     int least[2];
-    RR_MPI(Allreduce)(mine, least, 2, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    RR_MPI(Allreduce)(mine, least, 2, MPI_INT, MPI_MIN, everyone);
     if (least[0] == INT_MAX)
         return true;
     if (least[0] == rank)
         rr_say("%s%s", problem, least[1] ? "\nThe job goes on in the launcher's order." : "");
-    RR_MPI(Barrier)(MPI_COMM_WORLD); /* No rank may end the job before the message is out. */
+    RR_MPI(Barrier)(everyone); /* No rank may end the job before the message is out. */
     if (!least[1])
         rr_end_job(1);
     return false;
 }
 
-static bool should_stay_out(void) {
-    /* Of two copies of this library, only the first acts. */
-    if (!rr_same_object(dlsym(RTLD_DEFAULT, "radixrank_version"), own_path))
-        return true;
-    /* A spawned job's ranks must agree with its parent's intercommunicator. */
+/* Of two copies of this library, only the first acts. */
+static bool is_first_copy(void) {
+    return rr_same_object(dlsym(RTLD_DEFAULT, "radixrank_version"), &world_started);
+}
+
+/* A spawned job's ranks must agree with its parent's intercommunicator. */
+static bool was_spawned(void) {
     MPI_Comm parent;
     RR_MPI(Comm_get_parent)(&parent);
     return parent != MPI_COMM_NULL;
 }
 
-static void reorder(void) {
+static void negotiate(MPI_Comm everyone, MPI_Comm *reordered) {
     int rank = 0;
-    int size = 0;
-    RR_MPI(Comm_rank)(MPI_COMM_WORLD, &rank);
-    RR_MPI(Comm_size)(MPI_COMM_WORLD, &size);
-    if (!rr_roll_call(rank, size))
+    RR_MPI(Comm_rank)(everyone, &rank);
+    struct rr_answers answers = rr_roll_call(everyone);
+    if (!answers.settings && !answers.linked)
         return;
-
     char problem[1024] = "";
-    runtime_start start =
-        rr_mpi_is_newer(problem, sizeof problem) ? NULL : load_runtime(problem, sizeof problem);
-    if (!all_ready(rank, problem) || !start)
+    const struct rr_runtime *runtime = rr_load_runtime(problem, sizeof problem);
+    if (!all_ready(everyone, rank, problem) || !runtime)
         return;
-
-    static const struct rr_services services = {rr_mpi_function, rr_mpi_variable};
-    MPI_Comm reordered = MPI_COMM_NULL;
-    int status = start(&services, &reordered);
+    int status = runtime->start(everyone, answers.linked, reordered);
     if (status != 0)
         rr_end_job(status);
-    if (reordered != MPI_COMM_NULL)
-        rr_world_adopt(reordered);
 }
 
 void rr_start(void) {
-    static atomic_flag started = ATOMIC_FLAG_INIT;
-    if (!rr_has_real_mpi() || atomic_flag_test_and_set(&started))
+    if (!rr_has_real_mpi() || atomic_exchange(&world_started, true))
         return;
-    if (!should_stay_out())
-        reorder();
+    MPI_Comm reordered = MPI_COMM_NULL;
+    if (is_first_copy() && !was_spawned())
+        negotiate(MPI_COMM_WORLD, &reordered);
+    if (reordered != MPI_COMM_NULL)
+        rr_world_adopt(reordered);
     rr_bind_all();
 }
+
+#if RR_HAS_MPI_4_CALLS
+/* MPI_Session_init is local, so with nothing set it must not wait for the other processes. */
+void rr_start_session(MPI_Session session) {
+    static atomic_bool started;
+    if (world_started || !rr_has_settings() || !is_first_copy() || atomic_exchange(&started, true))
+        return;
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm everyone = MPI_COMM_NULL;
+    RR_MPI(Group_from_session_pset)(session, "mpi://WORLD", &group);
+    RR_MPI(Comm_create_from_group)(group, "radixrank", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL,
+                                   &everyone);
+    negotiate(everyone, NULL);
+    RR_MPI(Comm_free)(&everyone);
+    RR_MPI(Group_free)(&group);
+    rr_bind_all();
+}
+#endif

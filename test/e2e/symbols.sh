@@ -28,7 +28,7 @@ check "every function of libmpi that takes a communicator is wrapped" no_gap
 
 nothing_else() {
     equal "$(exported "$LIBRARY" | grep -viE '^(p?mpi[xi]?_|ompi_|radixrank_)' || true)" ""
-    equal "$(exported "$BUILD/libradixrank-runtime.so")" radixrank_runtime_start_1
+    equal "$(exported "$BUILD/libradixrank-runtime.so")" radixrank_runtime_open_2
 }
 check "nothing else is exported" nothing_else
 

@@ -2,7 +2,7 @@
  *
  *   FAKE_HOSTS     each launcher rank's host, separated by blanks
  *   FAKE_CORES     each launcher rank's core, or range FIRST-LAST, likewise
- *   FAKE_MACHINE   every node's hardware, as an hwloc synthetic description
+ *   FAKE_MACHINE   every node's hardware, as an hwloc synthetic description or an XML file
  *   FAKE_LOG       a file that gets a line for each discovery and each PMPI collective
  */
 #include <dlfcn.h>
@@ -73,8 +73,7 @@ int hwloc_topology_load(word topology) {
         const char *machine = getenv("FAKE_MACHINE");
         log_event("discovery");
         if (machine)
-            ((int (*)(word, const char *))dlsym(hwloc, "hwloc_topology_set_synthetic"))(topology,
-                                                                                        machine);
+            ((int (*)(word, const char *))dlsym(hwloc, strstr(machine, ".xml") ? "hwloc_topology_set_xml" : "hwloc_topology_set_synthetic"))(topology, machine);
     }
     return ((int (*)(word))dlsym(hwloc, __func__))(topology);
 }

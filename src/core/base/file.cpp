@@ -120,6 +120,7 @@ std::string read_text_file(const std::string &path, std::size_t limit) {
         throw too_long();
 
     std::string bytes;
+    bytes.reserve(status.st_size);
     std::string block(std::size_t{64} * 1024, '\0');
     for (;;) {
         pollfd waiting{file.fd(), POLLIN, 0};
@@ -165,6 +166,22 @@ void write_file(const std::string &path, std::string_view content) {
         errno = reason;
         throw file_error("write", path, cure);
     }
+}
+
+StagedFiles::~StagedFiles() {
+    for (const auto &[draft, path] : drafts_)
+        ::unlink(draft.c_str());
+}
+
+void StagedFiles::write(const std::string &path, std::string_view content) {
+    drafts_.emplace_back(path + "." + std::to_string(::getpid()) + ".new", path);
+    write_file(drafts_.back().first, content);
+}
+
+void StagedFiles::commit() {
+    for (const auto &[draft, path] : drafts_)
+        if (::rename(draft.c_str(), path.c_str()) != 0)
+            throw file_error("write", path, "Remove what is in its way.");
 }
 
 void make_folder(const std::string &path) {

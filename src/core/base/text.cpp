@@ -51,7 +51,8 @@ bool starts_with(std::string_view text, std::string_view prefix) {
 }
 
 bool all_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+    return !text.empty() &&
+           std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
 
 bool is_alphanumeric(char c) {
@@ -72,6 +73,21 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
         start = end + 1;
     }
     return pieces;
+}
+
+std::string_view take(std::string_view &text, std::string_view separators) {
+    const auto piece = text.substr(0, separators.size() == 1 ? text.find(separators.front())
+                                                             : text.find_first_of(separators));
+    text.remove_prefix(std::min(piece.size() + 1, text.size()));
+    return piece;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+    std::vector<std::string_view> words;
+    while (!text.empty())
+        if (const auto word = take(text, blanks); !word.empty())
+            words.push_back(word);
+    return words;
 }
 
 std::vector<std::string> list_items(std::string_view text, std::string_view separators) {
@@ -114,6 +130,10 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) { return "'" + printable(text) + "'"; }
+
+std::string markup_escaped(const std::string &text) {
+    return replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+}
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string> &candidates) {
     const std::string typed = lower(word.substr(0, 64));

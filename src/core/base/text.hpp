@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace radixrank {
@@ -22,6 +23,12 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 // Cuts at any of `separators` and trims the pieces. Empty pieces are kept.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
+// Takes the text before the first of `separators`, and that separator, off `text`.
+std::string_view take(std::string_view &text, std::string_view separators);
+
+// The pieces between runs of blanks.
+std::vector<std::string_view> words_of(std::string_view text);
+
 // The items of "a,b", "[a, b]" or "a b", where any of `separators` may stand for the comma.
 // Throws if an item is missing between two separators.
 std::vector<std::string> list_items(std::string_view text, std::string_view separators);
@@ -32,6 +39,9 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text, std::uint64_t
 // Users' text as it may stand in a message: control characters escaped, great lengths cut.
 std::string printable(std::string_view text);
 std::string quote(std::string_view text);
+
+// As it may stand between the tags of HTML or XML.
+std::string markup_escaped(const std::string &text);
 
 // "Did you mean X? " if a candidate is a likely typing slip away, and "" otherwise.
 std::string did_you_mean(std::string_view word, const std::vector<std::string> &candidates);

@@ -33,6 +33,8 @@ Variables setup_of(const Comparison &c) {
                   {"metric", c.metric},
                   {"higher_is_better", c.higher_is_better ? "1" : "0"},
                   {"check", c.check}});
+    if (c.recording)
+        setup["profile"] = c.recording->checksum;
     return setup;
 }
 
@@ -105,17 +107,20 @@ private:
     void choose_orders(const Report &report) {
         results_.hierarchy = describe(report.levels);
         const Words orders =
-            c_.orders.empty() ? other_orders(report, c_.most_orders, c_.group_size) : c_.orders;
+            c_.recording        ? advised_orders(*c_.recording, report, c_.most_orders, c_.folder)
+            : c_.orders.empty() ? other_orders(report, c_.most_orders, c_.group_size)
+                                : c_.orders;
         for (const auto &order : orders) {
             experiment().orders.push_back(order);
             results_.order_names.push_back(names_of(order, report.levels));
         }
         std::string message = "comparing " + counted(count_of(orders), "order") + " of " +
                               results_.hierarchy + " with " + order_label(c_.baseline);
-        if (c_.orders.empty() && count_of(orders) == c_.most_orders)
+        if (c_.orders.empty() && !c_.recording && count_of(orders) == c_.most_orders)
             message +=
                 "; that is a sample of its " + fixed(order_count(count_of(report.levels)), 0);
-        if (report.detected && report.levels.size() == 2 && report.levels.back().name == "rank")
+        if (!c_.recording && report.detected && report.levels.size() == 2 &&
+            report.levels.back().name == "rank")
             message +=
                 "\nBound ranks, or a --hierarchy with invented levels, give more orders to try.";
         note(message);

@@ -3,13 +3,18 @@
 
 #include "core/compare/results.hpp"
 #include "core/launch/probe.hpp"
+#include "core/traffic/recording.hpp"
+
+#include <memory>
 
 namespace radixrank {
 
 struct Comparison {
     Probe probe;
     std::string baseline = "none";
-    Words orders; // empty for the distinct orders of the job's hierarchy
+    Words orders;        // empty for the distinct orders of the job's hierarchy
+    std::string profile; // or else for the best that this recording predicts
+    std::shared_ptr<const Recording> recording;
     int most_orders = 24;
     std::optional<int> group_size;
     int repeats = 5;

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
+#include "core/config/features.hpp"
 
 #include <libconfig.h>
 
@@ -98,6 +99,27 @@ std::string text_of(const config_setting_t *setting) {
     return join(items, ",");
 }
 
+// A list of groups, in the form that the variable takes. Each is checked here, where it has a line.
+std::string rules_of(const config_setting_t *list) {
+    if (!config_setting_is_list(list) && !config_setting_is_group(list))
+        return text_of(list);
+    std::string rules;
+    const bool single = config_setting_is_group(list);
+    for (int i = 0; i < (single ? 1 : config_setting_length(list)); i++) {
+        const config_setting_t *group = single ? list : config_setting_get_elem(list, i);
+        std::string rule = config_setting_is_group(group) ? "" : scalar_text(group);
+        for (int j = 0; j < config_setting_length(group); j++) {
+            const config_setting_t *field = config_setting_get_elem(group, j);
+            rule += std::string(config_setting_name(field)) + "=" +
+                    join(words_of(replaced(text_of(field), ",", " ")), ",") + " ";
+        }
+        from_source("the rule on line " + std::to_string(config_setting_source_line(group)),
+                    [&] { Rule::parse_all(rule); });
+        rules += rule + ";";
+    }
+    return rules;
+}
+
 void check_key(const std::string &name) {
     const Key *key = find_key(name);
     if (key && !key->in_file)
@@ -151,7 +173,9 @@ ConfigFile ConfigFile::parse(const std::string &text, const std::string &path) {
                 continue;
             }
             check_key(name);
-            if (const std::string value = text_of(setting); !value.empty())
+            if (const std::string value =
+                    name == "communicators" ? rules_of(setting) : text_of(setting);
+                !value.empty())
                 file.values[name] = {value, source + " = " + quote(value)};
         } catch (const Error &error) {
             if (file.problem.empty())

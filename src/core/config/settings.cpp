@@ -1,6 +1,7 @@
 #include "core/config/settings.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
 #include "core/config/config_file.hpp"
 
@@ -69,12 +70,48 @@ void Settings::load(const Values &environment) {
         OrderSpec::parse_levels(text);
         select = text;
     });
-    read("order", [this](Text text) { order = OrderSpec::parse(text); });
+    read("record", [this](Text text) { record = text; });
+    read("profile", [this](Text text) { profile = text; });
+    read("network", [this](Text text) { network = lower(text) == "none" ? "none" : text; });
+    read("routes", [this](Text text) {
+        if (network.empty() || network == "none")
+            throw Error("forwarding tables need the network that they belong to.",
+                        "Set RADIXRANK_NETWORK to the output of ibnetdiscover.");
+        routes = text;
+    });
+    read("gpu", [this](Text text) { gpu = parse_switch(text); });
+    features.record = !record.empty();
+    read("reorder", [this](Text text) { features.enable_reordering(text); });
+    read("communicators", [this](Text text) { Rule::parse_all(rules = text); });
+    read("hsplit", [this](Text text) { features.hsplit = parse_switch(text); });
+    read("collectives", [this](Text text) { features.enable_collectives(text); });
+    for (const auto &size : {std::pair{"bcast_from", &features.bcast_from},
+                             {"reduce_from", &features.reduce_from},
+                             {"allreduce_from", &features.allreduce_from},
+                             {"allgather_from", &features.allgather_from},
+                             {"neighbor_up_to", &features.neighbor_up_to}})
+        read(size.first, [&](Text text) { *size.second = text == "0" ? 0 : parse_bytes(text); });
+    read("neighbor_up_to", [this](Text) {
+        if (features.neighbor_up_to > 65536)
+            throw Error("blocks so large gain nothing from being combined.", "Write 64K or less.");
+    });
+    read("order", [this](Text text) {
+        order = OrderSpec::parse(text);
+        if (order.kind == OrderSpec::Kind::automatic && profile.empty())
+            throw Error(
+                "it needs a recording to decide from.",
+                "Run once with RADIXRANK_RECORD=FOLDER, then set RADIXRANK_PROFILE=FOLDER.");
+    });
 }
 
 std::string Settings::source(const std::string &key) const {
     const auto value = values.find(key);
     return value == values.end() ? variable_of(key) : value->second.source;
+}
+
+std::string Settings::order_text() const {
+    const auto value = values.find("order");
+    return value == values.end() ? "none" : value->second.text;
 }
 
 } // namespace radixrank

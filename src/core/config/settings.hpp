@@ -1,6 +1,7 @@
 // The settings in force, checked and typed.
 #pragma once
 
+#include "core/config/features.hpp"
 #include "core/config/keys.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/order/order_spec.hpp"
@@ -18,6 +19,8 @@ struct Settings {
     // Where a setting came from, for messages.
     std::string source(const std::string &key) const;
 
+    std::string order_text() const;
+
     OrderSpec order;
     std::optional<Hierarchy> hierarchy;
     std::string select; // the text of an order that permutes levels, or empty
@@ -26,6 +29,13 @@ struct Settings {
     OnError on_error = OnError::abort;
     bool verbose = false;
     std::string report;
+    std::string record;
+    std::string profile;
+    std::string network; // a path, "none", or empty to ask Slurm
+    std::string routes;
+    bool gpu = false;
+    Features features;
+    std::string rules; // as Rule::parse_all reads them
     Values values;
 };
 

@@ -14,7 +14,7 @@ namespace {
 std::string escaped(const std::string &text) {
     std::string result = printable(text);
     std::replace_if(result.begin(), result.end(), [](char c) { return (c & 0x80) != 0; }, '?');
-    return replaced(replaced(replaced(result, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+    return markup_escaped(result);
 }
 
 std::string attribute(const std::string &name, const std::string &value) {
@@ -47,6 +47,12 @@ void Svg::box(Point corner, Point size, const std::string &fill, const std::stri
               const std::string &tooltip) {
     body_ += "<rect" + pair("x", "y", corner) + pair("width", "height", size) +
              attribute("rx", "3") + attribute("fill", fill) + attribute("stroke", stroke) +
+             (tooltip.empty() ? "/>\n" : "><title>" + escaped(tooltip) + "</title></rect>\n");
+}
+
+void Svg::cell(Point corner, double side, const std::string &fill, const std::string &tooltip) {
+    body_ += "<rect" + pair("x", "y", corner) + pair("width", "height", {side, side}) +
+             attribute("fill", fill) +
              (tooltip.empty() ? "/>\n" : "><title>" + escaped(tooltip) + "</title></rect>\n");
 }
 

@@ -17,6 +17,8 @@ class Svg {
 public:
     void box(Point corner, Point size, const std::string &fill, const std::string &stroke = "none",
              const std::string &tooltip = "");
+    // A square with sharp corners.
+    void cell(Point corner, double side, const std::string &fill, const std::string &tooltip);
     void line(const std::vector<Point> &points, const std::string &stroke, double width = 1);
     void area(const std::vector<Point> &points, const std::string &fill);
     void dot(Point centre, const std::string &fill);

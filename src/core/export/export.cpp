@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/export/bindings.hpp"
+#include "core/export/gpu_script.hpp"
 
 namespace radixrank {
 namespace {
@@ -204,6 +205,7 @@ const std::vector<ExportFormat> &export_formats() {
         {"cray", "MPICH_RANK_ORDER, for MPICH_RANK_REORDER_METHOD=3; also a map file", cray},
         {"intel", "options for Intel MPI's mpiexec", intel},
         {"flux", "options for flux run", flux},
+        {"gpu", "a wrapper script that gives each rank its GPU; it needs --topology", gpu_script},
     };
     return formats;
 }

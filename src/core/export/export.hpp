@@ -3,14 +3,17 @@
 
 #include "core/order/map.hpp"
 #include "core/topology/cluster.hpp"
+#include "core/traffic/traffic.hpp"
 
 namespace radixrank {
 
 struct Placement {
     Map map;
-    std::vector<Seat> seats;        // of every node; slot s is seat s % size on node s / size
-    std::vector<std::string> hosts; // by node; empty if they are not known
-    bool bind = true;               // false to place ranks on nodes only
+    std::vector<Seat> seats;             // of every node; slot s is seat s % size on node s / size
+    std::vector<std::string> hosts;      // by node; empty if they are not known
+    bool bind = true;                    // false to place ranks on nodes only
+    std::optional<Machine> machine = {}; // these two are for placing ranks on GPUs
+    Traffic gpu_traffic = {};
 };
 
 struct Export {

@@ -7,13 +7,6 @@
 namespace radixrank {
 namespace {
 
-// Takes the text before the first of `separators`, and that separator, off `text`.
-std::string_view take(std::string_view &text, std::string_view separators) {
-    const auto piece = text.substr(0, text.find_first_of(separators));
-    text.remove_prefix(std::min(piece.size() + 1, text.size()));
-    return piece;
-}
-
 class MapReader {
 public:
     explicit MapReader(int slots) : lines_by_rank_(slots) {}
@@ -89,18 +82,21 @@ private:
 
 Map parse_map(std::string_view text, const std::string &path, int slots) {
     MapReader reader(slots);
-    for (int line = 1; !text.empty(); line++) {
-        try {
-            reader.read_line(take(text, "\n"), line);
-        } catch (const Error &error) {
-            throw error.at(file_line(path, line));
-        }
-    }
+    each_line(text, path,
+              [&](std::string_view line, int number) { reader.read_line(line, number); });
     return from_source(printable(path), [&] { return reader.finish(); });
 }
 
 Map read_map_file(const std::string &path, int slots) {
     return parse_map(read_text_file(path, 256 * mebibyte), path, slots);
+}
+
+std::string map_text(const Map &map) {
+    std::string text;
+    for (int slot = 0; slot < map.size(); slot++)
+        text += std::to_string(map.ranks_by_slot()[slot]) +
+                (slot % 16 == 15 || slot + 1 == map.size() ? "\n" : ",");
+    return text;
 }
 
 } // namespace radixrank

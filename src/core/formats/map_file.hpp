@@ -12,4 +12,6 @@ Map parse_map(std::string_view text, const std::string &path, int slots);
 
 Map read_map_file(const std::string &path, int slots);
 
+std::string map_text(const Map &map);
+
 } // namespace radixrank

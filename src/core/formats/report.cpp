@@ -15,6 +15,7 @@ std::string to_json(const Report &report) {
                        {"version", Report::version},
                        {"requested", report.requested},
                        {"error", or_null(report.error)},
+                       {"choice", or_null(report.choice)},
                        {"order", report.order.empty() ? Json() : Json(report.order)},
                        {"hierarchy", counts_of(report.levels)},
                        {"levels", names},
@@ -27,12 +28,12 @@ std::string to_json(const Report &report) {
     for (int slot = 0; slot < count_of(report.processes); slot++) {
         const auto &process = report.processes[slot];
         text += slot == 0 ? "\n    " : ",\n    ";
-        text += compact({{"slot", slot},
-                         {"host", process.host},
-                         {"cores", process.cores},
-                         {"launcher_rank", process.launcher_rank},
-                         {"rank", process.rank},
-                         {"digits", process.digits}});
+        Json item = {{"slot", slot},           {"host", process.host},
+                     {"cores", process.cores}, {"launcher_rank", process.launcher_rank},
+                     {"rank", process.rank},   {"digits", process.digits}};
+        if (!process.gpu.empty())
+            item["gpu"] = process.gpu;
+        text += compact(item);
     }
     return text + "\n  ]\n}\n";
 }

@@ -14,10 +14,12 @@ struct Report {
         int launcher_rank = 0;
         int rank = 0;
         std::vector<int> digits;
+        std::string gpu = {}; // the value of its vendor's variable, if we set it
     };
 
     std::string requested; // the text of ORDER
     std::string error;     // why nothing was applied, under ON_ERROR=warn
+    std::string choice;    // what auto chose
     std::vector<int> order;
     std::vector<Level> levels;
     bool detected = false;

@@ -1,9 +1,13 @@
 #include "core/launch/candidates.hpp"
 
-#include "core/base/error.hpp"
-#include "core/base/text.hpp"
+#include "core/advice/advice.hpp"
+#include "core/base/file.hpp"
+#include "core/formats/map_file.hpp"
 #include "core/order/catalogue.hpp"
 #include "core/placement/plan.hpp"
+
+#include <filesystem>
+#include <set>
 
 namespace radixrank {
 namespace {
@@ -45,6 +49,43 @@ std::vector<std::string> other_orders(const Report &baseline, int limit,
         if (count_of(orders) < limit && !(Map(layout, order) == placed))
             orders.push_back(order.text());
     std::sort(orders.begin(), orders.end());
+    return orders;
+}
+
+std::vector<std::string> advised_orders(const Recording &recording, const Report &baseline,
+                                        int limit, const std::string &folder) {
+    if (recording.ranks() != count_of(baseline.processes))
+        throw Error("--profile is a recording of " + counted(recording.ranks(), "rank") +
+                        ", but the job has " + std::to_string(baseline.processes.size()) + ".",
+                    "Record a run of this size.");
+    std::vector<int> launched;
+    for (const auto &process : baseline.processes)
+        launched.push_back(process.launcher_rank);
+    const Site site{baseline.layout(), Map(launched), {}, {}};
+    const Advice advice = advise(recording, site, {LevelCosts::usual(baseline.levels), {}, false});
+    std::set<double> predictions; // equal ones are the same placement in all that matters
+    std::vector<std::string> orders;
+    for (const Candidate &candidate : advice.candidates) {
+        if (count_of(orders) == limit)
+            break;
+        const Map map = candidate.map();
+        if (!predictions.insert(candidate.prediction.seconds).second || map == baseline.map())
+            continue;
+        if (candidate.kind == Candidate::Kind::launcher ||
+            (candidate.kind == Candidate::Kind::order && candidate.order)) {
+            orders.push_back(candidate.order ? candidate.order->text() : "none");
+            continue;
+        }
+        // Named by its content, so that a line pasted from an earlier comparison keeps its map.
+        const std::string path =
+            std::filesystem::absolute(folder + "/advised-" +
+                                      std::to_string(map.fingerprint() % 1000000) + ".map")
+                .string();
+        write_file(path,
+                   "# " + candidate.label() + "\n" +
+                       map_text(to_file_order(map, slots_of_file(site.layout, site.launcher))));
+        orders.push_back("file:" + path);
+    }
     return orders;
 }
 

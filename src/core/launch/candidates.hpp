@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/formats/report.hpp"
+#include "core/traffic/recording.hpp"
 
 #include <optional>
 
@@ -17,5 +18,10 @@ void check_orders(const std::vector<std::string> &orders, const Layout &layout);
 // At most `limit` orders that differ from each other, and from the placement in `baseline`.
 std::vector<std::string> other_orders(const Report &baseline, int limit,
                                       std::optional<int> group_size);
+
+// The `limit` best predicted placements that differ likewise. Those that are no order of the
+// hierarchy become map files in `folder`.
+std::vector<std::string> advised_orders(const Recording &recording, const Report &baseline,
+                                        int limit, const std::string &folder);
 
 } // namespace radixrank

@@ -13,6 +13,9 @@ public:
     // digits[level][slot], with the slots in ascending order of their digits.
     Layout(std::vector<Level> levels, std::vector<std::vector<int>> digits);
 
+    // The inverse of breaks(). The levels' counts are worked out afresh.
+    static Layout from_breaks(std::vector<Level> levels, const std::vector<int> &breaks);
+
     const std::vector<Level> &levels() const { return levels_; }
     int depth() const { return static_cast<int>(levels_.size()); }
     int size() const { return static_cast<int>(digits_.front().size()); }
@@ -28,6 +31,13 @@ public:
             level++;
         return level;
     }
+
+    // For each slot, the levels that it shares with the one before; 0 for the first.
+    std::vector<int> breaks() const;
+
+    // The first slot of each member of `level`, and then size(). Level -1 is the whole.
+    std::vector<int> starts(int level) const;
+    std::vector<int> node_starts() const { return starts(node_level(levels_)); }
 
     // Only these slots, which must ascend, with digits and counts closed up.
     Layout restricted_to(const std::vector<int> &slots) const;

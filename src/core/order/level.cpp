@@ -55,4 +55,15 @@ int node_level(const std::vector<Level> &levels) {
     return levels.front().name.empty() ? 0 : -1;
 }
 
+int switch_levels(const std::vector<Level> &levels) {
+    int count = 0;
+    while (count < node_level(levels) && starts_with(levels[count].name, "switch"))
+        count++;
+    return count;
+}
+
+std::string level_label(const std::vector<Level> &levels, int level) {
+    return levels[level].name.empty() ? "level" + std::to_string(level) : levels[level].name;
+}
+
 } // namespace radixrank

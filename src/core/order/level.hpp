@@ -31,4 +31,10 @@ int size_of(const std::vector<Level> &levels);
 // The level named "node". Failing that the first, if it has no name; otherwise -1.
 int node_level(const std::vector<Level> &levels);
 
+// How many levels, from the outermost, are switches above the nodes.
+int switch_levels(const std::vector<Level> &levels);
+
+// Its name, or "level2" if it has none.
+std::string level_label(const std::vector<Level> &levels, int level);
+
 } // namespace radixrank

@@ -12,7 +12,7 @@ namespace {
 using Kind = OrderSpec::Kind;
 
 const char *const forms = "An order is level numbers (1-0-2), level names (socket,node,core), "
-                          "packed, spread, none, random:SEED or file:PATH.";
+                          "packed, spread, none, random:SEED, file:PATH or auto.";
 const char *const how_to_bind =
     "Bind the ranks (srun --cpu-bind=cores, mpiexec -bind-to core for MPICH, mpirun --bind-to core "
     "for Open MPI), or state RADIXRANK_HIERARCHY.";
@@ -72,7 +72,7 @@ void check_name(const std::string &name, const std::vector<Level> &levels,
             known.push_back(level.name);
     if (!contains(known, name)) {
         auto words = known;
-        words.insert(words.end(), {"packed", "spread", "none"});
+        words.insert(words.end(), {"packed", "spread", "none", "auto"});
         throw Error(quote(name) + " is not an order or a level.",
                     did_you_mean(name, words) + forms + "\nLevels: " + join(known, ", ") + ".");
     }
@@ -117,7 +117,7 @@ Order by_names(const std::vector<std::string> &names, const std::vector<Level> &
     for (int level = count_of(levels) - 1; level >= 0; level--) {
         if (places[level] >= 0)
             inner = places[level];
-        else if (levels[level].name == "node" || levels[level].name == "switch")
+        else if (levels[level].name == "node" || starts_with(levels[level].name, "switch"))
             inner = last;
         places[level] = inner;
     }
@@ -147,7 +147,7 @@ OrderSpec OrderSpec::parse(std::string_view text) {
     if (word == "spread")
         return of_kind(Kind::spread);
     if (word == "auto")
-        throw Error("this release cannot choose an order by itself.", forms);
+        return of_kind(Kind::automatic);
     return list_spec(list_items(text, ",;-"));
 }
 
@@ -160,7 +160,8 @@ OrderSpec OrderSpec::parse_levels(std::string_view text) {
 }
 
 bool OrderSpec::permutes_levels() const {
-    return kind != Kind::none && kind != Kind::random && kind != Kind::file;
+    return kind != Kind::none && kind != Kind::random && kind != Kind::file &&
+           kind != Kind::automatic;
 }
 
 Order OrderSpec::resolve(const std::vector<Level> &levels, const Blindness &blindness) const {
@@ -174,6 +175,16 @@ Order OrderSpec::resolve(const std::vector<Level> &levels, const Blindness &blin
         return kind == Kind::spread ? Order::spread(depth) : Order::packed(depth);
     if (count_of(indices) == depth)
         return Order(indices);
+    // Whether a job spans switches is the scheduler's doing, so an order may take no notice of
+    // them.
+    if (const int switches = switch_levels(levels); count_of(indices) == depth - switches) {
+        std::vector<int> widened;
+        for (const int index : indices)
+            for (int level = index + switches; level >= (index == 0 ? 0 : index + switches);
+                 level--)
+                widened.push_back(level);
+        return Order(widened);
+    }
     const std::string cause = "the order has " + counted(count_of(indices), "level") +
                               ", but the hierarchy " + describe(levels) + " has " +
                               std::to_string(depth);

@@ -15,11 +15,11 @@ struct Blindness {
 };
 
 struct OrderSpec {
-    enum class Kind { none, packed, spread, indices, names, random, file };
+    enum class Kind { none, packed, spread, indices, names, random, file, automatic };
 
     static OrderSpec parse(std::string_view text);
 
-    // The same, but refuses none, random orders and files.
+    // The same, but refuses none, auto, random orders and files.
     static OrderSpec parse_levels(std::string_view text);
 
     bool permutes_levels() const;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "core/config/settings.hpp"
-#include "core/order/map.hpp"
+#include "core/placement/atlas.hpp"
+#include "core/placement/site.hpp"
 #include "core/topology/detect.hpp"
+#include "core/topology/gpu.hpp"
 
 namespace radixrank {
 
@@ -11,6 +13,13 @@ namespace radixrank {
 struct Job {
     std::vector<Position> positions;
     std::vector<int> programs; // equal for processes that may trade ranks, and below their number
+
+    // By node; they may be empty.
+    std::vector<std::string> hosts = {};
+    std::vector<std::string> addresses = {}; // as tiers_from_addresses takes them
+    std::vector<std::vector<Gpu>> gpus = {};
+
+    decltype(Site::place) place = {};
 };
 
 struct Plan {
@@ -20,18 +29,22 @@ struct Plan {
     std::vector<int> processes_by_slot;
     std::vector<int> ranks_by_process;
     std::vector<std::string> warnings;
+    std::string choice = {};    // what auto chose
+    std::vector<Gpu> gpus = {}; // by process, if they were asked for
+    Atlas atlas = {};
 
     // How many processes get another rank than the launcher gave them.
     int moved() const;
 };
 
 // False if the plan does not depend on the processes' locations, so that hwloc need not run.
-bool needs_locations(const Settings &settings);
+// A program that is `linked` to us may ask for them.
+bool needs_locations(const Settings &settings, bool linked = false);
 
 Plan make_plan(const Settings &settings, const Job &job);
 
-// The map that a spec gives; for `none`, that of a block launch. Names that `blindness` rules out
-// are refused.
+// The map that a spec gives; for `none`, that of a block launch. `auto` is refused, and so are
+// names that `blindness` rules out.
 Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness = {});
 
 // One line for RADIXRANK_VERBOSE.

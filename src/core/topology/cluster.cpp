@@ -2,7 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/order/map.hpp"
+#include "core/topology/detect.hpp"
 
 #include <climits>
 
@@ -65,19 +65,48 @@ Cluster::Cluster(const Description &description)
     }
 }
 
+void Cluster::add_switches(const SwitchTiers &switches) {
+    if (node_level(levels_) != 0)
+        throw Error("the hierarchy does not start with the nodes, so no switches can go above it.",
+                    "Leave the switches to the network, and start it as in node:16.");
+    check_size(size(), most_slots);
+    std::vector<Position> positions(nodes_);
+    for (int node = 0; node < nodes_; node++) {
+        positions[node].node = node;
+        positions[node].location.parts.fill(Location::absent);
+    }
+    const Detection found = detect(positions, switches);
+    auto above = found.layout.levels();
+    above.pop_back(); // each node's one process
+    levels_.erase(levels_.begin());
+    levels_.insert(levels_.begin(), above.begin(), above.end());
+    network_ = Layout::from_breaks(above, found.layout.breaks());
+    node_order_ = found.processes_by_slot;
+}
+
 Layout Cluster::layout() const {
     check_size(size(), most_slots);
-    if (!uneven_node_)
+    if (regular())
         return {levels_, size()};
-    std::vector<std::vector<int>> digits(levels_.size());
-    for (int node = 0; node < nodes_; node++) {
-        digits[0].insert(digits[0].end(), slots_per_node_, node);
-        for (int level = 1; level < count_of(levels_); level++) {
-            const auto &inside = uneven_node_->digits(level - 1);
-            digits[level].insert(digits[level].end(), inside.begin(), inside.end());
-        }
-    }
-    return {levels_, std::move(digits)};
+    const int outer = network_ ? network_->depth() : 1;
+    const std::vector<Level> inner(levels_.begin() + outer, levels_.end());
+    const auto inside =
+        inner.empty() ? std::vector<int>(1)
+                      : (uneven_node_ ? *uneven_node_ : Layout(inner, slots_per_node_)).breaks();
+    std::vector<int> breaks;
+    for (const int between : network_ ? network_->breaks() : std::vector<int>(nodes_))
+        for (int slot = 0; slot < slots_per_node_; slot++)
+            breaks.push_back(slot == 0 ? between : outer + inside[slot]);
+    return Layout::from_breaks(levels_, breaks);
+}
+
+Map Cluster::block_launch() const {
+    check_size(size(), most_slots);
+    std::vector<int> ranks;
+    for (const int node : node_order())
+        for (int slot = 0; slot < slots_per_node_; slot++)
+            ranks.push_back(node * slots_per_node_ + slot);
+    return Map(ranks);
 }
 
 std::vector<Seat> Cluster::seats_of_a_node() const {

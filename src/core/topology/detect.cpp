@@ -80,11 +80,13 @@ std::string best_known(const std::vector<std::string> &aliases) {
 class Detector {
 public:
     explicit Detector(const std::vector<Position> &positions)
-        : positions_(positions), size_(count_of(positions)), partition_(size_), scratch_(size_) {}
+        : positions_(positions), size_(count_of(positions)), partition_(size_), scratch_(size_),
+          depths_(size_) {}
 
-    Detection run() {
-        partition_.number([&](int process) { return positions_[process].node; }, scratch_);
-        add_level("node");
+    Detection run(const SwitchTiers &switches) {
+        add_network(switches);
+        const int node_depth = count_of(levels_);
+        std::fill(depths_.begin(), depths_.end(), node_depth);
         const int nodes = partition_.groups();
         const int bindings = partition_.number(
             [&](int process) { return positions_[process].location.binding; }, scratch_);
@@ -107,20 +109,50 @@ public:
         }
 
         std::sort(kinds.begin(), kinds.end());
+        std::vector<std::string> node_parts;
         for (const auto &[groups, kind] : kinds) {
             if (partition_.number(part_key(positions_, kind), scratch_) > partition_.groups())
-                add_level(part_names[kind]);
-            else if (levels_.size() > 1 && groups == partition_.groups())
-                levels_.back().aliases.emplace_back(part_names[kind]);
+                add_parts(kind);
+            else if (groups == partition_.groups())
+                (count_of(levels_) > node_depth ? levels_.back().aliases : node_parts)
+                    .emplace_back(part_names[kind]);
         }
-        if (levels_.size() == 1 || partition_.groups() < size_) {
+        if (count_of(levels_) == node_depth || partition_.groups() < size_) {
             partition_.number([](int process) { return process; }, scratch_);
             add_level("rank");
         }
-        return {layout(), partition_.members(), blindness};
+        Layout found = layout();
+        for (int slot = 0; slot < size_; slot++)
+            scratch_[slot] = depths_[partition_.members()[slot]];
+        return {std::move(found), partition_.members(), blindness, std::move(scratch_), node_parts};
     }
 
 private:
+    void add_network(const SwitchTiers &switches) {
+        const auto node_of = [&](int process) { return positions_[process].node; };
+        const int nodes = partition_.number(node_of, scratch_);
+        for (const auto &tier : switches) {
+            const int groups =
+                partition_.number([&](int process) { return tier[node_of(process)]; }, scratch_);
+            if (groups > partition_.groups() && groups < nodes)
+                add_level("switch");
+        }
+        // The leaves are "switch", and those above them "switch2" and so on.
+        for (int level = 0; level + 1 < count_of(levels_); level++)
+            levels_[level].aliases.insert(levels_[level].aliases.begin(),
+                                          "switch" + std::to_string(count_of(levels_) - level));
+        partition_.number(node_of, scratch_);
+        add_level("node");
+    }
+
+    void add_parts(int kind) {
+        for (int process = 0; process < size_; process++)
+            if (depths_[process] == count_of(levels_) &&
+                positions_[process].location.parts[kind] != Location::spanning)
+                depths_[process]++;
+        add_level(part_names[kind]);
+    }
+
     template <class Test>
     bool any_part(int kind, Test test) const {
         return std::any_of(positions_.begin(), positions_.end(),
@@ -149,12 +181,15 @@ private:
     int size_;
     Partition partition_;
     std::vector<int> scratch_;
+    std::vector<int> depths_; // by process
     std::vector<Level> levels_;
     std::vector<std::vector<int>> digits_; // by level and process
 };
 
 } // namespace
 
-Detection detect(const std::vector<Position> &positions) { return Detector(positions).run(); }
+Detection detect(const std::vector<Position> &positions, const SwitchTiers &switches) {
+    return Detector(positions).run(switches);
+}
 
 } // namespace radixrank

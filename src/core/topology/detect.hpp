@@ -1,6 +1,7 @@
 // Finds a job's hierarchy and its slots from where its processes run.
 #pragma once
 
+#include "core/network/network.hpp"
 #include "core/order/layout.hpp"
 #include "core/order/order_spec.hpp"
 #include "core/topology/location.hpp"
@@ -16,11 +17,14 @@ struct Detection {
     Layout layout;
     std::vector<int> processes_by_slot;
     Blindness blindness;
+    std::vector<int> depths; // by slot: how many levels have a member that holds its binding
+    std::vector<std::string> node_parts; // such as the socket of a node that has one
 };
 
-// `positions` are in launcher order. The levels are the nodes, each kind of part that divides some
-// node's processes, and last the processes themselves. Siblings, and processes that nothing tells
-// apart, sort by the lowest launcher rank that they hold.
-Detection detect(const std::vector<Position> &positions);
+// `positions` are in launcher order. The levels are each tier of switches that divides the nodes,
+// the nodes, each kind of part that divides some node's processes, and last the processes
+// themselves. Siblings, and processes that nothing tells apart, sort by the lowest launcher rank
+// that they hold.
+Detection detect(const std::vector<Position> &positions, const SwitchTiers &switches = {});
 
 } // namespace radixrank

@@ -61,7 +61,7 @@ int holder_of(hwloc_const_cpuset_t binding, const Objects &objects) {
 
 } // namespace
 
-Machine::Machine() {
+Machine::Machine(bool with_devices) {
     // An application's own hwloc comes first in the process, and 1.x has other structures.
     if (hwloc_get_api_version() >> 16 != HWLOC_API_VERSION >> 16)
         throw Error("the program brings an hwloc of another major version than radixrank's.",
@@ -72,15 +72,20 @@ Machine::Machine() {
         throw std::bad_alloc();
     topology_.reset(topology, hwloc_topology_destroy);
     hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+    if (with_devices)
+        hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
 }
 
 bool Machine::load() { return hwloc_topology_load(topology_.get()) == 0; }
 
-Machine Machine::this_host() {
-    Machine machine;
-    // That component visits every core, and Linux tells all that it would find.
-    hwloc_topology_set_components(machine.topology_.get(), HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
-                                  "x86");
+Machine Machine::this_host(bool with_devices) {
+    Machine machine(with_devices);
+    // The first visits every core, and Linux tells all that it would find. The others start a GPU
+    // runtime, which would then be deaf to its visible-devices variable.
+    for (const char *component : {"x86", "cuda", "opencl", "levelzero", "gl"})
+        if (with_devices || component[0] == 'x')
+            hwloc_topology_set_components(machine.topology_.get(),
+                                          HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, component);
     if (!machine.load())
         throw Error("hwloc cannot read this node's hardware.",
                     "Check that lstopo works there, or set RADIXRANK_HIERARCHY and "
@@ -91,7 +96,7 @@ Machine Machine::this_host() {
 
 Machine Machine::from_xml(const std::string &path) {
     const std::string xml(trim(read_text_file(path, 32 * mebibyte)));
-    Machine machine;
+    Machine machine(true);
     if (hwloc_topology_set_xmlbuffer(machine.topology_.get(), xml.c_str(), count_of(xml) + 1) !=
             0 ||
         !machine.load())
@@ -101,7 +106,7 @@ Machine Machine::from_xml(const std::string &path) {
 }
 
 Machine Machine::synthetic(const std::string &description) {
-    Machine machine;
+    Machine machine(false);
     if (hwloc_topology_set_synthetic(machine.topology_.get(), description.c_str()) != 0 ||
         !machine.load())
         throw Error(quote(description) + " does not describe a machine.",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/topology/cpu_set.hpp"
-#include "core/topology/location.hpp"
+#include "core/topology/gpu.hpp"
 
 #include <memory>
 
@@ -13,7 +13,8 @@ namespace radixrank {
 class Machine {
 public:
     // The whole node, even from inside a cgroup that holds only a part of it.
-    static Machine this_host();
+    // Looking for devices takes time, so it is done only if asked for.
+    static Machine this_host(bool with_devices = false);
     // An lstopo export.
     static Machine from_xml(const std::string &path);
     // hwloc's notation, such as "package:2 core:4 pu:2".
@@ -25,8 +26,11 @@ public:
     // The threads of each core that jobs may use, in hwloc's logical order.
     std::vector<CpuSet> cores() const;
 
+    // In the order of their vendor's numbers.
+    std::vector<Gpu> gpus() const;
+
 private:
-    Machine();
+    explicit Machine(bool with_devices);
     bool load();
 
     std::shared_ptr<hwloc_topology> topology_;

@@ -1,6 +1,6 @@
 #include "core/export/distribution.hpp"
 #include "core/export/export.hpp"
-#include "core/export/host_list.hpp"
+#include "core/formats/host_list.hpp"
 
 #include "unit/helpers.hpp"
 

@@ -1,0 +1,78 @@
+#include "cli/machine_options.hpp"
+#include "core/advice/automatic.hpp"
+#include "core/advice/briefing.hpp"
+#include "core/base/file.hpp"
+#include "core/formats/map_file.hpp"
+
+namespace radixrank {
+namespace {
+
+LevelCosts costs_from(const Arguments &arguments, const std::vector<Level> &levels) {
+    if (arguments.has("--costs") && arguments.has("--distances"))
+        throw Error("--costs and --distances both say what the levels cost.", "Leave out one.");
+    if (arguments.has("--costs"))
+        return LevelCosts::read(arguments.text("--costs"), levels);
+    if (arguments.has("--distances"))
+        return arguments.read("--distances",
+                              [&](const auto &text) { return LevelCosts::parse(text, levels); });
+    return LevelCosts::usual(levels);
+}
+
+int run(const Arguments &arguments) {
+    const std::string path = arguments.required("recording");
+    const int top = arguments.number("--top").value_or(10);
+    const auto effort = arguments.has("--effort")
+                            ? std::optional(arguments.read("--effort", parse_effort))
+                            : std::nullopt;
+    const Recording recording = read_recording(path, slots_stated(arguments));
+    const Site site = site_from(arguments, recording);
+    const Advice advice = advise(
+        recording, site,
+        {costs_from(arguments, site.layout.levels()), effort, arguments.has("--orders-only")});
+    const Briefing briefing{
+        recording, site, advice, path, arguments.text("--output"), arguments.has("--hierarchy")};
+    if (arguments.has("--store"))
+        store_advice(advice.best(), recording, path, site);
+    if (arguments.has("--output"))
+        write_file(briefing.map_file,
+                   map_text(to_file_order(advice.best().map(),
+                                          slots_of_file(site.layout, site.launcher))));
+    if (arguments.has("--html"))
+        write_file(arguments.text("--html"), briefing.html());
+    print(arguments.has("--json") ? briefing.json() : briefing.text(top));
+    return 0;
+}
+
+} // namespace
+
+Command advise_command() {
+    return {
+        "advise",
+        "predict the best order from a recording",
+        "RECORDING [OPTION...]",
+        "Ranks the launcher's order, every order of the hierarchy, orders of invented levels and "
+        "a graph map, by a model of the bytes and messages that cross each level. It launches "
+        "nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
+        "The hierarchy is the recorded one unless you give another. A matrix has none.",
+        std::vector<Option>{{"recording", "RECORDING",
+                             "a folder that RADIXRANK_RECORD wrote, or a matrix of bytes, sender "
+                             "by receiver: Matrix Market, CSV or space-separated"}} +
+            cluster_options() + route_options() +
+            std::vector<Option>{
+                {"--costs", "FILE", "the levels' costs, from `radixrank bench --costs`"},
+                {"--distances", "LIST", "or a byte's cost at each level, as in 100,10,1"},
+                {"--effort", "EFFORT",
+                 "of the graph map: low, default or high (low for a large job)"},
+                {"--orders-only", "", "leave out the graph map"},
+                {"--store", "",
+                 "keep the advice in the recording, so that auto need not work it out"},
+                {"--output", "FILE", "write the best map, for file:FILE"},
+                {"--html", "FILE", "write a report with heat maps"},
+                {"--top", "N", "candidates in the table (10)"},
+                {"--json", "", "print JSON, with all candidates"}},
+        {{"After a run with RADIXRANK_RECORD=rec", "radixrank advise rec --html advice.html"},
+         {"For a matrix from elsewhere", "radixrank advise bytes.csv --hierarchy 4,2,8"}},
+        run};
+}
+
+} // namespace radixrank

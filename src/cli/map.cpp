@@ -1,0 +1,74 @@
+#include "cli/machine_options.hpp"
+#include "core/advice/mapping_job.hpp"
+#include "core/base/file.hpp"
+#include "core/formats/map_file.hpp"
+#include "core/traffic/matrix_file.hpp"
+
+namespace radixrank {
+namespace {
+
+int run(const Arguments &arguments) {
+    const MapperOptions options{
+        from_source("--effort",
+                    [&] { return parse_effort(arguments.text("--effort", "default")); }),
+        static_cast<std::uint64_t>(arguments.number("--seed", 0).value_or(1))};
+    if (arguments.has("--score") && arguments.has("--output"))
+        throw Error("--score makes no map for --output.", "Leave out one.");
+    const Recording recording =
+        read_recording(arguments.required("--matrix"), slots_stated(arguments));
+    MappingJob job(recording, site_from(arguments, recording));
+    const auto &levels = job.site.layout.levels();
+    if (arguments.has("--distances"))
+        job.costs = arguments.read(
+            "--distances", [&](const auto &text) { return LevelCosts::parse(text, levels); });
+    if (arguments.has("--gpu-matrix"))
+        job.add_gpu_traffic(read_matrix(arguments.text("--gpu-matrix"), recording.ranks()));
+
+    const auto slots = slots_of_file(job.site.layout, job.site.launcher);
+    const Map map =
+        arguments.has("--score")
+            ? from_file_order(read_map_file(arguments.text("--score"), recording.ranks()), slots)
+            : job.solve(options);
+    if (arguments.has("--output"))
+        write_file(arguments.text("--output"), map_text(to_file_order(map, slots)));
+    if (const auto machine = machine_from(arguments); machine && !job.gpu_traffic.flows.empty())
+        job.choose_gpus(*machine, cluster_from(arguments, recording.ranks()).seats_of_a_node(),
+                        map);
+    print(arguments.has("--json") ? job.json(map) : job.table(map));
+    return 0;
+}
+
+} // namespace
+
+Command map_command() {
+    return {
+        "map",
+        "place any traffic matrix on a machine, its network and its GPUs",
+        "--hierarchy H | --topology FILE --matrix FILE --output FILE [OPTION...]",
+        "Finds a map with a low cost, which is the sum of bytes times distance. The map is never "
+        "worse than the launcher's, has rank 0 in slot 0, and is the same for the same seed. "
+        "Use it with RADIXRANK_ORDER=file:FILE, or with `radixrank export`.\n"
+        "With --network it also places the nodes' groups of ranks by the routes, and prints the "
+        "hop-bytes and the maximum, mean and variance of the links' congestion.",
+        cluster_options() + route_options() +
+            std::vector<Option>{
+                {"--matrix", "FILE",
+                 "bytes, sender by receiver: Matrix Market, CSV, space-separated, or a recording"},
+                {"--gpu-matrix", "FILE", "further bytes, from GPU to GPU"},
+                {"--distances", "LIST",
+                 "a byte's cost at each level, outermost first (100 between nodes, 10 to 5 "
+                 "inside)"},
+                {"--output", "FILE", "the map file to write"},
+                {"--score", "FILE", "judge this map file, and seek none"},
+                {"--effort", "EFFORT", "low, default or high"},
+                {"--seed", "N", "(1)"},
+                {"--json", "", "print JSON"}},
+        {{"A mesh on 16 switches of 8 nodes", "radixrank map --hierarchy 16,8,2,16 --distances "
+                                              "100,50,10,1 --matrix mesh.mtx --output mesh.map"},
+         {"By a fabric's real routes",
+          "radixrank map --hierarchy 64,12 --matrix rec --network fabric.txt --routes ibroute "
+          "--hosts 'node[001-064]' --output job.map"}},
+        run};
+}
+
+} // namespace radixrank

@@ -1,0 +1,75 @@
+#include "core/advice/automatic.hpp"
+
+#include "core/formats/json.hpp"
+
+#include <filesystem>
+
+namespace radixrank {
+namespace {
+
+constexpr int version = 1;
+const char *const cure = "Run radixrank advise --store again, or remove the file.";
+
+std::string path_in(const std::string &profile) { return profile + "/advice.json"; }
+
+// Nothing if it was stored for another recording or machine.
+std::optional<AutomaticChoice> stored_choice(const Recording &recording, const std::string &path,
+                                             const Site &site) {
+    return read_json_file(path, "radixrank-advice", version, cure, [&](const Json &root) {
+        std::optional<AutomaticChoice> choice;
+        if (root.at("recording") == recording.checksum &&
+            root.at("shared_levels") == Json(site.layout.breaks()))
+            choice = {Map(root.at("map").get<std::vector<int>>()),
+                      printable(root.at("label").get<std::string>()) + ", stored",
+                      {},
+                      ""};
+        if (choice && choice->map.size() != recording.ranks())
+            throw Error("its map is of another size than the recording.", cure);
+        return choice;
+    });
+}
+
+} // namespace
+
+AutomaticChoice choose_automatically(const Recording &recording, const std::string &profile,
+                                     const Site &site) {
+    const LevelCosts costs = LevelCosts::usual(site.layout.levels());
+    std::string warning;
+    std::error_code ignored;
+    if (const std::string path = path_in(profile); std::filesystem::exists(path, ignored)) {
+        if (auto choice = stored_choice(recording, path, site)) {
+            // It was chosen against another launch, perhaps, and for other hosts.
+            const Workload workload = Workload::of(recording);
+            const Model model(workload, site.layout, costs);
+            if (model.predict(choice->map).bytes_between_nodes >
+                model.predict(site.launcher).bytes_between_nodes)
+                choice = {site.launcher, "default", {}, ""};
+            if (site.routes)
+                choice->map = refined(choice->map, workload.flattened(), {}, site, costs, {});
+            return *choice;
+        }
+        warning = "warning: " + printable(path) +
+                  " is for another recording or hierarchy, so the advice is worked out afresh.\n" +
+                  cure;
+    }
+    const Advice advice = advise(recording, site, {costs, {}, false});
+    const Candidate &best = advice.best();
+    return {best.map(), best.label(),
+            best.kind == Candidate::Kind::order ? best.order : std::nullopt, warning};
+}
+
+void store_advice(const Candidate &best, const Recording &recording, const std::string &profile,
+                  const Site &site) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(profile, ignored))
+        throw Error("advice is stored in a recording's folder, and " + quote(profile) + " is none.",
+                    "Use --output MAPFILE and RADIXRANK_ORDER=file:MAPFILE.");
+    write_file(path_in(profile), document({{"format", "radixrank-advice"},
+                                           {"version", version},
+                                           {"recording", recording.checksum},
+                                           {"label", best.label()},
+                                           {"shared_levels", site.layout.breaks()},
+                                           {"map", best.map().ranks_by_slot()}}));
+}
+
+} // namespace radixrank

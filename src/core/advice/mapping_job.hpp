@@ -1,0 +1,33 @@
+// What `radixrank map` works on, and its figures before and after.
+#pragma once
+
+#include "core/advice/advice.hpp"
+#include "core/topology/node_slots.hpp"
+
+namespace radixrank {
+
+struct MappingJob {
+    MappingJob(const Recording &recording, Site where);
+
+    void add_gpu_traffic(const Traffic &more);
+
+    Map solve(const MapperOptions &options) const;
+
+    // Fills in `gpus`, if the machine has any.
+    void choose_gpus(const Machine &machine, const std::vector<Seat> &seats, const Map &map);
+
+    std::string table(const Map &map) const;
+    std::string json(const Map &map) const;
+
+    Site site;
+    LevelCosts costs;
+    Traffic traffic;       // all of it
+    Traffic gpu_traffic;   // the part that leaves device memory
+    std::vector<int> gpus; // by rank, its index on its node
+
+private:
+    // Each with its JSON name.
+    std::vector<std::pair<std::string, double>> figures(const Map &map) const;
+};
+
+} // namespace radixrank

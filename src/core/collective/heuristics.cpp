@@ -1,0 +1,85 @@
+#include "core/collective/heuristics.hpp"
+
+#include <set>
+
+namespace radixrank {
+namespace {
+
+class Seats {
+public:
+    explicit Seats(const Layout &layout) : layout_(layout), slots_(layout.size(), -1) {
+        slots_[0] = 0;
+        for (int slot = 1; slot < layout.size(); slot++)
+            free_.insert(free_.end(), slot);
+    }
+
+    int size() const { return layout_.size(); }
+    Map map() const { return Map(Map(slots_).slots_by_rank()); }
+
+    // In a tree, the closest is next to it in the order of the slots.
+    void put(int rank, int partner) {
+        const int near = slots_[partner];
+        auto slot = free_.lower_bound(near);
+        if (slot == free_.end() ||
+            (slot != free_.begin() &&
+             layout_.shared_levels(near, *std::prev(slot)) > layout_.shared_levels(near, *slot)))
+            --slot;
+        slots_[rank] = *slot;
+        free_.erase(slot);
+    }
+
+private:
+    const Layout &layout_;
+    std::vector<int> slots_; // by rank
+    std::set<int> free_;
+};
+
+// Later stages carry more. The thesis walks from partner to partner; taking whole stages in turn
+// gives the same groups, and cannot strand a rank.
+void seat_doubling(Seats &seats, int rank, int step) {
+    for (int partner = seats.size() / 2; partner > step; partner /= 2) {
+        seats.put(rank + partner, rank);
+        seat_doubling(seats, rank + partner, partner);
+    }
+}
+
+// Small subtrees first: the last stages have the most messages at once.
+void seat_broadcast(Seats &seats, int rank) {
+    for (int step = 1; (rank & step) == 0 && rank + step < seats.size(); step *= 2) {
+        seats.put(rank + step, rank);
+        seat_broadcast(seats, rank + step);
+    }
+}
+
+// The heaviest edges, which are those nearest the root, first.
+void seat_gather(Seats &seats) {
+    int step = 1;
+    while (2 * step < seats.size())
+        step *= 2;
+    for (std::vector<int> placed = {0}; step > 0; step /= 2) {
+        for (std::size_t i = 0, count = placed.size(); i < count; i++) {
+            if (placed[i] + step < seats.size()) {
+                seats.put(placed[i] + step, placed[i]);
+                placed.push_back(placed[i] + step);
+            }
+        }
+    }
+}
+
+} // namespace
+
+Map order_for(Pattern pattern, const Layout &layout) {
+    Seats seats(layout);
+    if (pattern == Pattern::recursive_doubling)
+        seat_doubling(seats, 0, 0);
+    else if (pattern == Pattern::binomial_broadcast)
+        seat_broadcast(seats, 0);
+    else if (pattern == Pattern::binomial_gather)
+        seat_gather(seats);
+    else
+        for (int rank = 1; rank < seats.size(); rank++)
+            seats.put(rank, rank - 1);
+    return seats.map();
+}
+
+} // namespace radixrank

@@ -1,0 +1,25 @@
+// When our collectives run in place of MPI's.
+#pragma once
+
+#include "core/config/features.hpp"
+#include "core/placement/atlas.hpp"
+
+namespace radixrank {
+
+enum class Collective { bcast, reduce, allreduce, allgather };
+
+// Of a communicator.
+struct Situation {
+    static Situation of(const Roster &roster);
+
+    int size = 0;
+    int nodes = 0;
+    bool layered = false; // more than one level divides it
+    bool packed = false;  // the ranks of each node, and of each switch, are consecutive
+};
+
+// `bytes` is what one rank gives.
+bool runs_ours(Collective collective, std::int64_t bytes, const Situation &situation,
+               const Features &features);
+
+} // namespace radixrank

@@ -1,0 +1,14 @@
+// Simulated annealing of a partition.
+#pragma once
+
+#include "core/mapping/partition.hpp"
+
+namespace radixrank {
+
+// Moves single vertices, with the parts' sizes held by a penalty, and ends at the exact sizes.
+// `work` is about the number of edges to visit. `heat` is the first temperature, as a share of a
+// vertex's mean weight. The result may be worse than the start.
+void anneal(const Graph &graph, const Parts &parts, Labels &labels, double work, double heat,
+            Random &random);
+
+} // namespace radixrank

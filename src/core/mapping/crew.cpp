@@ -1,0 +1,51 @@
+#include "core/mapping/crew.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace radixrank {
+namespace {
+
+class Meeting {
+public:
+    explicit Meeting(int size) : size_(size) {}
+
+    Choice agree(Choice offer) {
+        std::unique_lock lock(mutex_);
+        if (std::pair(offer.value, offer.index) < std::pair(lowest_.value, lowest_.index))
+            lowest_ = offer;
+        const long round = arrivals_++ / size_;
+        if (arrivals_ % size_ == 0) {
+            agreed_ = std::exchange(lowest_, {});
+            complete_.notify_all();
+        }
+        complete_.wait(lock, [&] { return arrivals_ / size_ > round; });
+        return agreed_;
+    }
+
+private:
+    int size_;
+    std::mutex mutex_;
+    std::condition_variable complete_;
+    long arrivals_ = 0;
+    Choice lowest_;
+    Choice agreed_;
+};
+
+} // namespace
+
+void run_on_threads(int threads, const std::function<void(const Crew &)> &work) {
+    Meeting meeting(threads);
+    const auto agree = [&](Choice offer) { return meeting.agree(offer); };
+    std::vector<std::thread> others;
+    for (int member = 1; member < threads; member++)
+        others.emplace_back(work, Crew{member, threads, agree});
+    work({0, threads, agree});
+    for (auto &thread : others)
+        thread.join();
+}
+
+} // namespace radixrank

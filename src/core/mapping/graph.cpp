@@ -1,0 +1,88 @@
+#include "core/mapping/graph.hpp"
+
+#include "core/order/ruler.hpp"
+
+#include <numeric>
+
+namespace radixrank {
+
+Graph::Graph(const Traffic &traffic, double message_bytes) : starts_(traffic.ranks + 1) {
+    const auto each_end = [&](auto visit) {
+        for (const Flow &flow : traffic.flows) {
+            const auto weight = static_cast<float>(flow.bytes + flow.messages * message_bytes);
+            if (flow.from != flow.to && weight > 0) {
+                visit(flow.from, Edge{flow.to, weight});
+                visit(flow.to, Edge{flow.from, weight});
+            }
+        }
+    };
+    std::vector<std::size_t> ends(starts_.size());
+    each_end([&](int vertex, Edge) { ends[vertex + 1]++; });
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    edges_.resize(ends.back());
+    each_end([&](int vertex, Edge edge) { edges_[ends[vertex]++] = edge; });
+
+    // Closes up the two directions of each pair.
+    std::vector<std::size_t> places(traffic.ranks); // one past where a neighbour was last put
+    std::size_t kept = 0;
+    std::size_t next = 0;
+    for (int vertex = 0; vertex < size(); starts_[++vertex] = kept) {
+        for (; next < ends[vertex]; next++) {
+            const Edge edge = edges_[next];
+            if (places[edge.to] > starts_[vertex]) {
+                edges_[places[edge.to] - 1].weight += edge.weight;
+            } else {
+                edges_[kept++] = edge;
+                places[edge.to] = kept;
+            }
+        }
+    }
+    edges_.resize(kept);
+    edges_.shrink_to_fit();
+}
+
+Graph Graph::induced(const std::vector<int> &vertices, std::vector<int> &scratch) const {
+    for (std::size_t i = 0; i < vertices.size(); i++)
+        scratch[vertices[i]] = static_cast<int>(i);
+    Graph part;
+    for (const int vertex : vertices) {
+        for (const Edge &edge : edges(vertex))
+            if (scratch[edge.to] >= 0)
+                part.edges_.push_back({scratch[edge.to], edge.weight});
+        part.starts_.push_back(part.edges_.size());
+    }
+    for (const int vertex : vertices)
+        scratch[vertex] = -1;
+    return part;
+}
+
+double Graph::weight() const {
+    double total = 0;
+    for (const Edge &edge : edges_)
+        total += edge.weight;
+    return total;
+}
+
+double cost_of(const Graph &graph, const Layout &layout, const Distances &distances,
+               const Map &map) {
+    const Ruler ruler(layout);
+    const auto codes = ruler.codes_of(map.slots_by_rank());
+    double cost = 0;
+    for (int vertex = 0; vertex < graph.size(); vertex++)
+        for (const auto &edge : graph.edges(vertex))
+            cost += edge.weight * distances[ruler.level(codes[vertex], codes[edge.to])];
+    return cost / 2;
+}
+
+double cost_of(const Traffic &traffic, const Layout &layout, const Distances &distances,
+               const Map &map) {
+    const Ruler ruler(layout);
+    const auto codes = ruler.codes_of(map.slots_by_rank());
+    double cost = 0;
+    for (const Flow &flow : traffic.flows)
+        if (flow.from != flow.to)
+            cost += flow.bytes * distances[ruler.level(codes[flow.from], codes[flow.to])];
+    return cost;
+}
+
+} // namespace radixrank

@@ -1,0 +1,58 @@
+// Traffic as an undirected graph, and what a placement of it costs.
+#pragma once
+
+#include "core/order/map.hpp"
+#include "core/traffic/traffic.hpp"
+
+namespace radixrank {
+
+class Graph {
+public:
+    struct Edge {
+        int to;
+        float weight;
+    };
+
+    struct Edges {
+        const Edge *first;
+        const Edge *last;
+        const Edge *begin() const { return first; }
+        const Edge *end() const { return last; }
+    };
+
+    // An edge weighs the bytes of both directions, and `message_bytes` for each message.
+    explicit Graph(const Traffic &traffic, double message_bytes = 0);
+
+    // Vertex i of the result is vertices[i]. `scratch` has a -1 for each vertex, before and after.
+    Graph induced(const std::vector<int> &vertices, std::vector<int> &scratch) const;
+
+    int size() const { return static_cast<int>(starts_.size()) - 1; }
+    int degree(int vertex) const { return static_cast<int>(starts_[vertex + 1] - starts_[vertex]); }
+    Edges edges(int vertex) const {
+        return {edges_.data() + starts_[vertex], edges_.data() + starts_[vertex + 1]};
+    }
+
+    // These count each edge from both ends.
+    std::size_t edge_ends() const { return edges_.size(); }
+    double weight() const;
+
+    // What a visit to every vertex takes, with a look at one edge as the unit.
+    double sweep_work() const { return static_cast<double>(edge_ends()) + 10.0 * size(); }
+
+private:
+    Graph() = default;
+
+    std::vector<std::size_t> starts_ = {0};
+    std::vector<Edge> edges_;
+};
+
+// By level: the cost of a byte between slots that part there.
+using Distances = std::vector<double>;
+
+// The sum of weight x distance.
+double cost_of(const Graph &graph, const Layout &layout, const Distances &distances,
+               const Map &map);
+double cost_of(const Traffic &traffic, const Layout &layout, const Distances &distances,
+               const Map &map);
+
+} // namespace radixrank

@@ -1,0 +1,145 @@
+#include "core/mapping/magc.hpp"
+
+#include "core/base/random.hpp"
+#include "core/base/text.hpp"
+
+#include <cmath>
+
+namespace radixrank {
+namespace {
+
+// How many kinds of part tell the two apart.
+int remoteness(const Location &rank, const Location &gpu) {
+    int count = 0;
+    for (std::size_t kind = 0; kind < part_names.size(); kind++)
+        count +=
+            rank.parts[kind] >= 0 && gpu.parts[kind] >= 0 && rank.parts[kind] != gpu.parts[kind]
+                ? 1
+                : 0;
+    return count;
+}
+
+class Assignment {
+public:
+    Assignment(const std::vector<Gpu> &gpus, const std::vector<Location> &ranks,
+               const Graph &traffic)
+        : gpus_(gpus), ranks_(ranks), traffic_(traffic),
+          scale_(traffic.edge_ends() > 0 ? 1e4 * count_of(ranks) / traffic.weight() : 0) {}
+
+    // Swaps GPUs between ranks, or moves a rank to one with fewer, while that helps.
+    double improve(std::vector<int> &chosen) const {
+        std::vector<int> users(gpus_.size());
+        for (const int gpu : chosen)
+            users[gpu]++;
+        const auto move = [&](int rank, int gpu) {
+            const double before = cost(chosen, rank);
+            users[chosen[rank]]--;
+            users[chosen[rank] = gpu]++;
+            return cost(chosen, rank) - before;
+        };
+        for (int pass = 0, changes = 1; pass < 50 && std::exchange(changes, 0) > 0; pass++) {
+            for (int rank = 0; rank < count_of(chosen); rank++) {
+                for (int other = -count_of(gpus_); other < rank; other++) {
+                    const int from = chosen[rank];
+                    const int to = other < 0 ? -other - 1 : chosen[other];
+                    if (from == to || (other < 0 && users[to] >= users[from]))
+                        continue;
+                    double change = move(rank, to);
+                    change += other < 0 ? 0 : move(other, from);
+                    if (change < -1e-6) {
+                        changes++;
+                        continue;
+                    }
+                    move(rank, from);
+                    if (other >= 0)
+                        move(other, to);
+                }
+            }
+        }
+        double total = 0;
+        for (int rank = 0; rank < count_of(chosen); rank++)
+            total += cost(chosen, rank);
+        return total;
+    }
+
+private:
+    double cost(const std::vector<int> &chosen, int rank) const {
+        const Gpu &gpu = gpus_[chosen[rank]];
+        double total = remoteness(ranks_[rank], gpu.location);
+        for (const auto &edge : traffic_.edges(rank)) {
+            const int other = chosen[edge.to];
+            total += scale_ * edge.weight *
+                     (gpu.distances[other] + gpus_[other].distances[chosen[rank]]);
+        }
+        return total;
+    }
+
+    const std::vector<Gpu> &gpus_;
+    const std::vector<Location> &ranks_;
+    const Graph &traffic_;
+    double scale_; // puts the traffic before nearness
+};
+
+} // namespace
+
+Map with_cores_for(const Graph &host_traffic, const Layout &layout, const Distances &distances,
+                   const Map &map, std::uint64_t seed) {
+    const auto starts = layout.node_starts();
+    auto ranks = map.ranks_by_slot();
+    std::vector<int> scratch(ranks.size(), -1);
+    for (int node = 0; node + 1 < count_of(starts); node++) {
+        const std::vector<int> members(ranks.begin() + starts[node],
+                                       ranks.begin() + starts[node + 1]);
+        auto slots = sequence(count_of(members));
+        for (int &slot : slots)
+            slot += starts[node];
+        const Map inside =
+            map_graph(host_traffic.induced(members, scratch), layout.restricted_to(slots),
+                      distances, Map::identity(count_of(members)), {Effort::low, seed});
+        for (int i = 0; i < inside.size(); i++)
+            ranks[slots[i]] = members[inside.ranks_by_slot()[i]];
+    }
+    return Map(ranks);
+}
+
+std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<Location> &ranks,
+                             const Graph &gpu_traffic) {
+    const Assignment assignment(gpus, ranks, gpu_traffic);
+    std::vector<int> chosen(ranks.size());
+    for (std::size_t rank = 0; rank < ranks.size(); rank++)
+        chosen[rank] = static_cast<int>(rank * gpus.size() / ranks.size());
+    std::vector<int> best;
+    double lowest = HUGE_VAL;
+    Random random(1);
+    const int starts = gpu_traffic.edge_ends() == 0 ? 1 : std::clamp(256 / count_of(ranks), 1, 16);
+    for (int start = 0; start < starts; start++, random.shuffle(chosen)) {
+        if (const double cost = assignment.improve(chosen); cost < lowest - 1e-6) {
+            lowest = cost;
+            best = chosen;
+        }
+    }
+    return best;
+}
+
+std::vector<int> gpus_by_rank(const Machine &machine, const std::vector<Seat> &seats,
+                              const Map &map, Traffic gpu_traffic) {
+    std::vector<CpuSet> bindings;
+    for (const Seat &seat : seats)
+        bindings.push_back(seat.threads());
+    const auto locations = machine.locate(bindings);
+    const auto gpus = machine.gpus();
+    gpu_traffic.ranks = map.size();
+    const Graph graph(gpu_traffic);
+    std::vector<int> scratch(map.size(), -1);
+    std::vector<int> result(map.size());
+    for (auto first = map.ranks_by_slot().begin(); first != map.ranks_by_slot().end();
+         first += count_of(seats)) {
+        const std::vector<int> ranks(first, first + count_of(seats));
+        const auto chosen = assign_gpus(gpus, locations, graph.induced(ranks, scratch));
+        for (std::size_t i = 0; i < ranks.size(); i++)
+            result[ranks[i]] = chosen[i];
+    }
+    return result;
+}
+
+} // namespace radixrank

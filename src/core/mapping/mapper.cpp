@@ -1,0 +1,88 @@
+#include "core/mapping/mapper.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/mapping/graph_tilings.hpp"
+#include "core/mapping/multisection.hpp"
+
+namespace radixrank {
+namespace {
+
+// Counted in edges visited, not in seconds, so that a seed always gives one map.
+struct Budget {
+    double sweeps; // over the whole graph
+    double most_work;
+    int runs;
+    double tiling_work;
+};
+
+Budget budget_of(Effort effort) {
+    if (effort == Effort::low)
+        return {400, 1e8, 1, 2e7};
+    return effort == Effort::normal ? Budget{10000, 1.2e10, 1, 1e8} : Budget{60000, 1.2e10, 3, 5e8};
+}
+
+// How many slots from `first` on share its member of `level`.
+int member_size(const Layout &layout, int first, int level) {
+    int end = first + 1;
+    while (end < layout.size() && layout.shared_levels(first, end) > level)
+        end++;
+    return end - first;
+}
+
+bool same_shape(const Layout &layout, int a, int b, int level) {
+    const int size = member_size(layout, a, level);
+    bool same = size == member_size(layout, b, level);
+    for (int i = 1; same && i < size; i++)
+        same = layout.shared_levels(a + i - 1, a + i) == layout.shared_levels(b + i - 1, b + i);
+    return same;
+}
+
+} // namespace
+
+Effort parse_effort(std::string_view text) {
+    const std::string word = lower(trim(text));
+    if (word != "low" && word != "default" && word != "high")
+        throw Error("this is not an effort.", "Write low, default or high.");
+    return word == "low" ? Effort::low : word == "high" ? Effort::high : Effort::normal;
+}
+
+Map with_rank_zero_first(const Layout &layout, const Map &map) {
+    auto ranks = map.ranks_by_slot();
+    for (int slot = map.slots_by_rank()[0]; slot != 0;) {
+        const int level = layout.shared_levels(0, slot);
+        int first = slot;
+        while (layout.shared_levels(first - 1, slot) > level)
+            first--;
+        const bool free = same_shape(layout, 0, first, level);
+        first = free ? first : slot;
+        std::swap_ranges(ranks.begin(), ranks.begin() + (free ? member_size(layout, 0, level) : 1),
+                         ranks.begin() + first);
+        slot -= first;
+    }
+    return Map(ranks);
+}
+
+Map map_graph(const Graph &graph, const Layout &layout, const Distances &distances,
+              const Map &launcher, const MapperOptions &options) {
+    Map best = launcher;
+    double lowest = cost_of(graph, layout, distances, launcher);
+    const auto offer = [&](const Map &map) {
+        if (const double cost = cost_of(graph, layout, distances, map); cost < lowest) {
+            lowest = cost;
+            best = map;
+        }
+    };
+    const Budget budget = budget_of(options.effort);
+    const double work = std::clamp(budget.sweeps * graph.sweep_work(), 2e6, budget.most_work);
+    offer(Map::identity(layout.size()));
+    for (const auto &tiling : tilings_for(graph, layout, distances, Order::packed(layout.depth()),
+                                          std::min(budget.tiling_work, work), 3))
+        offer(tiling.map());
+    for (int run = 0; run < budget.runs; run++)
+        offer(with_rank_zero_first(
+            layout, multisect(graph, layout, distances, work, options.seed * budget.runs + run)));
+    return best;
+}
+
+} // namespace radixrank

@@ -1,0 +1,231 @@
+#include "core/traffic/recording.hpp"
+
+#include "core/base/random.hpp"
+#include "core/formats/json.hpp"
+#include "core/order/hierarchy.hpp"
+#include "core/traffic/matrix_file.hpp"
+
+#include <filesystem>
+
+namespace radixrank {
+namespace {
+
+namespace fs = std::filesystem;
+
+const char *const index_name = "recording.json";
+const char *const cure = "Record the run again with RADIXRANK_RECORD=FOLDER.";
+
+struct MatrixFile {
+    const char *name;
+    Traffic Recording::*traffic;
+    double Flow::*field;
+    const char *comment;
+};
+
+constexpr MatrixFile matrix_files[] = {
+    {"traffic.mtx", &Recording::traffic, &Flow::bytes, "point-to-point and one-sided bytes"},
+    {"messages.mtx", &Recording::traffic, &Flow::messages, "point-to-point and one-sided messages"},
+    {"collective-traffic.mtx", &Recording::collective_traffic, &Flow::bytes,
+     "bytes of collectives with a count for each peer"},
+    {"collective-messages.mtx", &Recording::collective_traffic, &Flow::messages,
+     "blocks of collectives with a count for each peer"},
+    {"gpu.mtx", &Recording::gpu_traffic, &Flow::bytes, "bytes sent from device memory"}};
+
+// FNV-1a, in decimal.
+std::string checksum_of(std::string_view text) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char c : text)
+        hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+    return std::to_string(hash);
+}
+
+Json whole(double value) { return static_cast<std::uint64_t>(value); }
+
+Json to_json(const Communicator &communicator) {
+    Json collectives = Json::array();
+    for (const auto &use : communicator.collectives) {
+        Json sizes = Json::array();
+        for (const auto &size : use.sizes)
+            sizes.push_back(
+                {{"root", size.root}, {"calls", whole(size.calls)}, {"bytes", whole(size.bytes)}});
+        collectives.push_back({{"name", use.name},
+                               {"calls", whole(use.calls())},
+                               {"bytes", whole(use.bytes())},
+                               {"seconds", use.seconds},
+                               {"sizes", sizes}});
+    }
+    return {{"call", communicator.call},         {"size", communicator.members.size()},
+            {"sequence", communicator.sequence}, {"modelled", communicator.modelled},
+            {"members", communicator.members},   {"collectives", collectives}};
+}
+
+void require(bool sound, const std::string &part) {
+    if (!sound)
+        throw Error("its " + part + " make no sense.", cure);
+}
+
+double amount(const Json &value) {
+    const auto number = value.get<double>();
+    require(number >= 0 && number < 1e24, "counts or times");
+    return number;
+}
+
+Communicator communicator_from(const Json &item, int ranks) {
+    Communicator result{
+        item.at("call"), item.at("sequence"), item.at("modelled"), item.at("members"), {}};
+    auto sorted = result.members;
+    std::sort(sorted.begin(), sorted.end());
+    require(!sorted.empty() && sorted.front() >= 0 && sorted.back() < ranks &&
+                std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end(),
+            "communicators' members");
+    for (const auto &entry : item.at("collectives")) {
+        CollectiveUse use{entry.at("name"), amount(entry.at("seconds")), {}};
+        for (const auto &size : entry.at("sizes")) {
+            use.sizes.push_back(
+                {size.at("root"), amount(size.at("calls")), amount(size.at("bytes"))});
+            const int root = use.sizes.back().root;
+            require(!result.modelled || (root >= 0 && root < count_of(sorted)), "roots");
+        }
+        result.collectives.push_back(use);
+    }
+    return result;
+}
+
+RecordedJob job_from(const Json &root, int ranks) {
+    std::vector<Level> levels;
+    for (const auto &name : root.at("levels"))
+        levels.push_back({1, or_empty(name), {or_empty(name)}});
+    const auto shared = root.at("shared_levels").get<std::vector<int>>();
+    const auto in_range = [&](int level) { return level >= 0 && level < count_of(levels); };
+    require(count_of(levels) <= Hierarchy::most_levels && count_of(shared) == ranks &&
+                std::all_of(shared.begin(), shared.end(), in_range) &&
+                count_of(root.at("launcher_ranks")) == ranks,
+            "slots");
+    return {Layout::from_breaks(levels, shared),
+            Map(root.at("launcher_ranks").get<std::vector<int>>()),
+            root.at("order"),
+            root.at("program"),
+            root.at("mpi"),
+            amount(root.at("seconds")),
+            amount(root.at("mpi_seconds"))};
+}
+
+void load_matrix(Recording &recording, const MatrixFile &file, const std::string &path,
+                 const std::string &checksum) {
+    const std::string text = read_matrix_text(path);
+    if (checksum_of(text) != checksum)
+        throw Error(printable(path) + ": the file is cut short, changed, or of another recording.",
+                    cure);
+    Traffic &traffic = recording.*file.traffic;
+    Traffic loaded = parse_matrix(text, path, traffic.ranks);
+    for (Flow &flow : loaded.flows)
+        flow.*file.field = std::exchange(flow.bytes, 0);
+    traffic.add(loaded);
+    traffic.flows.shrink_to_fit();
+}
+
+Recording read_folder(const std::string &folder, std::optional<int> wanted) {
+    const std::string index = folder + "/" + index_name;
+    std::error_code ignored;
+    if (!fs::exists(index, ignored))
+        throw Error("there is no recording in " + quote(folder) + ": it has no " + index_name + ".",
+                    "A run with RADIXRANK_RECORD=FOLDER writes one when it reaches MPI_Finalize.");
+    Recording recording;
+    std::vector<std::string> checksums;
+    read_json_file(index, "radixrank-recording", Recording::version, cure, [&](const Json &root) {
+        const int ranks = root.at("ranks");
+        require(ranks > 0, "ranks");
+        if (wanted && ranks != *wanted)
+            throw Error("the recording is of " + counted(ranks, "rank") + ", but there are " +
+                            std::to_string(*wanted) + " here.",
+                        "Record a run of this size: a program's traffic changes with its size.");
+        recording.job = job_from(root, ranks);
+        for (const auto &item : root.at("communicators"))
+            recording.communicators.push_back(communicator_from(item, ranks));
+        for (const auto &file : matrix_files) {
+            (recording.*file.traffic).ranks = ranks;
+            checksums.push_back(root.at("checksums").at(file.name));
+        }
+        recording.checksum = checksum_of(compact(root));
+    });
+    for (std::size_t i = 0; i < checksums.size(); i++)
+        load_matrix(recording, matrix_files[i], folder + "/" + matrix_files[i].name, checksums[i]);
+    return recording;
+}
+
+template <class Items, class Get>
+double sum_of(const Items &items, Get get) {
+    double sum = 0;
+    for (const auto &item : items)
+        sum += std::invoke(get, item);
+    return sum;
+}
+
+} // namespace
+
+double CollectiveUse::calls() const { return sum_of(sizes, &SizeClass::calls); }
+
+double CollectiveUse::bytes() const { return sum_of(sizes, &SizeClass::bytes); }
+
+double Communicator::bytes() const { return sum_of(collectives, &CollectiveUse::bytes); }
+
+double Communicator::seconds() const { return sum_of(collectives, &CollectiveUse::seconds); }
+
+void check_recording_folder(const std::string &folder) {
+    make_folder(folder);
+    const std::string probe = folder + "/" + index_name + ".new";
+    write_file(probe, "");
+    std::error_code ignored;
+    fs::remove(probe, ignored);
+}
+
+void write_recording(const std::string &folder, const Recording &recording,
+                     const RecordedJob &job) {
+    make_folder(folder);
+    StagedFiles files;
+    Json checksums;
+    for (const auto &file : matrix_files) {
+        const std::string text = matrix_text(recording.*file.traffic, file.field,
+                                             std::string(file.comment) + ", sender by receiver");
+        checksums[file.name] = checksum_of(text);
+        files.write(folder + "/" + file.name, text);
+    }
+    Json names = Json::array();
+    for (const auto &level : job.layout.levels())
+        names.push_back(or_null(level.name));
+    Json communicators = Json::array();
+    for (const auto &communicator : recording.communicators)
+        communicators.push_back(to_json(communicator));
+    files.write(folder + "/" + index_name,
+                document({{"format", "radixrank-recording"},
+                          {"version", Recording::version},
+                          {"ranks", recording.ranks()},
+                          {"program", job.program},
+                          {"mpi", job.mpi},
+                          {"order", job.order},
+                          {"seconds", job.seconds},
+                          {"mpi_seconds", job.mpi_seconds},
+                          {"hierarchy", counts_of(job.layout.levels())},
+                          {"levels", names},
+                          {"shared_levels", job.layout.breaks()},
+                          {"launcher_ranks", job.launcher.ranks_by_slot()},
+                          {"checksums", checksums},
+                          {"communicators", communicators}}));
+    files.commit();
+}
+
+Recording read_recording(const std::string &path, std::optional<int> ranks) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored))
+        return read_folder(path, ranks);
+    if (const fs::path file(path); file.filename() == index_name)
+        return read_folder(file.has_parent_path() ? file.parent_path().string() : ".", ranks);
+    const std::string text = read_matrix_text(path);
+    Recording recording;
+    recording.traffic = parse_matrix(text, path, ranks);
+    recording.collective_traffic.ranks = recording.gpu_traffic.ranks = recording.ranks();
+    recording.checksum = checksum_of(text);
+    return recording;
+}
+
+} // namespace radixrank

@@ -1,0 +1,71 @@
+// What a run sent, as RADIXRANK_RECORD stores it. docs/recording.md describes the format.
+#pragma once
+
+#include "core/order/map.hpp"
+#include "core/traffic/traffic.hpp"
+
+#include <optional>
+
+namespace radixrank {
+
+// The calls of one collective that had the same root and about the same size.
+struct SizeClass {
+    int root = 0;
+    double calls = 0;
+    double bytes = 0;
+};
+
+struct CollectiveUse {
+    double calls() const;
+    double bytes() const;
+
+    std::string name;   // "allreduce", "ibcast", "alltoallv_init"
+    double seconds = 0; // the mean over the members
+    std::vector<SizeClass> sizes;
+};
+
+struct Communicator {
+    double bytes() const;
+    double seconds() const;
+
+    std::string call;     // what made it: "world", "split", "cart_create"
+    int sequence = 1;     // among those of that call and size, on its first member
+    bool modelled = true; // false for an intercommunicator
+    std::vector<int> members;
+    std::vector<CollectiveUse> collectives;
+};
+
+// The job that a recording was made in.
+struct RecordedJob {
+    Layout layout;
+    Map launcher; // by slot, the launcher's rank
+    std::string order;
+    std::string program;
+    std::string mpi;    // "mpich" or "openmpi"
+    double seconds = 0; // these two are means over the ranks
+    double mpi_seconds = 0;
+};
+
+struct Recording {
+    static constexpr int version = 1;
+
+    int ranks() const { return traffic.ranks; }
+
+    Traffic traffic;            // point-to-point and one-sided
+    Traffic collective_traffic; // of the collectives whose arguments say who gets what
+    Traffic gpu_traffic;        // the part of `traffic` that left device memory
+    std::vector<Communicator> communicators;
+    std::optional<RecordedJob> job; // a bare matrix has none
+    std::string checksum;           // of all that was read
+};
+
+// Throws unless a recording could be written there. Makes the folder.
+void check_recording_folder(const std::string &folder);
+
+// An older recording in the folder stays whole until all of the new one is on disk.
+void write_recording(const std::string &folder, const Recording &recording, const RecordedJob &job);
+
+// A recording's folder, or a matrix file. If `ranks` is given, another size is refused.
+Recording read_recording(const std::string &path, std::optional<int> ranks);
+
+} // namespace radixrank

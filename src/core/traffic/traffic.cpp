@@ -1,0 +1,43 @@
+#include "core/traffic/traffic.hpp"
+
+#include <algorithm>
+
+namespace radixrank {
+namespace {
+
+bool before(const Flow &a, const Flow &b) {
+    return a.from != b.from ? a.from < b.from : a.to < b.to;
+}
+
+} // namespace
+
+void Traffic::merge() {
+    const auto rest = std::is_sorted_until(flows.begin(), flows.end(), before);
+    if (!std::is_sorted(rest, flows.end(), before))
+        std::stable_sort(rest, flows.end(), before);
+    std::inplace_merge(flows.begin(), rest, flows.end(), before);
+    std::size_t kept = 0;
+    for (const Flow &flow : flows) {
+        if (kept > 0 && !before(flows[kept - 1], flow)) {
+            flows[kept - 1].bytes += flow.bytes;
+            flows[kept - 1].messages += flow.messages;
+        } else {
+            flows[kept++] = flow;
+        }
+    }
+    flows.resize(kept);
+}
+
+void Traffic::add(const Traffic &other) {
+    flows.insert(flows.end(), other.flows.begin(), other.flows.end());
+    merge();
+}
+
+double Traffic::bytes() const {
+    double total = 0;
+    for (const Flow &flow : flows)
+        total += flow.bytes;
+    return total;
+}
+
+} // namespace radixrank

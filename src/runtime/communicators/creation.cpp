@@ -1,0 +1,56 @@
+#include "runtime/communicators/creation.hpp"
+
+#include "core/placement/plan.hpp"
+#include "runtime/communicators/hsplit.hpp"
+#include "runtime/communicators/renumber.hpp"
+#include "runtime/communicators/topologies.hpp"
+
+namespace radixrank {
+namespace {
+
+struct Rulebook {
+    std::vector<Rule> rules;
+    Sequences sequences;
+};
+
+Rulebook *book = nullptr; // kept to the end
+
+int apply_rules(const char *call, MPI_Comm *made) {
+    const int size = size_of(*made);
+    int sequence = book->sequences.next(call, size);
+    const auto covers = [&](const Rule &rule) { return rule.covers(call, size); };
+    const auto members = std::any_of(book->rules.begin(), book->rules.end(), covers)
+                             ? Members::of(*made)
+                             : std::nullopt;
+    if (!members)
+        return MPI_SUCCESS;
+    // Members may have made different numbers of such communicators.
+    check(RR_MPI(Bcast)(&sequence, 1, MPI_INT, 0, *made));
+    const auto rule = std::find_if(book->rules.begin(), book->rules.end(), [&](const Rule &each) {
+        return covers(each) && (each.sequence == 0 || each.sequence == sequence);
+    });
+    const OrderSpec spec = rule == book->rules.end() ? OrderSpec() : OrderSpec::parse(rule->order);
+    if (spec.kind == OrderSpec::Kind::none)
+        return MPI_SUCCESS;
+    const Roster roster = members->roster();
+    const Map map = map_of(spec, roster.layout);
+    OwnedComm unmoved;
+    if (!(map == roster.map))
+        unmoved.comm =
+            std::exchange(*made, renumbered(*made, new_ranks(roster, map)[rank_in(*made)]));
+    return MPI_SUCCESS;
+}
+
+} // namespace
+
+void hook_creation(const Features &features, const std::vector<Rule> &rules) {
+    hook_topologies(features);
+    if (features.hsplit)
+        hook_hardware_splits();
+    if (!rules.empty()) {
+        book = new Rulebook{rules, {}};
+        after_creation<apply_rules>();
+    }
+}
+
+} // namespace radixrank

@@ -1,0 +1,92 @@
+#include "runtime/communicators/sessions.hpp"
+
+#include "core/base/text.hpp"
+#include "runtime/hooks.hpp"
+
+namespace radixrank {
+
+#if RR_HAS_MPI_4_CALLS
+namespace {
+
+const char *const world_set = "mpi://WORLD";
+
+struct ProcessSets {
+    // Each level whose member holds this process, as "radixrank://socket".
+    int count() const { return chart->atlas.depths[slot]; }
+    std::string name(int level) const {
+        return "radixrank://" + level_label(chart->atlas.levels, level);
+    }
+
+    // The launcher's ranks of a set's members, in the new order. Nothing if the set is not ours.
+    std::optional<std::vector<int>> members(const char *set) const {
+        const Atlas &atlas = chart->atlas;
+        const std::string wanted = lower(set ? set : "");
+        std::pair slots(0, wanted == lower(world_set) ? atlas.size() : 0);
+        for (int level = 0; level < count(); level++)
+            if (wanted == name(level))
+                slots = atlas.member_around(slot, level);
+        std::vector<int> ranks;
+        for (const int process : Map(atlas.ranks).slots_by_rank())
+            if (atlas.slots[process] >= slots.first && atlas.slots[process] < slots.second)
+                ranks.push_back(process);
+        return ranks.empty() ? std::nullopt : std::optional(ranks);
+    }
+
+    std::shared_ptr<const Chart> chart;
+    int slot;
+};
+
+const ProcessSets *sets = nullptr; // kept to the end
+
+constexpr auto group_from = [](auto next, MPI_Session session, const char *name, MPI_Group *group) {
+    const auto members = group ? sets->members(name) : std::nullopt;
+    if (!members)
+        return next(session, name, group);
+    MPI_Group world = MPI_GROUP_NULL;
+    check(next(session, world_set, &world));
+    const int status = RR_MPI(Group_incl)(world, count_of(*members), members->data(), group);
+    RR_MPI(Group_free)(&world);
+    return status;
+};
+
+constexpr auto count_sets = [](auto next, MPI_Session session, MPI_Info info, int *count) {
+    check(next(session, info, count));
+    *count += sets->count();
+    return MPI_SUCCESS;
+};
+
+// Ours come after MPI's. A length of 0 asks for the length.
+constexpr auto nth_set = [](auto next, MPI_Session session, MPI_Info info, int index, int *length,
+                            char *name) {
+    int own = 0;
+    check(RR_MPI(Session_get_num_psets)(session, info, &own));
+    if (index < own || index >= own + sets->count() || !length)
+        return next(session, info, index, length, name);
+    const std::string text = sets->name(index - own);
+    if (*length > 0)
+        name[text.copy(name, *length - 1)] = '\0';
+    *length = count_of(text) + 1;
+    return MPI_SUCCESS;
+};
+
+constexpr auto describe_set = [](auto next, MPI_Session session, const char *name, MPI_Info *info) {
+    const auto members = sets->members(name);
+    check(next(session, members ? world_set : name, info));
+    return members ? RR_MPI(Info_set)(*info, "mpi_size", std::to_string(members->size()).c_str())
+                   : MPI_SUCCESS;
+};
+
+} // namespace
+
+void hook_sessions(const std::shared_ptr<const Chart> &chart, int launcher_rank) {
+    sets = new ProcessSets{chart, chart->atlas.slots[launcher_rank]};
+    RR_HOOK(Group_from_session_pset, guarded<group_from>);
+    RR_HOOK(Session_get_num_psets, guarded<count_sets>);
+    RR_HOOK(Session_get_nth_pset, guarded<nth_set>);
+    RR_HOOK(Session_get_pset_info, guarded<describe_set>);
+}
+#else
+void hook_sessions(const std::shared_ptr<const Chart> &, int) {}
+#endif
+
+} // namespace radixrank

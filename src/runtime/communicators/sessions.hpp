@@ -1,0 +1,11 @@
+// MPI 4 sessions: "mpi://WORLD" in the new order, and a process set for each level.
+#pragma once
+
+#include "runtime/members.hpp"
+
+namespace radixrank {
+
+// It does nothing if this MPI has no sessions.
+void hook_sessions(const std::shared_ptr<const Chart> &chart, int launcher_rank);
+
+} // namespace radixrank

@@ -1,0 +1,12 @@
+// Tells GPU memory from the host's, through the runtime that the program itself has loaded.
+#pragma once
+
+namespace radixrank {
+
+// Whether the node has a GPU driver, or the process a GPU runtime. It does not change.
+bool may_use_gpus();
+
+// It never loads or starts a runtime.
+bool is_device_memory(const void *address);
+
+} // namespace radixrank

@@ -1,0 +1,55 @@
+// What the recorder keeps for each communicator. It never communicates before the end, so it cannot
+// hang a program, and the members of a communicator work out one name for it on their own.
+#pragma once
+
+#include "core/traffic/recording.hpp"
+#include "runtime/communicators/creation.hpp"
+
+namespace radixrank {
+
+// One member's part in one collective call.
+struct Entry {
+    const char *name = "";
+    bool counts_call = false; // true on just one member
+    int root = 0;
+    MPI_Count bytes = 0;
+    bool by_size = true;                                // its algorithm may depend on its size
+    std::vector<std::pair<int, MPI_Count>> blocks = {}; // for each peer, where the arguments say
+};
+
+struct Book;
+
+void open_books(MPI_Comm world);
+MPI_Comm recorded_world();
+
+// Of a peer, which on an intercommunicator is a remote one.
+int world_rank_of(MPI_Comm comm, int peer);
+
+// Kept to the end, also if the communicator is freed.
+Book &book_of(MPI_Comm comm);
+void enter(Book &book, const Entry &entry, double seconds);
+
+const std::vector<int> &destinations_of(MPI_Comm comm);
+
+std::string books_record();
+
+// Puts the members' books together.
+class Audit {
+public:
+    void add(const std::string &record);
+    std::vector<Communicator> communicators() const;
+
+private:
+    struct Use {
+        double seconds = 0;
+        std::map<std::pair<int, int>, SizeClass> sizes;
+    };
+    struct Sum {
+        Communicator head;
+        std::map<std::string, Use> uses;
+    };
+
+    std::map<std::uint64_t, Sum> sums_;
+};
+
+} // namespace radixrank

@@ -1,0 +1,55 @@
+#include "runtime/record/persistent.hpp"
+
+#include "runtime/hooks.hpp"
+
+#include <mutex>
+
+namespace radixrank {
+namespace {
+
+struct Requests {
+    std::mutex mutex;
+    std::unordered_map<MPI_Request, std::function<void(Tally &)>> counters;
+};
+
+Requests *requests = nullptr; // kept to the end
+
+template <class Start>
+int started(int count, const MPI_Request *handles, Start start) {
+    const Visit visit;
+    const int status = start();
+    if (status != MPI_SUCCESS || !visit.counts)
+        return status;
+    const std::scoped_lock lock(requests->mutex);
+    for (int i = 0; i < count; i++)
+        if (const auto entry = requests->counters.find(handles[i]);
+            entry != requests->counters.end())
+            entry->second(visit.tally);
+    return status;
+}
+
+} // namespace
+
+void on_each_start(MPI_Request request, std::function<void(Tally &)> count) {
+    const std::scoped_lock lock(requests->mutex);
+    requests->counters[request] = std::move(count);
+}
+
+void hook_persistent_requests() {
+    requests = new Requests;
+    RR_HOOK(Start, [](auto call, MPI_Request *handle) {
+        return started(1, handle, [&] { return call(handle); });
+    });
+    RR_HOOK(Startall, [](auto call, int count, MPI_Request *handles) {
+        return started(count, handles, [&] { return call(count, handles); });
+    });
+    RR_HOOK(Request_free, [](auto call, MPI_Request *handle) {
+        if (handle) {
+            const std::scoped_lock lock(requests->mutex);
+            requests->counters.erase(*handle);
+        }
+        return call(handle);
+    });
+}
+
+} // namespace radixrank

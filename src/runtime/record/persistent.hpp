@@ -1,0 +1,14 @@
+// Persistent requests, which say what they send when they are made, and send it at each start.
+#pragma once
+
+#include "runtime/record/tally.hpp"
+
+#include <functional>
+
+namespace radixrank {
+
+void on_each_start(MPI_Request request, std::function<void(Tally &)> count);
+
+void hook_persistent_requests();
+
+} // namespace radixrank

@@ -1,0 +1,153 @@
+#include "runtime/record/recorder.hpp"
+
+#include "core/base/bytes.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "runtime/attribute.hpp"
+#include "runtime/record/books.hpp"
+#include "runtime/record/tally.hpp"
+
+#include <filesystem>
+
+namespace radixrank {
+namespace {
+
+// The time for which recording has been on.
+class Stopwatch {
+public:
+    void run(bool on) {
+        const std::scoped_lock lock(mutex_);
+        const std::int64_t now = nanoseconds(CLOCK_MONOTONIC);
+        total_ += recording_on.exchange(on) ? now - since_ : 0;
+        since_ = now;
+    }
+
+    double seconds() const { return 1e-9 * static_cast<double>(total_); }
+
+private:
+    std::mutex mutex_;
+    std::int64_t since_ = 0;
+    std::int64_t total_ = 0;
+};
+
+Stopwatch stopwatch;
+int (*next_pcontrol)(int, ...);
+
+// Some profilers take more arguments, and other levels, as marks of regions.
+int pcontrol(int level, void *a, void *b, void *c, void *d, void *e) {
+    if (level >= 0 && !recording_finished)
+        stopwatch.run(level > 0);
+    return next_pcontrol(level, a, b, c, d, e);
+}
+
+// Rank 0's sum of what the ranks send it.
+struct Gathering {
+    void add(const std::string &record) {
+        Totals part;
+        std::string books;
+        double own_seconds = 0;
+        from_bytes(record, part.transfers.flows, part.blocks.flows, part.from_devices.flows, books,
+                   own_seconds, part.seconds);
+        for (const auto &[all, more] : {std::pair{&recording.traffic, &part.transfers},
+                                        {&recording.collective_traffic, &part.blocks},
+                                        {&recording.gpu_traffic, &part.from_devices}})
+            all->flows.insert(all->flows.end(), more->flows.begin(), more->flows.end());
+        audit.add(books);
+        seconds += own_seconds;
+        mpi_seconds += part.seconds;
+    }
+
+    Recording recording;
+    Audit audit;
+    double seconds = 0;
+    double mpi_seconds = 0;
+};
+
+std::string own_record() {
+    const Totals totals = Tally::totals();
+    return to_bytes(totals.transfers.flows, totals.blocks.flows, totals.from_devices.flows,
+                    books_record(), stopwatch.seconds(),
+                    std::min(totals.seconds, stopwatch.seconds()));
+}
+
+std::string receive_from(int rank, MPI_Comm comm) {
+    MPI_Status status;
+    int length = 0;
+    check(RR_MPI(Probe)(rank, 0, comm, &status));
+    check(RR_MPI(Get_count)(&status, MPI_BYTE, &length));
+    std::string record(length, '\0');
+    check(RR_MPI(Recv)(record.data(), length, MPI_BYTE, rank, 0, comm, MPI_STATUS_IGNORE));
+    return record;
+}
+
+void write(Gathering &sum, const Atlas &atlas, const std::string &folder,
+           const std::string &order) {
+    Recording &recording = sum.recording;
+    for (Traffic *traffic :
+         {&recording.traffic, &recording.collective_traffic, &recording.gpu_traffic}) {
+        traffic->ranks = atlas.size();
+        traffic->merge();
+    }
+    recording.communicators = sum.audit.communicators();
+    std::error_code ignored;
+#ifdef OPEN_MPI
+    const char *const mpi = "openmpi";
+#else
+    const char *const mpi = "mpich";
+#endif
+    write_recording(folder, recording,
+                    {atlas.layout(), Map(Map(atlas.slots).slots_by_rank()), order,
+                     std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string(),
+                     mpi, sum.seconds / atlas.size(), sum.mpi_seconds / atlas.size()});
+}
+
+// Rank 0 takes the records one by one, so that no buffer holds them all. Whatever goes wrong there,
+// it still takes each, and the program ends as it would have.
+void finish(MPI_Comm own, const Atlas &atlas, const std::string &folder, const std::string &order) {
+    recording_finished = true;
+    stopwatch.run(false);
+    const std::string mine = own_record();
+    if (rank_in(own) != 0) {
+        check(RR_MPI(Ssend)(mine.data(), count_of(mine), MPI_BYTE, 0, 0, own));
+        return;
+    }
+    std::optional<Gathering> sum(std::in_place);
+    for (int rank = 0; rank < atlas.size(); rank++) {
+        const std::string record = rank == 0 ? mine : receive_from(rank, own);
+        try {
+            if (sum)
+                sum->add(record);
+        } catch (const std::bad_alloc &) {
+            sum.reset();
+        }
+    }
+    if (!sum)
+        throw std::bad_alloc();
+    write(*sum, atlas, folder, order);
+}
+
+} // namespace
+
+void start_recording(MPI_Comm world, const std::shared_ptr<const Chart> &chart,
+                     const std::string &folder, const std::string &order) {
+    // Made now, since the program may use up MPI's communicators.
+    MPI_Comm own = MPI_COMM_NULL;
+    check(RR_MPI(Comm_split)(world, 0, rank_in(MPI_COMM_WORLD), &own));
+    open_books(world);
+    hook_transfers();
+    hook_collective_calls();
+    next_pcontrol = reinterpret_cast<decltype(next_pcontrol)>(
+        add_hook("MPI_Pcontrol", reinterpret_cast<void *>(pcontrol)));
+    at_finalize([own, chart, folder, order]() mutable {
+        try {
+            finish(own, chart->atlas, folder, order);
+        } catch (const std::exception &error) {
+            say(std::string("the recording is lost: ") + error.what());
+        }
+        RR_MPI(Barrier)(own); // A launcher may end the job once any rank has exited.
+        RR_MPI(Comm_free)(&own);
+    });
+    stopwatch.run(true);
+}
+
+} // namespace radixrank

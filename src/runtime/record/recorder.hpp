@@ -1,0 +1,15 @@
+// RADIXRANK_RECORD: counts what the program sends, and writes it out at MPI_Finalize.
+#pragma once
+
+#include "runtime/members.hpp"
+
+namespace radixrank {
+
+// `world` is the program's, as hooks see it. `folder` and `order` matter on rank 0 only.
+void start_recording(MPI_Comm world, const std::shared_ptr<const Chart> &chart,
+                     const std::string &folder, const std::string &order);
+
+void hook_transfers();
+void hook_collective_calls();
+
+} // namespace radixrank

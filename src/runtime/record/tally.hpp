@@ -1,0 +1,121 @@
+// One thread's counts. A send takes no lock, except the first to a peer on a communicator.
+#pragma once
+
+#include "core/traffic/traffic.hpp"
+#include "runtime/mpi.hpp"
+
+#include <array>
+#include <atomic>
+#include <ctime>
+#include <unordered_map>
+
+namespace radixrank {
+
+extern std::atomic<bool> recording_on;
+extern std::atomic<bool> recording_finished;
+
+// Goes up when a communicator is freed, since its handle may come back as another's.
+extern std::atomic<unsigned> communicator_generation;
+
+inline std::int64_t nanoseconds(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return time.tv_sec * std::int64_t{1000000000} + time.tv_nsec;
+}
+
+struct Count {
+    void add(std::uint64_t amount) {
+        bytes += amount;
+        messages++;
+    }
+
+    std::uint64_t bytes = 0;
+    std::uint64_t messages = 0;
+};
+
+// What went between this rank and one other.
+struct Account {
+    void send(std::uint64_t bytes, bool from_device) {
+        sent.add(bytes);
+        device_bytes += from_device ? bytes : 0;
+    }
+
+    Count sent;
+    Count fetched; // by one-sided calls
+    Count blocks;  // of collectives
+    std::uint64_t device_bytes = 0;
+};
+
+struct Totals {
+    Traffic transfers;
+    Traffic blocks;
+    Traffic from_devices;
+    double seconds = 0; // in MPI, on the thread that was there most
+};
+
+class Tally {
+public:
+    static Tally &of_this_thread() { return own_ ? *own_ : adopt(); }
+
+    // Of all threads, which must be out of MPI.
+    static Totals totals();
+
+    // A peer outside the world has the rank MPI_UNDEFINED, and is left out of the totals.
+    Account &with(int world_rank) { return accounts_[world_rank]; }
+
+    Account &with(MPI_Comm comm, int peer) {
+        const auto hash = static_cast<unsigned>(std::hash<MPI_Comm>()(comm) * 0x9e3779b1 >> 16);
+        Shortcut &shortcut = shortcuts_[(hash + static_cast<unsigned>(peer)) % shortcuts_.size()];
+        const unsigned generation = communicator_generation.load(std::memory_order_relaxed);
+        if (shortcut.comm != comm || shortcut.peer != peer || shortcut.generation != generation)
+            shortcut = {comm, peer, generation, &look_up(comm, peer)};
+        return *shortcut.account;
+    }
+
+    bool inside = false; // a call is under way, so any other is MPI's own
+    std::int64_t time_inside = 0;
+
+private:
+    struct Shortcut {
+        MPI_Comm comm{};
+        int peer = 0;
+        unsigned generation = 0;
+        Account *account = nullptr;
+    };
+
+    static Tally &adopt();
+    Account &look_up(MPI_Comm comm, int peer);
+
+    static inline thread_local Tally *own_ = nullptr;
+    std::unordered_map<int, Account> accounts_;
+    std::array<Shortcut, 1024> shortcuts_{};
+};
+
+// One call of the program's, which it times.
+class Visit {
+public:
+    // The coarse clock ticks only every few milliseconds, but is right on average and five times
+    // cheaper to read.
+    explicit Visit(clockid_t clock = CLOCK_MONOTONIC_COARSE)
+        : tally(Tally::of_this_thread()), outermost(!std::exchange(tally.inside, true)),
+          counts(outermost && recording_on.load(std::memory_order_relaxed)), clock_(clock),
+          start_(counts ? nanoseconds(clock) : 0) {}
+    Visit(const Visit &) = delete;
+    Visit &operator=(const Visit &) = delete;
+    ~Visit() {
+        tally.time_inside += elapsed();
+        tally.inside = !outermost;
+    }
+
+    std::int64_t elapsed() const { return counts ? nanoseconds(clock_) - start_ : 0; }
+
+    Tally &tally;
+    const bool outermost;
+    const bool counts;
+
+private:
+    clockid_t clock_;
+    std::int64_t start_;
+};
+
+} // namespace radixrank

@@ -1,0 +1,210 @@
+// Counts point-to-point and one-sided calls, once they have succeeded.
+#include "runtime/device_memory.hpp"
+#include "runtime/record/books.hpp"
+#include "runtime/record/persistent.hpp"
+#include "runtime/record/recorder.hpp"
+
+namespace radixrank {
+namespace {
+
+bool watch_devices = false;
+
+bool on_device(const void *buffer) { return watch_devices && is_device_memory(buffer); }
+
+constexpr auto timed = [](auto next, auto... a) {
+    const Visit visit;
+    return next(a...);
+};
+
+// All sends start with a buffer, a count, a datatype and a peer.
+template <int comm_at>
+constexpr auto send =
+    [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, auto... rest) {
+        const Visit visit;
+        const int status = next(buffer, count, type, peer, rest...);
+        if (status == MPI_SUCCESS && visit.counts && peer != MPI_PROC_NULL)
+            visit.tally.with(std::get<comm_at - 4>(std::tuple(rest...)), peer)
+                .send(bytes_in(count, type), on_device(buffer));
+        return status;
+    };
+
+int prepared(int status, const void *buffer, MPI_Count count, MPI_Datatype type, int peer,
+             MPI_Comm comm, const MPI_Request *request) {
+    if (status == MPI_SUCCESS && peer != MPI_PROC_NULL)
+        on_each_start(*request, [rank = world_rank_of(comm, peer), bytes = bytes_in(count, type),
+                                 device = on_device(buffer)](Tally &tally) {
+            tally.with(rank).send(bytes, device);
+        });
+    return status;
+}
+
+constexpr auto send_init = [](auto next, auto buffer, auto count, MPI_Datatype type, int peer,
+                              int tag, MPI_Comm comm, MPI_Request *request) {
+    return prepared(next(buffer, count, type, peer, tag, comm, request), buffer, count, type, peer,
+                    comm, request);
+};
+
+[[maybe_unused]] constexpr auto partitioned_init =
+    [](auto next, auto buffer, int parts, MPI_Count count, MPI_Datatype type, int peer, int tag,
+       MPI_Comm comm, MPI_Info info, MPI_Request *request) {
+        return prepared(next(buffer, parts, count, type, peer, tag, comm, info, request), buffer,
+                        parts * count, type, peer, comm, request);
+    };
+
+// The world ranks of the targets of each window.
+class Windows {
+public:
+    int world_rank(MPI_Win window, int target) {
+        std::unique_lock lock(mutex_);
+        if (const auto known = ranks_[window].find(target); known != ranks_[window].end())
+            return known->second;
+        lock.unlock();
+        MPI_Group group = MPI_GROUP_NULL;
+        check(RR_MPI(Win_get_group)(window, &group));
+        const int rank = take_ranks_in(recorded_world(), group, {target}).front();
+        lock.lock();
+        return ranks_[window][target] = rank;
+    }
+
+    void forget(MPI_Win window) {
+        const std::scoped_lock lock(mutex_);
+        ranks_.erase(window);
+    }
+
+private:
+    std::mutex mutex_;
+    std::unordered_map<MPI_Win, std::unordered_map<int, int>> ranks_;
+};
+
+Windows *windows = nullptr; // kept to the end
+
+// What a one-sided call moves; a negative amount is no message.
+struct Access {
+    MPI_Win window;
+    int target;
+    const void *origin;
+    MPI_Count out;
+    MPI_Count back;
+};
+
+template <const auto &describe>
+constexpr auto one_sided = [](auto next, auto... a) {
+    const Visit visit;
+    const int status = next(a...);
+    if (status != MPI_SUCCESS || !visit.counts)
+        return status;
+    const Access access = describe(a...);
+    if (access.target == MPI_PROC_NULL)
+        return status;
+    Account &account = visit.tally.with(windows->world_rank(access.window, access.target));
+    if (access.out >= 0)
+        account.send(access.out, on_device(access.origin));
+    if (access.back >= 0)
+        account.fetched.add(access.back);
+    return status;
+};
+
+constexpr auto put = [](auto buffer, auto count, auto type, int target, auto, auto, auto,
+                        MPI_Win window, auto...) {
+    return Access{window, target, buffer, bytes_in(count, type), -1};
+};
+constexpr auto get = [](auto buffer, auto count, auto type, int target, auto, auto, auto,
+                        MPI_Win window, auto...) {
+    return Access{window, target, buffer, -1, bytes_in(count, type)};
+};
+constexpr auto accumulate = [](auto buffer, auto count, auto type, int target, auto, auto, auto,
+                               MPI_Op, MPI_Win window, auto...) {
+    return Access{window, target, buffer, bytes_in(count, type), -1};
+};
+constexpr auto get_accumulate = [](auto buffer, auto count, auto type, auto, auto back,
+                                   auto back_type, int target, auto, auto, auto, MPI_Op op,
+                                   MPI_Win window, auto...) {
+    return Access{window, target, buffer, op == MPI_NO_OP ? -1 : bytes_in(count, type),
+                  bytes_in(back, back_type)};
+};
+constexpr auto fetch_and_op = [](auto buffer, auto, auto type, int target, auto, MPI_Op op,
+                                 MPI_Win window) {
+    return Access{window, target, buffer, op == MPI_NO_OP ? -1 : bytes_in(1, type),
+                  bytes_in(1, type)};
+};
+constexpr auto compare_and_swap = [](auto buffer, auto, auto, auto type, int target, auto,
+                                     MPI_Win window) {
+    return Access{window, target, buffer, bytes_in(2, type), bytes_in(1, type)};
+};
+
+void hook_sends() {
+    RR_HOOK_BOTH(Send, send<5>);
+    RR_HOOK_BOTH(Bsend, send<5>);
+    RR_HOOK_BOTH(Rsend, send<5>);
+    RR_HOOK_BOTH(Ssend, send<5>);
+    RR_HOOK_BOTH(Isend, send<5>);
+    RR_HOOK_BOTH(Ibsend, send<5>);
+    RR_HOOK_BOTH(Irsend, send<5>);
+    RR_HOOK_BOTH(Issend, send<5>);
+    RR_HOOK_BOTH(Sendrecv, send<10>);
+    RR_HOOK_BOTH(Sendrecv_replace, send<7>);
+    RR_HOOK_BOTH(Send_init, send_init);
+    RR_HOOK_BOTH(Bsend_init, send_init);
+    RR_HOOK_BOTH(Rsend_init, send_init);
+    RR_HOOK_BOTH(Ssend_init, send_init);
+#if RR_HAS_MPI_4_CALLS
+    RR_HOOK_BOTH(Isendrecv, send<10>);
+    RR_HOOK_BOTH(Isendrecv_replace, send<7>);
+    RR_HOOK(Psend_init, partitioned_init);
+#endif
+}
+
+void hook_one_sided() {
+    RR_HOOK_BOTH(Put, one_sided<put>);
+    RR_HOOK_BOTH(Rput, one_sided<put>);
+    RR_HOOK_BOTH(Get, one_sided<get>);
+    RR_HOOK_BOTH(Rget, one_sided<get>);
+    RR_HOOK_BOTH(Accumulate, one_sided<accumulate>);
+    RR_HOOK_BOTH(Raccumulate, one_sided<accumulate>);
+    RR_HOOK_BOTH(Get_accumulate, one_sided<get_accumulate>);
+    RR_HOOK_BOTH(Rget_accumulate, one_sided<get_accumulate>);
+    RR_HOOK(Fetch_and_op, one_sided<fetch_and_op>);
+    RR_HOOK(Compare_and_swap, one_sided<compare_and_swap>);
+    RR_HOOK(Win_free, [](auto call, MPI_Win *window) {
+        if (window)
+            windows->forget(*window);
+        return call(window);
+    });
+}
+
+void hook_waits() {
+    RR_HOOK_BOTH(Recv, timed);
+    RR_HOOK_BOTH(Mrecv, timed);
+    RR_HOOK(Probe, timed);
+    RR_HOOK(Mprobe, timed);
+    RR_HOOK(Iprobe, timed);
+    RR_HOOK(Improbe, timed);
+    RR_HOOK(Wait, timed);
+    RR_HOOK(Waitall, timed);
+    RR_HOOK(Waitany, timed);
+    RR_HOOK(Waitsome, timed);
+    RR_HOOK(Test, timed);
+    RR_HOOK(Testall, timed);
+    RR_HOOK(Testany, timed);
+    RR_HOOK(Testsome, timed);
+    RR_HOOK(Win_fence, timed);
+    RR_HOOK(Win_complete, timed);
+    RR_HOOK(Win_wait, timed);
+    RR_HOOK(Win_unlock, timed);
+    RR_HOOK(Win_unlock_all, timed);
+    RR_HOOK(Win_flush, timed);
+    RR_HOOK(Win_flush_all, timed);
+}
+
+} // namespace
+
+void hook_transfers() {
+    watch_devices = may_use_gpus();
+    windows = new Windows;
+    hook_sends();
+    hook_one_sided();
+    hook_waits();
+    hook_persistent_requests();
+}
+
+} // namespace radixrank

@@ -1,0 +1,25 @@
+// What each process tells rank 0 about itself.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace radixrank {
+
+struct Introduction {
+    // `first_entries` is rank 0's environment, against which this process checks its own.
+    static Introduction of_this_process(int rank, const std::vector<std::string> &first_entries);
+
+    static Introduction from_record(const std::string &record);
+    std::string record() const;
+
+    std::string host;
+    std::string boot;    // tells apart machines that share a name
+    std::string program; // equal for processes that may trade ranks
+    std::string cores;
+    std::string warning;
+    std::string disagreement; // how its settings differ from rank 0's
+    std::string address;      // in the network, as Slurm gives it
+};
+
+} // namespace radixrank

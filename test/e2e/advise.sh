@@ -1,0 +1,102 @@
+#!/bin/bash
+# From a recording to advice, to ORDER=auto and to a short comparison.
+# shellcheck source=test/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+build pairs.c
+$MPICC -o halo "$SOURCE/docs/examples/halo.c"
+FOUR=("RADIXRANK_HIERARCHY=4,4")
+preloaded 16 "${FOUR[@]}" RADIXRANK_RECORD=halo.rec ./halo >halo.out
+preloaded 16 "${FOUR[@]}" RADIXRANK_RECORD=pairs.rec ./pairs 7 100000 >/dev/null
+
+# 20 steps send 512 bytes each way along each edge.
+tiles() {
+    radixrank advise halo.rec --json >advice.json
+    equal "$(json advice.json 'd["best"]["kind"], d["keep_default"],
+        [round(c["bytes_between_nodes"] / 20480) for c in (d["best"], d["default"])]')" "tiling False [8, 12]"
+    radixrank advise halo.rec >out
+    has out "s in MPI" "Advice: " "cart_create"
+    # shellcheck disable=SC2046
+    prints "$(<halo.out)" preloaded 16 $(tail -n 1 out) RADIXRANK_REPORT=tiled.json ./halo
+    equal "$(json tiled.json 'sorted(p["rank"] for p in d["processes"][:4])')" "[0, 1, 4, 5]"
+}
+check "a grid gets invented levels, and the advised line applies them" tiles
+
+default_kept() {
+    radixrank advise halo.rec --hierarchy 2,8 >out
+    has out "keep the default"
+    equal "$(radixrank advise halo.rec --hierarchy '*,8' --json | json /dev/stdin 'd["best"]["order"]')" none
+}
+check "on another hierarchy the default is kept" default_kept
+
+automatic() {
+    radixrank advise pairs.rec --output best.map --json >advice.json
+    equal "$(json advice.json 'd["best"]["kind"], all(d["best"]["bytes_between_nodes"] < c["bytes_between_nodes"]
+        for c in d["candidates"][1:])')" "map True"
+    exits 0 preloaded 16 "${FOUR[@]}" RADIXRANK_ORDER=auto RADIXRANK_PROFILE=pairs.rec RADIXRANK_VERBOSE=1 ./pairs 7 10
+    equal "$(<out)" "$(<best.map)"
+    one_message "order auto (graph map)"
+}
+check "auto applies the advice, here a map that beats every order" automatic
+
+stored() {
+    cp -r pairs.rec stored.rec
+    radixrank advise stored.rec --store --orders-only --output order.map >/dev/null
+    [[ $(<order.map) != "$(<best.map)" ]]
+    prints "$(<order.map)" preloaded 16 "${FOUR[@]}" RADIXRANK_ORDER=auto RADIXRANK_PROFILE=stored.rec ./pairs 7 10
+    exits 0 preloaded 16 RADIXRANK_HIERARCHY=2,8 RADIXRANK_ORDER=auto RADIXRANK_PROFILE=stored.rec ./pairs 7 10
+    one_message "advice.json is for another recording or hierarchy"
+}
+check "auto takes stored advice, unless that is stale" stored
+
+misfits() {
+    exits 2 preloaded 4 RADIXRANK_ORDER=auto RADIXRANK_PROFILE=pairs.rec ./pairs 1 1
+    one_message "RADIXRANK_PROFILE=pairs.rec" "is of 16 ranks, but there are 4 here"
+    exits 2 preloaded 2 RADIXRANK_ORDER=auto ./pairs 1 1
+    one_message "needs a recording"
+    refuses "is of 16 ranks" advise pairs.rec --hierarchy 2,2
+}
+check "a profile of another size, or none, gets a message" misfits
+
+damaged() {
+    cp -r pairs.rec cut.rec
+    sed -i '$s/.$//' cut.rec/traffic.mtx
+    refuses "traffic.mtx: the file is cut short, changed, or of another recording" advise cut.rec
+    cp halo.rec/traffic.mtx cut.rec
+    refuses "traffic.mtx: the file is cut short" advise cut.rec
+    head -c 400 pairs.rec/recording.json >cut.rec/recording.json
+    refuses "recording.json: the file is cut short" advise cut.rec
+    echo '{"format": "other"}' >cut.rec/recording.json
+    refuses "not a radixrank-recording file" advise cut.rec
+    refuses "there is no recording in '.'" advise .
+    refuses "the machine is not described" advise pairs.rec/traffic.mtx
+}
+check "a damaged or foreign recording gets no advice" damaged
+
+page() {
+    cp -r pairs.rec '<script>.rec'
+    radixrank advise '<script>.rec' --html page.html >/dev/null
+    equal "$(grep -c '<svg' page.html) $(grep -cE '<script|src=|href="[^d]' page.html || true)" "2 0"
+    has page.html "&lt;script&gt;.rec" "graph map"
+}
+check "the report is one file, and users' text stays text" page
+
+few_runs() {
+    # shellcheck disable=SC2086
+    LD_PRELOAD=$BARE radixrank compare --profile pairs.rec --hierarchy 4,4 --max-orders 2 --repeats 2 --json \
+        --metric '^0,(\d+)' --timeout 60 -- timeout 60 $MPIEXEC -n 16 ./pairs 7 10 >results.json
+    equal "$(json results.json 'len({run["order"] for run in d["runs"]})')" 3
+    equal "$(grep -hv '#' radixrank-compare/advised-*.map | grep -cxF "$(<best.map)")" 1
+}
+check "compare --profile tries only the best few" few_runs
+
+measured_costs() {
+    # shellcheck disable=SC2086
+    LD_PRELOAD=$BARE radixrank bench --costs costs.json --hierarchy 2,2 --time 0.02 -- timeout 60 $MPIEXEC -n 4
+    equal "$(json costs.json '[(level["name"], level["ns_per_message"] > 0) for level in d["levels"]]')" \
+        "[('node', True), ('core', True)]"
+    radixrank advise halo.rec --costs costs.json >out
+    has out "Advice: "
+}
+check "bench measures the levels' costs for advise" measured_costs
+
+finish

@@ -1,0 +1,57 @@
+#!/bin/bash
+# RADIXRANK_COLLECTIVES gives MPI's own results, and runs only where it should.
+# shellcheck source=test/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+build collectives.cpp -O1 -std=c++17 -pthread
+build one_collective.c
+build_preload count_sends
+PRELOAD=$LIBRARY:$WORK/count_sends.so:$BARE
+ALWAYS=(RADIXRANK_COLLECTIVES=all RADIXRANK_{BCAST,REDUCE,ALLREDUCE,ALLGATHER}_FROM=0)
+
+# sends RANKS SETTING... PROGRAM...: prints how many messages the library itself sent.
+sends() {
+    rm -f sends.log
+    preloaded "$1" SENDS_LOG=sends.log "${@:2}" >&2 || return
+    awk '{ sum += $1 } END { print sum }' sends.log
+}
+
+agree() {
+    local count
+    count=$(sends "$1" "${ALWAYS[@]}" RADIXRANK_HIERARCHY="$2" ./collectives "${@:3}")
+    ((count > 100)) || fail "only $count messages were ours"
+}
+check "the same results as MPI on 2,2,2" agree 8 2,2,2 1 12
+check "on uneven nodes" agree 11 '*,2,2' 2 8
+check "under switches" agree 12 switch:2,node:3,core:2 3 6
+check "from three threads at once" agree 6 2,3 4 3 3
+
+SPREAD=("RADIXRANK_HIERARCHY=4,4" RADIXRANK_ORDER=spread)
+halved() {
+    local once more
+    once=$(sends 16 "${SPREAD[@]}" RADIXRANK_COLLECTIVES=neighbor ./one_collective neighbor 8 1)
+    more=$(sends 16 "${SPREAD[@]}" RADIXRANK_COLLECTIVES=neighbor ./one_collective neighbor 8 2)
+    ((more > once && 2 * (more - once) <= 16 * 24)) || fail "$((more - once)) messages"
+}
+check "combining halves a Moore neighbourhood's messages" halved
+
+switch_over() {
+    echo 'hierarchy = [2, 2]; order = "spread"; collectives = ["bcast"]; bcast_from = "2K";' >job.cfg
+    prints 3 sends 4 RADIXRANK_CONFIG=job.cfg ./one_collective bcast 2048 1
+    prints 0 sends 4 RADIXRANK_CONFIG=job.cfg ./one_collective bcast 2047 1
+    prints 0 sends 4 RADIXRANK_CONFIG=job.cfg ./one_collective allreduce 1000000 1
+}
+check "the config file chooses the calls and the sizes" switch_over
+check "one node is left to MPI" prints 0 sends 4 "${ALWAYS[@]}" ./one_collective bcast 1000000 1
+
+on_device() {
+    [[ $MPI_CPPFLAGS == -I/usr/* ]] || skip "this MPI may itself call the stand-in"
+    $CC -shared -fPIC -Wl,-soname,libcuda.so.1 -o libcuda.so.1 "$SOURCE/test/support/fake_gpu.c"
+    build devices.c ./libcuda.so.1 -Wl,-rpath,"$WORK"
+    local settings=("${ALWAYS[@]}" "RADIXRANK_HIERARCHY=2,2" RADIXRANK_ORDER=spread) ours
+    ours=$(sends 4 "${settings[@]}" ./devices)
+    build devices.c "$SOURCE/test/support/fake_gpu.c"
+    equal "$(sends 4 "${settings[@]}" ./devices)" $((ours + 3))
+}
+check "so is a call with a device buffer on any rank" on_device
+
+finish
