@@ -12,12 +12,15 @@ pkgconfig_DATA = radixrank.pc
 dist_man_MANS = docs/man/radixrank.1 docs/man/radixrank.3 docs/man/radixrank.7
 dist_doc_DATA = README
 pagedir = $(docdir)/docs
-dist_page_DATA = docs/architecture.md docs/compare.md docs/limits.md docs/measurements.md \
-	docs/recipes.md docs/settings.md docs/tutorial.md
+dist_page_DATA = docs/advise.md docs/architecture.md docs/collectives.md docs/communicators.md \
+	docs/compare.md docs/limits.md docs/mapping.md docs/measurements.md docs/recipes.md \
+	docs/recording.md docs/settings.md docs/tutorial.md
+programdir = $(pagedir)/examples
+dist_program_DATA = docs/examples/halo.c docs/examples/summa.c
 imagedir = $(pagedir)/images
 dist_image_DATA = docs/images/bench.svg docs/images/compare.svg docs/images/explain.svg
 exampledir = $(docdir)/config
-dist_example_DATA = config/simple.cfg config/portable.cfg config/tiles.map
+dist_example_DATA = config/communicators.cfg config/portable.cfg config/simple.cfg config/tiles.map
 
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = scripts/completion/radixrank

@@ -30,17 +30,24 @@ if HAVE_GTEST
 check_PROGRAMS += test/bin/unit_tests
 TESTS += test/bin/unit_tests
 test_bin_unit_tests_SOURCES = \
+	test/unit/advice/advice_test.cpp \
 	test/unit/base/file_test.cpp \
 	test/unit/base/quantity_test.cpp \
 	test/unit/base/text_test.cpp \
 	test/unit/bench/benchmark_test.cpp \
+	test/unit/collective/collective_test.cpp \
 	test/unit/compare/experiment_test.cpp \
+	test/unit/config/features_test.cpp \
 	test/unit/config/settings_test.cpp \
 	test/unit/export/export_test.cpp \
 	test/unit/formats/map_file_test.cpp \
 	test/unit/formats/report_test.cpp \
 	test/unit/helpers.hpp \
 	test/unit/launch/injection_test.cpp \
+	test/unit/mapping/magc_test.cpp \
+	test/unit/mapping/mapper_test.cpp \
+	test/unit/mapping/ptram_test.cpp \
+	test/unit/network/network_test.cpp \
 	test/unit/order/hierarchy_test.cpp \
 	test/unit/order/map_test.cpp \
 	test/unit/order/metrics_test.cpp \
@@ -48,7 +55,9 @@ test_bin_unit_tests_SOURCES = \
 	test/unit/placement/plan_test.cpp \
 	test/unit/topology/cpu_set_test.cpp \
 	test/unit/topology/detect_test.cpp \
-	test/unit/topology/node_slots_test.cpp
+	test/unit/topology/node_slots_test.cpp \
+	test/unit/traffic/matrix_file_test.cpp \
+	test/unit/traffic/recording_test.cpp
 test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
 	-DSOURCE_FOLDER='"$(srcdir)"'
 test_bin_unit_tests_LDADD = $(CORE_LIBS) $(GTEST_LIBS)

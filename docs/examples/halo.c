@@ -40,7 +40,8 @@ static int join_topology(int as_graph, MPI_Comm *comm, int peers[4]) {
         for (int side = 0; side < 4; side++)
             if (peers[side] != MPI_PROC_NULL)
                 list[degree++] = vertex_of(peers[side]);
-        MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, degree, list, weights, degree, list, weights, MPI_INFO_NULL, 1, comm);
+        MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, degree, list, weights, degree, list, weights,
+                                       MPI_INFO_NULL, 1, comm);
     } else {
         MPI_Cart_create(MPI_COMM_WORLD, 2, sizes, periodic, 1, comm);
     }
@@ -78,8 +79,9 @@ int main(int argc, char **argv) {
 
     for (int step = 0; step < steps; step++) {
         for (int side = 0; side < 4; side++)
-            MPI_Sendrecv(now + edges[side], 1, side < 2 ? row : column, peers[side], 0, now + halos[side ^ 1], 1,
-                         side < 2 ? row : column, peers[side ^ 1], 0, comm, MPI_STATUS_IGNORE);
+            MPI_Sendrecv(now + edges[side], 1, side < 2 ? row : column, peers[side], 0,
+                         now + halos[side ^ 1], 1, side < 2 ? row : column, peers[side ^ 1], 0,
+                         comm, MPI_STATUS_IGNORE);
         for (int i = 1; i <= n; i++)
             for (int at = i * width + 1; at <= i * width + n; at++)
                 next[at] = (now[at - width] + now[at + width] + now[at - 1] + now[at + 1]) / 4;

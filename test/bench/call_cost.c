@@ -11,6 +11,9 @@ struct functions {
     __typeof__(&MPI_Comm_rank) rank;
     __typeof__(&MPI_Send) send;
     __typeof__(&MPI_Recv) receive;
+    __typeof__(&MPI_Sendrecv) exchange;
+    __typeof__(&MPI_Wait) wait;
+    __typeof__(&MPI_Bcast) broadcast;
     MPI_Comm comm;
     int peer;
     int leads;
@@ -23,6 +26,20 @@ static void ask_rank(const struct functions *f) {
 
 static void send_to_nobody(const struct functions *f) {
     f->send(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, f->comm);
+}
+
+static void send_to_self(const struct functions *f) {
+    double out = 0, in;
+    f->exchange(&out, 1, MPI_DOUBLE, 1 - f->peer, 0, &in, 1, MPI_DOUBLE, 1 - f->peer, 0, f->comm,
+                MPI_STATUS_IGNORE);
+}
+
+static void wait_for_nothing(const struct functions *f) {
+    f->wait(&(MPI_Request){MPI_REQUEST_NULL}, MPI_STATUS_IGNORE);
+}
+
+static void broadcast_nothing(const struct functions *f) {
+    f->broadcast(NULL, 0, MPI_BYTE, 0, f->comm);
 }
 
 static void ping_pong(const struct functions *f) {
@@ -69,17 +86,23 @@ int main(int argc, char **argv) {
     dladdr((void *)PMPI_Wtime, &libmpi);
     void *handle = dlopen(libmpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     struct functions sides[2] = {{dlsym(handle, "MPI_Comm_rank"), dlsym(handle, "MPI_Send"),
-                                  dlsym(handle, "MPI_Recv"), MPI_COMM_WORLD, 0, 0},
-                                 {MPI_Comm_rank, MPI_Send, MPI_Recv, MPI_COMM_WORLD, 0, 0}};
+                                  dlsym(handle, "MPI_Recv"), dlsym(handle, "MPI_Sendrecv"),
+                                  dlsym(handle, "MPI_Wait"), dlsym(handle, "MPI_Bcast"),
+                                  MPI_COMM_WORLD, 0, 0},
+                                 {MPI_Comm_rank, MPI_Send, MPI_Recv, MPI_Sendrecv, MPI_Wait,
+                                  MPI_Bcast, MPI_COMM_WORLD, 0, 0}};
     for (int side = 0; side < 2; side++) {
         int rank;
         sides[side].rank(MPI_COMM_WORLD, &rank);
         sides[side].peer = 1 - rank;
         sides[side].leads = side == 0 ? rank == 0 : sides[0].leads;
     }
-    compare("MPI_Comm_rank", ask_rank, 20000, sides);
-    compare("MPI_Send to PROC_NULL", send_to_nobody, 20000, sides);
-    compare("0-byte round trip", ping_pong, 1000, sides);
+    compare("MPI_Comm_rank", ask_rank, 5000, sides);
+    compare("MPI_Send to PROC_NULL", send_to_nobody, 5000, sides);
+    compare("MPI_Sendrecv to self", send_to_self, 1000, sides);
+    compare("MPI_Wait for nothing", wait_for_nothing, 5000, sides);
+    compare("MPI_Bcast of nothing", broadcast_nothing, 1000, sides);
+    compare("0-byte round trip", ping_pong, 400, sides);
     MPI_Finalize();
     return 0;
 }

@@ -21,11 +21,23 @@ namespace {
 
 using Call = std::function<void()>;
 
-// A barrier follows each call, so that calls cannot overlap. The slowest rank's time counts.
+// A barrier lets ranks go at different times, which in a simulator the clock can put right.
+void start_together(MPI_Comm comm) {
+#ifdef SMPI_H
+    double start = MPI_Wtime() + 1e-2;
+    MPI_Allreduce(MPI_IN_PLACE, &start, 1, MPI_DOUBLE, MPI_MAX, comm);
+    const timespec pause{0, static_cast<long>(1e9 * (start - MPI_Wtime()))};
+    nanosleep(&pause, nullptr);
+#else
+    MPI_Barrier(comm);
+#endif
+}
+
+// Calls cannot overlap, and the slowest rank's time counts.
 double seconds_for(const Call &call, int times, MPI_Comm comm) {
     double total = 0;
     for (int i = 0; i < times; i++) {
-        MPI_Barrier(comm);
+        start_together(comm);
         const double start = MPI_Wtime();
         call();
         total += MPI_Wtime() - start;
@@ -40,12 +52,14 @@ double median(std::vector<double> values) {
 }
 
 // With no time to fill, as in a simulator, each is timed once.
-std::pair<double, double> race(const Call &theirs, const Call &ours, double seconds, MPI_Comm comm) {
+std::pair<double, double> race(const Call &theirs, const Call &ours, double seconds,
+                               MPI_Comm comm) {
     const std::pair first(seconds_for(theirs, 1, comm), seconds_for(ours, 1, comm));
     if (seconds == 0)
         return first;
     constexpr int rounds = 5;
-    const int times = static_cast<int>(std::clamp(seconds / rounds / (first.first + first.second), 1.0, 50.0));
+    const int times =
+        static_cast<int>(std::clamp(seconds / rounds / (first.first + first.second), 1.0, 50.0));
     std::vector<double> a;
     std::vector<double> b;
     for (int round = 0; round < rounds; round++) {
@@ -70,22 +84,28 @@ std::vector<int> moore_neighbours(int rank, int size) {
 class Bench {
 public:
     Bench(const Layout &layout, const Order &order) : roster_{layout, Map(layout, order)} {
-        MPI_Comm_split(MPI_COMM_WORLD, 0, roster_.map.ranks_by_slot()[rank_in(MPI_COMM_WORLD)], &own_.comm);
+        MPI_Comm_split(MPI_COMM_WORLD, 0, roster_.map.ranks_by_slot()[rank_in(MPI_COMM_WORLD)],
+                       &own_.comm);
         team_ = Team::assemble(own_.comm, roster_);
         peers_ = moore_neighbours(rank_in(own_.comm), layout.size());
-        neighbourhood_ = std::make_unique<Neighbourhood>(*team_, peers_, peers_, 4096);
 #ifndef SMPI_H // SimGrid has no graph topologies
         const std::vector<int> weights(peers_.size(), 1);
-        MPI_Dist_graph_create_adjacent(own_.comm, 24, peers_.data(), weights.data(), 24, peers_.data(), weights.data(), MPI_INFO_NULL, 0, &graph_.comm);
+        MPI_Dist_graph_create_adjacent(own_.comm, 24, peers_.data(), weights.data(), 24,
+                                       peers_.data(), weights.data(), MPI_INFO_NULL, 0,
+                                       &graph_.comm);
 #endif
     }
 
     // An Allgather's size is that of its result.
     void measure(const std::string &name, int bytes, const char *placement, double seconds) {
         MPI_Comm comm = own_.comm;
+        if (name == "neighbor" && !neighbourhood_)
+            neighbourhood_ = std::make_unique<Neighbourhood>(*team_, peers_, peers_, 4096);
         const int count = std::max(name == "allgather" ? bytes / team_->size() : bytes, 8) / 8;
         std::vector<double> in(count, 1);
-        std::vector<double> out(count * (name == "allgather" ? team_->size() : name == "neighbor" ? 24 : 1));
+        std::vector<double> out(count * (name == "allgather"  ? team_->size()
+                                         : name == "neighbor" ? 24
+                                                              : 1));
         const Datatype type(MPI_DOUBLE);
         const Buffer own(in.data(), count, type);
         const Buffer first(out.data(), count, type);
@@ -95,18 +115,33 @@ public:
         for (int i = 0; i < 24; i++)
             received.push_back(first.part(i * count, count));
         const std::map<std::string, std::tuple<Call, Call, Collective>> calls = {
-            {"bcast", {[&] { MPI_Bcast(own.base, count, MPI_DOUBLE, root, comm); }, [&] { broadcast(*team_, own, root); }, Collective::bcast}},
-            {"reduce", {[&] { MPI_Reduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, root, comm); }, [&] { reduce(*team_, own.base, first, MPI_SUM, root); }, Collective::reduce}},
-            {"allreduce", {[&] { MPI_Allreduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, comm); }, [&] { allreduce(*team_, own.base, first, MPI_SUM); }, Collective::allreduce}},
-            {"allgather", {[&] { MPI_Allgather(own.base, count, MPI_DOUBLE, first.base, count, MPI_DOUBLE, comm); }, [&] { allgather(*team_, &own, first); }, Collective::allgather}},
-            {"neighbor", {[&] { their_neighbours(own, received); }, [&] { neighbourhood_->run(sent, received, nullptr); }, Collective::bcast}}};
+            {"bcast",
+             {[&] { MPI_Bcast(own.base, count, MPI_DOUBLE, root, comm); },
+              [&] { broadcast(*team_, own, root); }, Collective::bcast}},
+            {"reduce",
+             {[&] { MPI_Reduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, root, comm); },
+              [&] { reduce(*team_, own.base, first, MPI_SUM, root); }, Collective::reduce}},
+            {"allreduce",
+             {[&] { MPI_Allreduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, comm); },
+              [&] { allreduce(*team_, own.base, first, MPI_SUM); }, Collective::allreduce}},
+            {"allgather",
+             {[&] {
+                  MPI_Allgather(own.base, count, MPI_DOUBLE, first.base, count, MPI_DOUBLE, comm);
+              },
+              [&] { allgather(*team_, &own, first); }, Collective::allgather}},
+            {"neighbor",
+             {[&] { their_neighbours(own, received); },
+              [&] { neighbourhood_->run(sent, received, nullptr); }, Collective::bcast}}};
         const auto &[theirs, ours, collective] = calls.at(name);
         const bool used = name == "neighbor" ? own.bytes() <= Features().neighbor_up_to
-                                             : runs_ours(collective, own.bytes(), Situation::of(roster_), Features());
+                                             : runs_ours(collective, own.bytes(),
+                                                         Situation::of(roster_), Features());
         const auto [before, after] = race(theirs, ours, seconds, comm);
         if (rank_in(comm) == 0)
-            std::printf("%-9s %-6s %8d B  MPI %10.1f us  ours %10.1f us  ratio %5.2f  %s\n", name.c_str(), placement, bytes,
-                        1e6 * before, 1e6 * after, after / before, used ? "used" : "unused");
+            std::printf("%-9s %-6s %8d B  MPI %10.1f us  ours %10.1f us  ratio %5.2f  %s\n",
+                        name.c_str(), placement, bytes, 1e6 * before, 1e6 * after, after / before,
+                        used ? "used" : "unused");
+        std::fflush(stdout);
     }
 
 private:
@@ -119,7 +154,8 @@ private:
         }
         Team::wait(requests);
 #else
-        MPI_Neighbor_allgather(own.base, own.count, MPI_DOUBLE, received[0].base, own.count, MPI_DOUBLE, graph_.comm);
+        MPI_Neighbor_allgather(own.base, own.count, MPI_DOUBLE, received[0].base, own.count,
+                               MPI_DOUBLE, graph_.comm);
 #endif
     }
 
@@ -141,8 +177,11 @@ void run(const std::vector<std::string> &words) {
     Bench spread(layout, Order::spread(layout.depth()));
     for (const auto &name : names)
         for (Bench *bench : {&packed, &spread})
-            for (const int bytes : name == "neighbor" ? std::vector{8, 64, 256, 1024, 4096} : std::vector{8, 1 << 10, 1 << 14, 1 << 18, 1 << 20, 1 << 22})
-                bench->measure(name, bytes, bench == &packed ? "packed" : "spread", std::stod(words.at(1)));
+            for (const int bytes :
+                 name == "neighbor" ? std::vector{8, 64, 256, 1024, 4096}
+                                    : std::vector{8, 1 << 10, 1 << 14, 1 << 18, 1 << 20, 1 << 22})
+                bench->measure(name, bytes, bench == &packed ? "packed" : "spread",
+                               std::stod(words.at(1)));
 }
 
 } // namespace

@@ -1,5 +1,8 @@
 // Time and peak memory of rank 0's computation for a job of 1,000,000 processes.
+#include "core/advice/costs.hpp"
+#include "core/base/text.hpp"
 #include "core/config/environment.hpp"
+#include "core/mapping/grid.hpp"
 #include "core/placement/plan.hpp"
 #include "core/topology/machine.hpp"
 
@@ -24,6 +27,16 @@ void measure(const char *title, const Job &job, const std::vector<std::string> &
                 static_cast<double>(usage.ru_maxrss) * 1024 / 1e6, summary(settings, plan).c_str());
 }
 
+void measure_grid(const Grid &grid, const std::string &hierarchy) {
+    const Layout layout(Hierarchy::parse(hierarchy).fitted_to(1000000), 1000000);
+    const auto start = std::chrono::steady_clock::now();
+    tile_grid(grid, layout, LevelCosts::usual(layout.levels()).per_byte,
+              Map::identity(layout.size()));
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    std::printf("grid      %.2f s  %s on %s\n", time.count(), join(grid.sizes, "x").c_str(),
+                hierarchy.c_str());
+}
+
 } // namespace
 
 int main() {
@@ -41,5 +54,7 @@ int main() {
     measure("stated", job,
             {"RADIXRANK_ORDER=1-4-0-3-5-2", "RADIXRANK_HIERARCHY=10,10,10,10,10,10"});
     measure("random", job, {"RADIXRANK_ORDER=random:1"});
+    measure_grid({{100, 100, 100}, {1, 1, 1}}, "6250,2,4,2,10");
+    measure_grid({{1000, 1000}, {0, 0}}, "*,2,4,2,8");
     return 0;
 }

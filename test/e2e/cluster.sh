@@ -34,6 +34,49 @@ halved() {
 }
 check "xdlu sends half the bytes under spread, and packed undoes a cyclic launch" halved
 
+# sent LAYOUT OPTION... -- PROGRAM...: kilobytes between nodes.
+sent() {
+    local before options=() layout=$1
+    while shift && [[ $1 != -- ]]; do options+=("$1"); done
+    before=$(cluster bytes)
+    radixrank run "${options[@]}" -- "${RUN[@]}" "$layout" "${@:2}" >out || return
+    echo $((($(cluster bytes) - before) / 1000))
+}
+
+# within KILOBYTES LEAST MOST
+within() { (($1 >= $2 && $1 <= $3)) || fail "$1 kB, expected $2 to $3"; }
+
+# An edge carries 2 x 2 kB x 100 steps. Headers and start-up come on top.
+tiled() {
+    $MPICC -O2 -o halo "$SOURCE/docs/examples/halo.c"
+    local rows checksum kind
+    rows=$(sent block --order none -- ./halo cart 256 100) checksum=$(<out)
+    within "$rows" $((12 * 409)) $((12 * 500))
+    for kind in cart graph; do
+        within "$(sent block --reorder cart,graph -- ./halo $kind 256 100)" $((8 * 409)) $((rows * 72 / 100))
+        equal "$(<out)" "$checksum"
+    done
+}
+check "a halo exchange's bytes fall by a third under reorder = true" tiled
+
+advised() {
+    build pairs.c
+    sent cyclic --record rec -- ./pairs 7 500000
+    local predicted best_order
+    read -r predicted best_order < <(radixrank advise rec --json | json /dev/stdin '*(int(c["bytes_between_nodes"] / 1000)
+        for c in (d["best"], min(d["candidates"][1:], key=lambda c: c["bytes_between_nodes"])))')
+    within "$(sent cyclic --order auto --profile rec -- ./pairs 7 500000)" "$predicted" "$best_order"
+}
+check "auto sends less than any order could for an irregular pattern" advised
+
+along_hardware() {
+    build one_collective.c
+    local ours=(block --order spread --collectives all --)
+    within "$(sent "${ours[@]}" ./one_collective bcast 1000000 3)" 9000 9900
+    within "$(sent "${ours[@]}" ./one_collective allgather 65536 2)" 6291 "$(sent block --order packed -- ./one_collective allgather 65536 2)"
+}
+check "under spread, Bcast enters each node once, and Allgather sends no more than under packed" along_hardware
+
 echo "${RUN[*]} node0,node0,node0,node1,node1,node1 \"\$@\" ./ranks" >job.sh
 check "run reaches remote ranks through a script" prints "$SIX_MAP" radixrank run --order spread -- sh job.sh
 if [[ $MPI_FAMILY == mpich ]]; then forwarding=(-genvlist UCX_TLS); else forwarding=(-x HOME); fi

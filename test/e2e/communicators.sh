@@ -28,6 +28,9 @@ END
 ruled() { preloaded 6 RADIXRANK_CONFIG=rules.cfg ./created | xargs; }
 check "rules match by call, size and sequence" prints "0,1,2,3,4,5 $SIX_MAP 0,1,2,3,4,5 $SIX_MAP" ruled
 
+example() { preloaded 4 RADIXRANK_HIERARCHY=2,2 RADIXRANK_CONFIG="$SOURCE/config/communicators.cfg" ./created | xargs; }
+check "config/communicators.cfg" prints "0,2,1,3 0,1,2,3 0,1,2,3 0,1,2,3" example
+
 bad_rule() {
     exits 2 preloaded 2 RADIXRANK_COMMUNICATORS="call=dup order=2-1-0" ./created
     one_message "RADIXRANK_COMMUNICATORS" "the order has 3 levels"

@@ -56,7 +56,8 @@ class Trial {
 public:
     Trial(MPI_Comm parent, unsigned seed) : shared_(seed), own_(seed * 100 + rank_in(parent)) {
         const int shape = draw(4);
-        MPI_Comm_split(parent, shape == 0 ? static_cast<int>(own_() % 5 == 0) : 0, shape == 1 ? 0 : static_cast<int>(own_() % 100), &comm_);
+        MPI_Comm_split(parent, shape == 0 ? static_cast<int>(own_() % 5 == 0) : 0,
+                       shape == 1 ? 0 : static_cast<int>(own_() % 100), &comm_);
         rank_ = rank_in(comm_);
         size_ = size_of(comm_);
     }
@@ -105,7 +106,9 @@ private:
         EXPECT(got == expected);
     }
 #define AGREE(start, Name, name, ...)                                                              \
-    agree(start, [&](int *out) { MPI_##Name(__VA_ARGS__); }, [&](int *out, MPI_Request *r) { MPI_I##name(__VA_ARGS__, r); })
+    agree(                                                                                         \
+        start, [&](int *out) { MPI_##Name(__VA_ARGS__); },                                         \
+        [&](int *out, MPI_Request *r) { MPI_I##name(__VA_ARGS__, r); })
 
     void bcast() {
         const int ints = some_count(150000);
@@ -127,7 +130,8 @@ private:
         const Ints in = noise(ints);
         const void *source = in_place ? MPI_IN_PLACE : in.data();
         AGREE(noise(ints), Allreduce, allreduce, source, out, ints, type, op, comm_);
-        AGREE(noise(ints), Reduce, reduce, rank_ == root ? source : in.data(), rank_ == root ? out : nullptr, ints, type, op, root, comm_);
+        AGREE(noise(ints), Reduce, reduce, rank_ == root ? source : in.data(),
+              rank_ == root ? out : nullptr, ints, type, op, root, comm_);
         if (kind < 2)
             MPI_Op_free(&op);
     }
@@ -138,14 +142,17 @@ private:
         const Layout received(own_kind(), ints);
         const Ints in = noise(ints);
         const void *source = draw(2) == 0 ? MPI_IN_PLACE : in.data();
-        AGREE(noise(ints * size_), Allgather, allgather, source, sent.count, sent.type, out, received.count, received.type, comm_);
+        AGREE(noise(ints * size_), Allgather, allgather, source, sent.count, sent.type, out,
+              received.count, received.type, comm_);
     }
 
     // A dense directed graph with repeated edges and loops, and one rank that stands apart.
     void neighbours() {
         std::mt19937 random(shared_());
         const int base = static_cast<int>(random() % 40);
-        const auto ints_from = [&](int rank) { return rank == 2 && base % 4 == 0 ? 3000 : base + rank; };
+        const auto ints_from = [&](int rank) {
+            return rank == 2 && base % 4 == 0 ? 3000 : base + rank;
+        };
         Ints sources;
         Ints destinations;
         for (int i = 0; i < 2 * size_ * size_; i++) {
@@ -168,16 +175,21 @@ private:
         destinations.push_back(0);
         const Ints weights(sources.size() + destinations.size(), 1);
         MPI_Comm graph = MPI_COMM_NULL;
-        MPI_Dist_graph_create_adjacent(comm_, in_degree, sources.data(), weights.data(), out_degree, destinations.data(), weights.data(), MPI_INFO_NULL, 0, &graph);
+        MPI_Dist_graph_create_adjacent(comm_, in_degree, sources.data(), weights.data(), out_degree,
+                                       destinations.data(), weights.data(), MPI_INFO_NULL, 0,
+                                       &graph);
 
         const Layout sent(own_kind(), base);
         const Layout received(own_kind(), base);
         const Ints in = noise(3000 * out_degree + 3000);
         const Ints start = noise(3000 * in_degree);
-        AGREE(start, Neighbor_allgather, neighbor_allgather, in.data(), sent.count, sent.type, out, received.count, received.type, graph);
-        AGREE(start, Neighbor_alltoall, neighbor_alltoall, in.data(), sent.count, sent.type, out, received.count, received.type, graph);
+        AGREE(start, Neighbor_allgather, neighbor_allgather, in.data(), sent.count, sent.type, out,
+              received.count, received.type, graph);
+        AGREE(start, Neighbor_alltoall, neighbor_alltoall, in.data(), sent.count, sent.type, out,
+              received.count, received.type, graph);
 
-        // The third call is not one at which the ranks agree on sizes, so large blocks are tried too.
+        // The third call is not one at which the ranks agree on sizes, so large blocks are tried
+        // too.
         const Layout item(static_cast<int>(own_() % 2), 1);
         Ints in_counts;
         Ints places;
@@ -186,8 +198,10 @@ private:
         for (int i = 0; i <= std::max(in_degree, out_degree); i++)
             places.push_back(3000 * i);
         const Ints counts(destinations.size(), ints_from(rank_));
-        AGREE(start, Neighbor_alltoallv, neighbor_alltoallv, in.data(), counts.data(), places.data(), MPI_INT, out, in_counts.data(), places.data(), item.type, graph);
-        AGREE(start, Neighbor_allgatherv, neighbor_allgatherv, in.data(), counts[0], item.type, out, in_counts.data(), places.data(), MPI_INT, graph);
+        AGREE(start, Neighbor_alltoallv, neighbor_alltoallv, in.data(), counts.data(),
+              places.data(), MPI_INT, out, in_counts.data(), places.data(), item.type, graph);
+        AGREE(start, Neighbor_allgatherv, neighbor_allgatherv, in.data(), counts[0], item.type, out,
+              in_counts.data(), places.data(), MPI_INT, graph);
         MPI_Comm_free(&graph);
     }
 
@@ -221,17 +235,22 @@ void special_cases() {
     EXPECT(got[0] == rank - 1 && got[1] == (rank + 1 < size ? rank + 1 : -1));
     MPI_Comm_set_errhandler(line, MPI_ERRORS_RETURN);
     EXPECT(MPI_Bcast(data.data(), length, MPI_INT, size, line) != MPI_SUCCESS);
-    EXPECT(MPI_Allreduce(MPI_IN_PLACE, data.data(), length, MPI_INT, MPI_OP_NULL, line) != MPI_SUCCESS);
-    EXPECT(MPI_Allreduce(MPI_IN_PLACE, data.data(), length, MPI_FLOAT, MPI_BAND, line) != MPI_SUCCESS);
+    EXPECT(MPI_Allreduce(MPI_IN_PLACE, data.data(), length, MPI_INT, MPI_OP_NULL, line) !=
+           MPI_SUCCESS);
+    EXPECT(MPI_Allreduce(MPI_IN_PLACE, data.data(), length, MPI_FLOAT, MPI_BAND, line) !=
+           MPI_SUCCESS);
     MPI_Comm_free(&line);
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-    const auto number = [&](int i) { return i < argc ? static_cast<int>(strtol(argv[i], nullptr, 10)) : 1; };
+    const auto number = [&](int i) {
+        return i < argc ? static_cast<int>(strtol(argv[i], nullptr, 10)) : 1;
+    };
     int provided = 0;
-    MPI_Init_thread(&argc, &argv, number(3) > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
+    MPI_Init_thread(&argc, &argv, number(3) > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
+                    &provided);
     std::vector<MPI_Comm> comms(number(3));
     for (MPI_Comm &comm : comms)
         MPI_Comm_dup(MPI_COMM_WORLD, &comm);

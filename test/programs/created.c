@@ -8,7 +8,8 @@ static void hardware_splits(void) {
     char name[32];
     int found, first = rank_in(comm) == 0;
     MPI_Info_create(&info);
-    while (MPI_Comm_split_type(comm, MPI_COMM_TYPE_HW_UNGUIDED, 0, info, &part), part != MPI_COMM_NULL) {
+    while (MPI_Comm_split_type(comm, MPI_COMM_TYPE_HW_UNGUIDED, 0, info, &part),
+           part != MPI_COMM_NULL) {
         MPI_Info_get_string(info, "mpi_hw_resource_type", &(int){32}, name, &found);
         if (first)
             printf("%s %d, ", name, size_of(part));
@@ -16,7 +17,8 @@ static void hardware_splits(void) {
     }
     MPI_Info_set(info, "mpi_hw_resource_type", "hwloc://Package");
     int absent = rank_in(MPI_COMM_WORLD) == 1;
-    MPI_Comm_split_type(MPI_COMM_WORLD, absent ? MPI_UNDEFINED : MPI_COMM_TYPE_HW_GUIDED, 0, info, &part);
+    MPI_Comm_split_type(MPI_COMM_WORLD, absent ? MPI_UNDEFINED : MPI_COMM_TYPE_HW_GUIDED, 0, info,
+                        &part);
     EXPECT(absent == (part == MPI_COMM_NULL));
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comm);
     if (first)

@@ -42,7 +42,8 @@ static void check_errors(void) {
     EXPECT(radixrank_comm_get_hlevel_info(MPI_COMM_WORLD, &number, &number, &type) == MPI_ERR_COMM);
     MPI_Info_create(&info);
     MPI_Info_set(info, RADIXRANK_INFO_LEVEL, "sockit");
-    EXPECT(radixrank_comm_hsplit(MPI_COMM_WORLD, 0, info, &part) == MPI_ERR_INFO_VALUE && part == MPI_COMM_NULL);
+    EXPECT(radixrank_comm_hsplit(MPI_COMM_WORLD, 0, info, &part) == MPI_ERR_INFO_VALUE &&
+           part == MPI_COMM_NULL);
     MPI_Info_free(&info);
     EXPECT(radixrank_comm_get_min_hlevel(MPI_COMM_WORLD, 1, &rank, &type) == MPI_ERR_RANK);
 }
@@ -52,7 +53,8 @@ static void print_shared_levels(void) {
     int other = 1;
     if (rank_in(MPI_COMM_WORLD) != 0)
         return;
-    EXPECT(radixrank_comm_get_min_hlevel(MPI_COMM_WORLD, 1, &other, &type) == MPI_SUCCESS && !strcmp(type, "unknown"));
+    EXPECT(radixrank_comm_get_min_hlevel(MPI_COMM_WORLD, 1, &other, &type) == MPI_SUCCESS &&
+           !strcmp(type, "unknown"));
     fputs("shared:", stdout);
     for (int ranks[2] = {0, 1}; ranks[1] < size_of(MPI_COMM_WORLD); ranks[1] *= 2) {
         EXPECT(radixrank_comm_get_min_hlevel(MPI_COMM_WORLD, 2, ranks, &type) == MPI_SUCCESS);

@@ -1,5 +1,6 @@
-/* Makes, uses and frees COUNT communicators, and then counts how many MPI can still hold at once, up
- * to 3000. With a second argument it uses each of those too, so that none is left for helpers. */
+/* Makes, uses and frees COUNT communicators, and then counts how many MPI can still hold at once,
+ * up to 3000. With a second argument it uses each of those too, so that none is left for helpers.
+ */
 #include "common.h"
 
 static int data[8192];
@@ -15,7 +16,8 @@ int main(int argc, char **argv) {
         else if (i % 3 == 1)
             MPI_Comm_split(MPI_COMM_WORLD, 0, 0, &comm);
         else
-            MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 1, &other, &weight, 1, &other, &weight, MPI_INFO_NULL, 1, &comm);
+            MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 1, &other, &weight, 1, &other, &weight,
+                                           MPI_INFO_NULL, 1, &comm);
         MPI_Bcast(data, 1, MPI_INT, 0, comm);
         MPI_Comm_free(&comm);
     }

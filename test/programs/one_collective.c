@@ -12,7 +12,8 @@ static MPI_Comm moore_graph(void) {
             list[count++] = (rank / 4 + i / 5 + 2) % 4 * 4 + (rank + i % 5 + 2) % 4;
     }
     MPI_Comm comm;
-    MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 24, list, weights, 24, list, weights, MPI_INFO_NULL, 0, &comm);
+    MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 24, list, weights, 24, list, weights,
+                                   MPI_INFO_NULL, 0, &comm);
     return comm;
 }
 

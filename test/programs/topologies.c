@@ -41,7 +41,8 @@ static void grid(const char *name, int rows, int columns, int periodic) {
     MPI_Comm comm;
     MPI_Cart_create(MPI_COMM_WORLD, 2, sizes, periods, reorder, &comm);
     MPI_Cart_map(MPI_COMM_WORLD, 2, sizes, periods, &mapped);
-    EXPECT(!reorder || !all_ours() || mapped == (comm == MPI_COMM_NULL ? MPI_UNDEFINED : rank_in(comm)));
+    EXPECT(!reorder || !all_ours() ||
+           mapped == (comm == MPI_COMM_NULL ? MPI_UNDEFINED : rank_in(comm)));
     if (comm != MPI_COMM_NULL)
         report(name, comm, 4);
 }
@@ -81,14 +82,16 @@ static void distributed_graphs(void) {
         out_weights[i] = 100 + rank;
     }
     MPI_Comm comm;
-    MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, degree, list, in_weights, degree, list, out_weights, MPI_INFO_NULL, reorder, &comm);
+    MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, degree, list, in_weights, degree, list,
+                                   out_weights, MPI_INFO_NULL, reorder, &comm);
     check_neighbours("adjacent", comm, 1);
 
     int source = (rank + 5) % CELLS; /* each declares another's edges */
     degree = neighbours_of(source, list);
     for (int i = 0; i < degree; i++)
         out_weights[i] = 100 + source;
-    MPI_Dist_graph_create(MPI_COMM_WORLD, 1, &source, &degree, list, out_weights, MPI_INFO_NULL, reorder, &comm);
+    MPI_Dist_graph_create(MPI_COMM_WORLD, 1, &source, &degree, list, out_weights, MPI_INFO_NULL,
+                          reorder, &comm);
     check_neighbours("distributed", comm, 0);
 }
 
@@ -98,7 +101,9 @@ static void mistakes(void) {
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     EXPECT(MPI_Cart_create(MPI_COMM_WORLD, 2, sizes, periods, reorder, &comm) != MPI_SUCCESS);
     int *volatile unweighted = MPI_UNWEIGHTED;
-    EXPECT(MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 0, sizes, unweighted, 0, sizes, unweighted, MPI_INFO_NULL, reorder, &comm) == MPI_SUCCESS);
+    EXPECT(MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 0, sizes, unweighted, 0, sizes,
+                                          unweighted, MPI_INFO_NULL, reorder,
+                                          &comm) == MPI_SUCCESS);
     MPI_Dist_graph_neighbors_count(comm, &degree, &degree, &weighted);
     EXPECT(!weighted && MPI_Send(sizes, 1, MPI_INT, 99, 0, comm) != MPI_SUCCESS);
     MPI_Comm_free(&comm);

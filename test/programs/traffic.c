@@ -109,7 +109,8 @@ static void one_sided(void) {
     MPI_Put(out, 5, MPI_INT, MPI_PROC_NULL, 0, 5, MPI_INT, window);
     MPI_Get(in, 7, MPI_INT, target, 16, 7, MPI_INT, window);
     MPI_Accumulate(out, 2, MPI_INT, target, 32, 2, MPI_INT, MPI_SUM, window);
-    MPI_Get_accumulate(NULL, 0, MPI_INT, &got[0], 1, MPI_INT, target, 48, 1, MPI_INT, MPI_NO_OP, window);
+    MPI_Get_accumulate(NULL, 0, MPI_INT, &got[0], 1, MPI_INT, target, 48, 1, MPI_INT, MPI_NO_OP,
+                       window);
     MPI_Fetch_and_op(&one, &got[1], MPI_INT, target, 64, MPI_SUM, window);
     MPI_Win_unlock_all(window);
     expect(rank, right, 20 + 8 + 4, 3);
@@ -121,7 +122,8 @@ static void one_sided(void) {
 static void *sending_thread(void *tag) {
     char own[8];
     for (int i = 0; i < 20; i++)
-        MPI_Sendrecv(out, 8, MPI_BYTE, left, *(int *)tag, own, 8, MPI_BYTE, right, *(int *)tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Sendrecv(out, 8, MPI_BYTE, left, *(int *)tag, own, 8, MPI_BYTE, right, *(int *)tag,
+                     MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     return NULL;
 }
 
@@ -150,7 +152,8 @@ static void collectives(void) {
         MPI_Bcast(in, 1000, MPI_BYTE, root, MPI_COMM_WORLD);
     MPI_Iallgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, in, 2, MPI_INT, MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    MPI_Gather(out, 5, MPI_BYTE, in, rank == 1 ? 5 : -1, rank == 1 ? MPI_BYTE : MPI_DATATYPE_NULL, 1, MPI_COMM_WORLD);
+    MPI_Gather(out, 5, MPI_BYTE, in, rank == 1 ? 5 : -1, rank == 1 ? MPI_BYTE : MPI_DATATYPE_NULL,
+               1, MPI_COMM_WORLD);
     MPI_Comm line;
     MPI_Cart_create(MPI_COMM_WORLD, 1, &size, &periodic, 0, &line);
     MPI_Neighbor_allgather(out, 100, MPI_BYTE, in, 100, MPI_BYTE, line);

@@ -73,7 +73,10 @@ int hwloc_topology_load(word topology) {
         const char *machine = getenv("FAKE_MACHINE");
         log_event("discovery");
         if (machine)
-            ((int (*)(word, const char *))dlsym(hwloc, strstr(machine, ".xml") ? "hwloc_topology_set_xml" : "hwloc_topology_set_synthetic"))(topology, machine);
+            ((int (*)(word, const char *))dlsym(hwloc, strstr(machine, ".xml")
+                                                           ? "hwloc_topology_set_xml"
+                                                           : "hwloc_topology_set_synthetic"))(
+                topology, machine);
     }
     return ((int (*)(word))dlsym(hwloc, __func__))(topology);
 }

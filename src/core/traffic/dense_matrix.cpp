@@ -88,7 +88,11 @@ public:
         Cells cells = cells_of(separator == ' ' ? trim(line) : line, separator);
         if (cells.empty() || (rows_ == 0 && is_heading(cells)))
             return;
+        if (labelled_ && looks_numeric(cells.front()) && rows_ == 1 && !restart_after_heading())
+            throw Error("the row above starts with " + quote(label_) + ", which is not a number.",
+                        "Write the bytes sent, or 0 for none.");
         if (rows_ == 0) {
+            label_ = cells.front();
             separator_ = separator;
             labelled_ = cells.size() > 1 && !looks_numeric(cells.front());
         }
@@ -138,6 +142,14 @@ private:
         return cells.front().empty() || 2 * numbers < count_of(cells);
     }
 
+    // A word followed by the ranks' numbers was a heading after all.
+    bool restart_after_heading() {
+        if (!counts_up(top_))
+            return false;
+        *this = {};
+        return true;
+    }
+
     void keep(int column, std::string_view cell) {
         double value = 0;
         try {
@@ -155,6 +167,7 @@ private:
 
     char separator_ = ' ';
     bool labelled_ = false; // each row starts with a word
+    std::string label_;     // the first row's
     int rows_ = 0;
     int columns_ = 0;
     std::vector<double> top_;

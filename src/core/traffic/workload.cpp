@@ -1,5 +1,5 @@
 // The algorithms and their switch-over sizes are MPICH's, after Thakur, Rabenseifner and Gropp
-// (2005). Open MPI's differ in detail, and do not look at where the ranks run.
+// (2005). Where Open MPI 4.1's differ much, as its pml_monitoring shows, they are followed too.
 #include "core/traffic/workload.hpp"
 
 #include "core/base/text.hpp"
@@ -21,9 +21,9 @@ std::string family_of(std::string name) {
 
 class Expansion {
 public:
-    Expansion(const Communicator &communicator, bool by_node, Workload &workload)
-        : members_(communicator.members), size_(count_of(members_)), by_node_(by_node),
-          workload_(workload) {
+    Expansion(const Communicator &communicator, const std::string &mpi, Workload &workload)
+        : members_(communicator.members), size_(count_of(members_)), by_node_(mpi == "mpich"),
+          open_mpi_(mpi == "openmpi"), workload_(workload) {
         while (power_ * 2 <= size_)
             power_ *= 2;
     }
@@ -50,6 +50,8 @@ private:
         const bool small = bytes <= 2 * kibibyte;
         if ((family == "bcast" || family == "reduce") && spanning)
             group(Shape::spanning, bytes, 1);
+        else if (family == "bcast" && open_mpi_ && !small)
+            wide_tree(bytes);
         else if (family == "bcast" || family == "reduce")
             binomial(family == "bcast", [&](int) { return bytes; });
         else if (family == "gather" || family == "scatter")
@@ -62,9 +64,11 @@ private:
                  family == "exscan")
             butterfly(bytes, [&](int) { return bytes; });
         else if (family == "allgather" || family == "allgatherv")
-            allgather(bytes);
+            allgather(bytes, family == "allgatherv");
         else if (family == "reduce_scatter" && bytes < 512 * kibibyte)
             butterfly(bytes / 2, [&](int step) { return bytes * step / power_; });
+        else if (family == "reduce_scatter" && open_mpi_)
+            ring(bytes);
         else if (family == "reduce_scatter")
             group(Shape::all_pairs, bytes / size_, 1);
         else if (family == "alltoall")
@@ -106,25 +110,36 @@ private:
                 send(rank(i), rank(i ^ step), bytes(step));
     }
 
-    void allgather(double bytes) {
+    // A binomial tree whose late, many edges are the long ones; in a small group, a star.
+    void wide_tree(double bytes) {
+        for (int child = 1, step = 1; child < size_; child++) {
+            step *= child == 2 * step ? 2 : 1;
+            send(size_ < 16 ? 0 : child - step, child, bytes);
+        }
+    }
+
+    void ring(double bytes) {
+        for (int i = 0; i < size_; i++)
+            send(i, i + 1, bytes - bytes / size_, size_ - 1);
+    }
+
+    void allgather(double bytes, bool uneven) {
         const double block = bytes / size_;
-        if (power_ == size_ && bytes < 512 * kibibyte) {
+        if (power_ == size_ && (open_mpi_ ? !uneven : bytes < 512 * kibibyte))
             butterfly(0, [&](int step) { return block * step; });
-            return;
-        }
-        for (int i = 0; i < size_; i++) {
-            if (bytes >= 80 * kibibyte)
-                send(i, i + 1, bytes - block, size_ - 1);
-            else // Bruck's
-                for (int step = 1; step < size_; step *= 2)
+        else if (bytes >= 80 * kibibyte && !(open_mpi_ && uneven))
+            ring(bytes);
+        else // Bruck's
+            for (int step = 1; step < size_; step *= 2)
+                for (int i = 0; i < size_; i++)
                     send(i + step, i, block * std::min(step, size_ - step));
-        }
     }
 
     const std::vector<int> &members_;
     int size_;
     int power_ = 1; // of two, the largest that fits
     bool by_node_;
+    bool open_mpi_;
     Workload &workload_;
     std::map<Shape, Flow> groups_;
     double calls_ = 0;
@@ -136,12 +151,11 @@ private:
 Workload Workload::of(const Recording &recording) {
     Workload workload{recording.traffic, {}};
     workload.pairs.add(recording.collective_traffic);
-    const bool by_node = recording.job && recording.job->mpi == "mpich";
     std::size_t merged = workload.pairs.flows.size();
     for (const auto &communicator : recording.communicators) {
         if (!communicator.modelled || communicator.members.size() < 2)
             continue;
-        Expansion expansion(communicator, by_node, workload);
+        Expansion expansion(communicator, recording.job ? recording.job->mpi : "", workload);
         for (const auto &use : communicator.collectives) {
             expansion.add(use);
             if (workload.pairs.flows.size() > 2 * merged) {

@@ -21,10 +21,12 @@ bool is_predefined(MPI_Datatype type) {
 }
 
 // MPICH cannot pack from MPI_BOTTOM, or unpack to it, but it can send itself a message.
-void copy(const void *from, int count, MPI_Datatype type, void *to, int to_count, MPI_Datatype to_type, MPI_Comm comm) {
+void copy(const void *from, int count, MPI_Datatype type, void *to, int to_count,
+          MPI_Datatype to_type, MPI_Comm comm) {
     constexpr int own_tag = 32767;
     const int self = rank_in(comm);
-    check(RR_MPI(Sendrecv)(from, count, type, self, own_tag, to, to_count, to_type, self, own_tag, comm, MPI_STATUS_IGNORE));
+    check(RR_MPI(Sendrecv)(from, count, type, self, own_tag, to, to_count, to_type, self, own_tag,
+                           comm, MPI_STATUS_IGNORE));
 }
 
 } // namespace

@@ -10,6 +10,7 @@
 #include "runtime/hooks.hpp"
 #include "runtime/members.hpp"
 
+#include <atomic>
 #include <climits>
 
 namespace radixrank {
@@ -20,11 +21,18 @@ Features settings;
 // Our own messages count bytes in an int.
 constexpr MPI_Count most_bytes = 1 << 30;
 
+// MPICH has 2,048 communicators in all, and they are the program's first.
+constexpr int most_teams = 128;
+std::atomic<int> teams;
+
 // What is cached on a communicator.
 struct Helpers {
+    ~Helpers() { teams -= team ? 1 : 0; }
+
     Team *team_for(MPI_Comm comm) {
         if (roster) {
-            team = Team::assemble(comm, *roster);
+            team = Team::assemble(comm, *roster, teams < most_teams);
+            teams += team ? 1 : 0;
             roster.reset();
             has_gpus = team && greatest_in(team->twin.comm, may_use_gpus()) != 0;
         }
@@ -88,16 +96,20 @@ bool commutes(MPI_Op op) {
 }
 
 // MPI_Reduce_local would report a misfit on only some ranks, and to the wrong handler.
-Team *team_to_reduce(MPI_Comm comm, Collective collective, MPI_Count count, MPI_Datatype type, MPI_Op op, const void *in, const void *out) {
-    Team *team = commutes(op) ? team_for(comm, collective, checked_bytes(count, type), in, out) : nullptr;
-    const MPI_Op built_in[] = {MPI_SUM, MPI_MAX, MPI_MIN, MPI_PROD, MPI_LAND, MPI_LOR, MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MINLOC, MPI_MAXLOC};
+Team *team_to_reduce(MPI_Comm comm, Collective collective, MPI_Count count, MPI_Datatype type,
+                     MPI_Op op, const void *in, const void *out) {
+    Team *team =
+        commutes(op) ? team_for(comm, collective, checked_bytes(count, type), in, out) : nullptr;
+    const MPI_Op built_in[] = {MPI_SUM,  MPI_MAX,  MPI_MIN, MPI_PROD, MPI_LAND,   MPI_LOR,
+                               MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MINLOC, MPI_MAXLOC};
     if (!team || !contains(built_in, op))
         return team;
     if (!Datatype(type).predefined)
         return nullptr;
     const auto [entry, fresh] = helpers_of(comm).fitting.try_emplace({op, type});
     if (char nothing[2] = {}; fresh)
-        entry->second = RR_MPI(Allreduce)(nothing, nothing + 1, 0, type, op, team->twin.comm) == MPI_SUCCESS;
+        entry->second =
+            RR_MPI(Allreduce)(nothing, nothing + 1, 0, type, op, team->twin.comm) == MPI_SUCCESS;
     return entry->second ? team : nullptr;
 }
 
@@ -126,7 +138,8 @@ constexpr auto bcast = [](auto next, void *data, auto count, MPI_Datatype type, 
 
 constexpr auto reduce_to_root = [](auto next, const void *in, void *out, auto count,
                                    MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm) {
-    Team *team = is_root(comm, root) ? team_to_reduce(comm, Collective::reduce, count, type, op, in, out)
+    Team *team = is_root(comm, root)
+                     ? team_to_reduce(comm, Collective::reduce, count, type, op, in, out)
                      : nullptr;
     if (!team)
         return next(in, out, count, type, op, root, comm);

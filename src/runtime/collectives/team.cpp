@@ -2,32 +2,19 @@
 
 #include "core/base/text.hpp"
 
-#include <atomic>
-
 namespace radixrank {
-namespace {
-
-// MPICH has 2,048 communicators in all, and they are the program's first.
-constexpr int most_teams = 128;
-std::atomic<int> teams;
-
-} // namespace
 
 Team::Team(const Roster &members, int rank)
     : roster(members), slot(members.map.slots_by_rank()[rank]), tree(members.layout, slot),
-      slots_(members.map.slots_by_rank()) {
-    teams++;
-}
+      slots_(members.map.slots_by_rank()) {}
 
-Team::~Team() { teams--; }
-
-std::unique_ptr<Team> Team::assemble(MPI_Comm comm, const Roster &roster) {
+std::unique_ptr<Team> Team::assemble(MPI_Comm comm, const Roster &roster, bool willing) {
     std::unique_ptr<Team> team(new Team(roster, rank_in(comm)));
     const QuietErrors quiet(comm);
     // Not a duplicate, which would run the program's attribute callbacks.
     if (RR_MPI(Comm_split)(comm, 0, team->slot, &team->twin.comm) != MPI_SUCCESS)
         team->twin.release();
-    if (greatest_in(comm, team->twin.comm == MPI_COMM_NULL || teams > most_teams) != 0)
+    if (greatest_in(comm, team->twin.comm == MPI_COMM_NULL || !willing) != 0)
         return nullptr;
     return team;
 }

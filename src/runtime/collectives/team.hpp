@@ -15,8 +15,8 @@ namespace radixrank {
 // groups of each level are then ranges of ranks, and need no communicators of their own.
 class Team {
 public:
-    // Collective. Null on every member if MPI has no communicator to spare.
-    static std::unique_ptr<Team> assemble(MPI_Comm comm, const Roster &roster);
+    // Collective. Null on every member if MPI has no communicator to spare, or one is not willing.
+    static std::unique_ptr<Team> assemble(MPI_Comm comm, const Roster &roster, bool willing = true);
 
     int size() const { return roster.map.size(); }
     int slot_of(int rank) const { return slots_[rank]; }
@@ -35,10 +35,6 @@ public:
     MPI_Request send(const Buffer &data, int to, int tag = 0) const;
     MPI_Request receive(const Buffer &data, int from, int tag = 0) const;
     static void wait(std::vector<MPI_Request> &requests);
-
-    Team(const Team &) = delete;
-    Team &operator=(const Team &) = delete;
-    ~Team();
 
     const Roster roster;
     const int slot;

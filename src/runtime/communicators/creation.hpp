@@ -30,13 +30,16 @@ template <class After, class Next, class... Arguments>
 int create_and_then(After after, const char *call, Next next, Arguments... a) {
     const int status = next(a...);
     MPI_Comm *made = std::get<sizeof...(a) - 1>(std::tuple(a...));
-    return status != MPI_SUCCESS || *made == MPI_COMM_NULL ? status : status_of([&] { return after(call, made); });
+    return status != MPI_SUCCESS || *made == MPI_COMM_NULL
+               ? status
+               : status_of([&] { return after(call, made); });
 }
 
 // Has `after` called with the call's name and the new communicator, which it may replace.
 template <int (*after)(const char *call, MPI_Comm *made)>
 void after_creation() {
-#define RR_CREATES(name, call) RR_HOOK(name, [](auto... all) { return create_and_then(after, call, all...); })
+#define RR_CREATES(name, call)                                                                     \
+    RR_HOOK(name, [](auto... all) { return create_and_then(after, call, all...); })
     RR_CREATES(Comm_dup, "dup");
     RR_CREATES(Comm_dup_with_info, "dup");
     RR_CREATES(Comm_split, "split");

@@ -122,27 +122,27 @@ int serve(MPI_Comm comm, bool sound_arguments, Work work) {
 }
 
 #if RR_HAS_MPI_4_CALLS
-    constexpr auto split_type = [](auto next, MPI_Comm comm, int type, int key,
-                                          MPI_Info info, MPI_Comm *part) {
-        const auto members = part ? Members::of(comm) : std::nullopt;
-        if (!members)
-            return next(comm, type, key, info, part);
-        // A process that passes MPI_UNDEFINED cannot know what the others ask for.
-        std::vector<int> types(members->slots.size());
-        check(RR_MPI(Allgather)(&type, 1, MPI_INT, types.data(), 1, MPI_INT, comm));
-        const bool guided = contains(types, MPI_COMM_TYPE_HW_GUIDED);
-        std::vector<int> present;
-        for (std::size_t rank = 0; rank < types.size(); rank++)
-            if (types[rank] == (guided ? MPI_COMM_TYPE_HW_GUIDED : MPI_COMM_TYPE_HW_UNGUIDED))
-                present.push_back(members->slots[rank]);
-        if (present.empty())
-            return next(comm, type, key, info, part);
-        const auto name = guided ? std::optional(level_in(info).value_or("")) : std::nullopt;
-        const char *found = split(comm, *members, present, name, key, part);
-        return found && !guided && info != MPI_INFO_NULL
-                   ? RR_MPI(Info_set)(info, RADIXRANK_INFO_LEVEL, found)
-                   : MPI_SUCCESS;
-    };
+constexpr auto split_type = [](auto next, MPI_Comm comm, int type, int key, MPI_Info info,
+                               MPI_Comm *part) {
+    const auto members = part ? Members::of(comm) : std::nullopt;
+    if (!members)
+        return next(comm, type, key, info, part);
+    // A process that passes MPI_UNDEFINED cannot know what the others ask for.
+    std::vector<int> types(members->slots.size());
+    check(RR_MPI(Allgather)(&type, 1, MPI_INT, types.data(), 1, MPI_INT, comm));
+    const bool guided = contains(types, MPI_COMM_TYPE_HW_GUIDED);
+    std::vector<int> present;
+    for (std::size_t rank = 0; rank < types.size(); rank++)
+        if (types[rank] == (guided ? MPI_COMM_TYPE_HW_GUIDED : MPI_COMM_TYPE_HW_UNGUIDED))
+            present.push_back(members->slots[rank]);
+    if (present.empty())
+        return next(comm, type, key, info, part);
+    const auto name = guided ? std::optional(level_in(info).value_or("")) : std::nullopt;
+    const char *found = split(comm, *members, present, name, key, part);
+    return found && !guided && info != MPI_INFO_NULL
+               ? RR_MPI(Info_set)(info, RADIXRANK_INFO_LEVEL, found)
+               : MPI_SUCCESS;
+};
 #endif
 
 } // namespace

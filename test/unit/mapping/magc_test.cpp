@@ -1,0 +1,75 @@
+#include "core/mapping/magc.hpp"
+
+#include "unit/helpers.hpp"
+
+namespace radixrank {
+namespace {
+
+Ints gpus_for(const Machine &machine, int ranks, const Traffic &traffic = {}) {
+    const int cores = count_of(machine.cores()) / ranks;
+    auto seats = NodeSlots::of(machine, {{}, std::max(cores, 1), ranks}).seats;
+    seats.resize(ranks);
+    return gpus_by_rank(machine, seats, Map::identity(ranks), traffic);
+}
+
+const Machine &four_gpus() {
+    static const Machine machine = Machine::from_xml(SOURCE_FOLDER "/test/support/four_gpus.xml");
+    return machine;
+}
+
+TEST(Gpus, AreNumberedByTheirBusAndChosenByNearness) {
+    ASSERT_EQ(four_gpus().gpus().size(), 4U);
+    const Ints chosen = gpus_for(four_gpus(), 4);
+    EXPECT_TRUE(chosen[0] + chosen[1] == 5 && chosen[2] + chosen[3] == 1);
+    const Ints two = gpus_for(four_gpus(), 2);
+    EXPECT_TRUE(two[0] >= 2 && two[1] < 2);
+}
+
+TEST(Gpus, AreSharedEvenlyWhereverTheRanksAre) {
+    const auto gpus = four_gpus().gpus();
+    std::mt19937 random(1);
+    for (int ranks = 1; ranks <= 13; ranks++) {
+        const std::vector<Location> locations(ranks, gpus[3].location);
+        const Ints chosen =
+            assign_gpus(gpus, locations, Graph(random_traffic(ranks, ranks % 3, random)));
+        for (int gpu = 0; gpu < 4; gpu++) {
+            const auto users = std::count(chosen.begin(), chosen.end(), gpu);
+            EXPECT_TRUE(users == ranks / 4 || users == (ranks + 3) / 4);
+        }
+    }
+}
+
+TEST(Gpus, OnlyTheJobsAreUsable) {
+    const auto ids = [](const std::string &visible, const std::string &granted) {
+        return join(usable_gpus(four_gpus().gpus(), visible, granted), " ", [](const Gpu &gpu) {
+            return gpu.id + "@" + std::to_string(gpu.location.parts[0]);
+        });
+    };
+    EXPECT_EQ(ids("", ""), "0@1 1@1 2@0 3@0");
+    EXPECT_EQ(ids("3,0", ""), "3@0 0@1");
+    EXPECT_EQ(ids("0,1", "1,2"), "0@1 1@0");
+    EXPECT_EQ(ids("NoDevFiles", ""), "");
+}
+
+TEST(Gpus, OfRecordedMachines) {
+    if (shared_files("hwloc").empty())
+        GTEST_SKIP() << "the recorded machines are not here";
+    const std::map<std::string, int> counts = {{"tioga", 8}, {"lassen", 4}, {"corona", 4},
+                                               {"turin", 4}, {"arm64", 2},  {"xeon-2x6", 3}};
+    for (const auto &path : shared_files("hwloc")) {
+        const Machine machine = Machine::from_xml(path);
+        int expected = 0;
+        for (const auto &[name, count] : counts)
+            expected += path.find(name) != std::string::npos ? count : 0;
+        ASSERT_EQ(count_of(machine.gpus()), expected) << path;
+        if (path.find("tioga") == std::string::npos)
+            continue;
+        Ints pairs = gpus_for(machine, 8);
+        for (int &gpu : pairs)
+            gpu /= 2;
+        EXPECT_EQ(pairs, (Ints{2, 2, 1, 1, 3, 3, 0, 0}));
+    }
+}
+
+} // namespace
+} // namespace radixrank

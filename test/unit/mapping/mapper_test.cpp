@@ -1,0 +1,122 @@
+#include "core/mapping/mapper.hpp"
+
+#include "core/advice/costs.hpp"
+#include "core/mapping/anneal.hpp"
+#include "core/mapping/grid.hpp"
+#include "core/mapping/metis.hpp"
+#include "unit/helpers.hpp"
+
+namespace radixrank {
+namespace {
+
+Traffic shuffled(Traffic traffic, int seed) {
+    const auto labels = Map::random(traffic.ranks, seed).ranks_by_slot();
+    for (Flow &flow : traffic.flows)
+        flow = {labels[flow.from], labels[flow.to], flow.bytes, 0};
+    return traffic;
+}
+
+TEST(Mapper, FindsTheTilesOfAShuffledGrid) {
+    for (int seed = 0; seed < 20; seed++) {
+        const Graph graph(shuffled(grid_traffic(4, 4), seed));
+        const Layout layout = layout_of("4,4");
+        const Map map = map_graph(graph, layout, {1, 0}, Map::identity(16), {Effort::low, 1});
+        EXPECT_EQ(cost_of(graph, layout, {1, 0}, map), 8) << seed;
+    }
+    const Graph graph(shuffled(grid_traffic(12, 12), 1));
+    const Layout layout = layout_of("4,4,9");
+    const Map map = map_graph(graph, layout, {10, 1, 0}, Map::identity(144), {});
+    EXPECT_EQ(cost_of(graph, layout, {10, 1, 0}, map), 24 * 10 + 48);
+}
+
+TEST(Mapper, IsRepeatableAndNeverWorseOnAnyLayout) {
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 25; trial++) {
+        const Layout layout = random_uneven_layout(random, 150);
+        const Graph graph(random_traffic(layout.size(), trial % 5, random));
+        const Distances distances = LevelCosts::usual(layout.levels()).per_byte;
+        const Map launcher = Map::random(layout.size(), trial);
+        const Map map = map_graph(graph, layout, distances, launcher, {Effort::low, 7});
+        EXPECT_LE(cost_of(graph, layout, distances, map),
+                  cost_of(graph, layout, distances, launcher));
+        EXPECT_EQ(map.ranks_by_slot()[0], 0);
+        EXPECT_EQ(map, map_graph(graph, layout, distances, launcher, {Effort::low, 7}));
+    }
+}
+
+TEST(Mapper, BringingRankZeroFirstIsFreeOnARegularLayout) {
+    std::mt19937 random(2);
+    for (int trial = 0; trial < 50; trial++) {
+        const Layout layout = random_layout(random);
+        const Graph graph(random_traffic(layout.size(), 2, random));
+        const Distances distances = LevelCosts::usual(layout.levels()).per_byte;
+        auto ranks = sequence(layout.size());
+        std::shuffle(ranks.begin(), ranks.end(), random);
+        const Map map = with_rank_zero_first(layout, Map(ranks));
+        EXPECT_EQ(map.ranks_by_slot()[0], 0);
+        EXPECT_EQ(cost_of(graph, layout, distances, map),
+                  cost_of(graph, layout, distances, Map(ranks)));
+    }
+}
+
+TEST(Partition, EndsAtTheExactSizes) {
+    std::mt19937 random(3);
+    Random draws(1);
+    for (int trial = 0; trial < 30; trial++) {
+        const Parts parts{{1, 40, 7, 12}, trial % 2 ? Ints{0, 0, 1, 1} : Ints{}, 3};
+        const Graph graph(random_traffic(60, trial % 4, random));
+        Labels labels(60, trial % 4);
+        anneal(graph, parts, labels, 1e4, 0.3, draws);
+        for (int part = 0; part < 4; part++)
+            EXPECT_EQ(std::count(labels.begin(), labels.end(), part), parts.sizes[part]);
+    }
+}
+
+TEST(Metis, LeavesTheProgramsRandomNumbersAlone) {
+    const Graph graph(grid_traffic(16, 16));
+    const Parts parts{{128, 128}, {}, 1};
+    Random draws(1);
+    srand(5);
+    const int expected = rand();
+    srand(5);
+    const auto labels = metis_parts(graph, parts, MetisMethod::bisection, draws);
+    EXPECT_EQ(rand(), expected);
+    EXPECT_LE(cut_of(graph, parts, labels.value_or(sequence(256))), 20);
+}
+
+double crossing_edges(const Grid &grid, const Layout &layout) {
+    Distances distances(layout.depth());
+    distances[0] = 1;
+    const Map present = Map::random(layout.size(), 1);
+    return cost_of(grid, layout, distances,
+                   tile_grid(grid, layout, LevelCosts::usual(layout.levels()).per_byte, present));
+}
+
+TEST(Grid, GetsTheBestTiles) {
+    EXPECT_EQ(crossing_edges({{4, 4}, {0, 0}}, layout_of("4,4")), 8);
+    EXPECT_EQ(crossing_edges({{9, 9}, {0, 0}}, layout_of("9,9")), 36);
+    EXPECT_EQ(crossing_edges({{8, 8, 8}, {1, 1, 1}}, layout_of("8,2,32")), 6 * 64);
+    EXPECT_EQ(crossing_edges({{8, 8}, {1, 0}}, layout_of("2,32")), 8);
+    EXPECT_EQ(crossing_edges({{1, 12, 1}, {1, 1, 1}}, layout_of("3,4")), 3);
+    EXPECT_LT(crossing_edges({{7, 64}, {0, 0}}, layout_of("7,64")), 50);
+}
+
+TEST(Grid, CostsWhatItsGraphCostsOnAnyLayout) {
+    std::mt19937 random(4);
+    for (int trial = 0; trial < 100; trial++) {
+        const Layout layout = random_uneven_layout(random, 200);
+        int rows = 1 + static_cast<int>(random() % 12);
+        while (layout.size() % rows != 0)
+            rows--;
+        const Grid grid{{rows, layout.size() / rows}, {0, 0}};
+        const Distances distances = LevelCosts::usual(layout.levels()).per_byte;
+        const Map present = Map::identity(layout.size());
+        const Map map = tile_grid(grid, layout, distances, present);
+        const double cost = cost_of(grid, layout, distances, map);
+        EXPECT_NEAR(cost, cost_of(grid_traffic(rows, grid.sizes[1]), layout, distances, map), 1e-6);
+        EXPECT_LE(cost, cost_of(grid, layout, distances, present));
+    }
+}
+
+} // namespace
+} // namespace radixrank
