@@ -29,6 +29,12 @@
 
 namespace radixrank {
 
+#ifdef OPEN_MPI
+constexpr bool is_open_mpi = true;
+#else
+constexpr bool is_open_mpi = false;
+#endif
+
 struct MpiFailure : std::runtime_error {
     explicit MpiFailure(int status)
         : std::runtime_error("an MPI call failed with code " + std::to_string(status)),

@@ -133,9 +133,10 @@ public:
              {[&] { their_neighbours(own, received); },
               [&] { neighbourhood_->run(sent, received, nullptr); }, Collective::bcast}}};
         const auto &[theirs, ours, collective] = calls.at(name);
-        const bool used = name == "neighbor" ? own.bytes() <= Features().neighbor_up_to
-                                             : runs_ours(collective, own.bytes(),
-                                                         Situation::of(roster_), Features());
+        const bool used = name == "neighbor"
+                              ? own.bytes() <= Features().neighbor_up_to
+                              : runs_ours(collective, own.bytes(),
+                                          Situation::of(roster_, is_open_mpi), Features());
         const auto [before, after] = race(theirs, ours, seconds, comm);
         if (rank_in(comm) == 0)
             std::printf("%-9s %-6s %8d B  MPI %10.1f us  ours %10.1f us  ratio %5.2f  %s\n",

@@ -73,7 +73,9 @@ along_hardware() {
     build one_collective.c
     local ours=(block --order spread --collectives all --)
     within "$(sent "${ours[@]}" ./one_collective bcast 1000000 3)" 9000 9900
-    within "$(sent "${ours[@]}" ./one_collective allgather 65536 2)" 6291 "$(sent block --order packed -- ./one_collective allgather 65536 2)"
+    local packed
+    packed=$(sent block --order packed -- ./one_collective allgather 65536 2)
+    within "$(sent "${ours[@]}" ./one_collective allgather 65536 2)" 6291 "$packed"
 }
 check "under spread, Bcast enters each node once, and Allgather sends no more than under packed" along_hardware
 

@@ -4,10 +4,16 @@
 
 namespace radixrank {
 
-Situation Situation::of(const Roster &roster) {
+Situation Situation::of(const Roster &roster, bool open_mpi) {
     const Layout &layout = roster.layout;
     const auto &ranks = roster.map.ranks_by_slot();
-    Situation situation{layout.size(), count_of(layout.node_starts()) - 1, false, true};
+    const auto nodes = layout.node_starts();
+    const int size = layout.size();
+    Situation situation{size, count_of(nodes) - 1, false, true, (size & (size - 1)) == 0, open_mpi};
+    for (int node = 0; node < situation.nodes; node++)
+        for (int slot = nodes[node]; slot < nodes[node + 1]; slot++)
+            situation.cyclic =
+                situation.cyclic && (ranks[slot] - ranks[nodes[node]]) % situation.nodes == 0;
     situation.layered = std::count_if(layout.levels().begin(), layout.levels().end(),
                                       [](const Level &level) { return level.count > 1; }) > 1;
     for (int level = 0; level <= node_level(layout.levels()); level++) {
@@ -25,9 +31,17 @@ bool runs_ours(Collective collective, std::int64_t bytes, const Situation &situa
                const Features &features) {
     if (situation.nodes < 2 || situation.size < 4 || !situation.layered)
         return false;
-    const std::int64_t from[] = {features.bcast_from, features.reduce_from, features.allreduce_from,
-                                 features.allgather_from};
-    return bytes >= from[static_cast<int>(collective)];
+    if (collective == Collective::bcast)
+        return bytes >= features.bcast_from;
+    // MPI's reductions already suit packed ranks.
+    if (collective != Collective::allgather)
+        return !situation.packed &&
+               bytes >= (collective == Collective::reduce ? features.reduce_from
+                                                          : features.allreduce_from);
+    // Its recursive doubling suits cyclic ones, but MPICH turns to a ring for large results.
+    const std::int64_t result = bytes * situation.size;
+    return result >= features.allgather_from &&
+           !(situation.cyclic && (situation.open_mpi || result < 512 * 1024));
 }
 
 } // namespace radixrank

@@ -10,12 +10,14 @@ enum class Collective { bcast, reduce, allreduce, allgather };
 
 // Of a communicator.
 struct Situation {
-    static Situation of(const Roster &roster);
+    static Situation of(const Roster &roster, bool open_mpi);
 
     int size = 0;
     int nodes = 0;
     bool layered = false; // more than one level divides it
     bool packed = false;  // the ranks of each node, and of each switch, are consecutive
+    bool cyclic = false;  // the ranks go round the nodes, and their number is a power of two
+    bool open_mpi = false;
 };
 
 // `bytes` is what one rank gives.

@@ -26,10 +26,10 @@ struct Features {
     bool neighbor = false;
 
     // Switch-over sizes in bytes. The reasons for these are in docs/measurements.md.
-    std::int64_t bcast_from = 0;
-    std::int64_t reduce_from = 0;
-    std::int64_t allreduce_from = 0;
-    std::int64_t allgather_from = 0;
+    std::int64_t bcast_from = 32 << 10;
+    std::int64_t reduce_from = 16 << 10;
+    std::int64_t allreduce_from = 128 << 10;
+    std::int64_t allgather_from = 32 << 10; // of the result
     std::int64_t neighbor_up_to = 1024;
 };
 

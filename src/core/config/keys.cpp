@@ -28,7 +28,7 @@ const std::vector<Key> &keys() {
         {"bcast_from", true, true, "the fewest bytes for our Bcast"},
         {"reduce_from", true, true, "the fewest bytes for our Reduce"},
         {"allreduce_from", true, true, "the fewest bytes for our Allreduce"},
-        {"allgather_from", true, true, "the fewest bytes from each rank for our Allgather"},
+        {"allgather_from", true, true, "the fewest bytes of a result for our Allgather"},
         {"neighbor_up_to", true, true, "the most bytes of a block that is combined"},
         {"timeout", false, false, "seconds to wait at MPI_Init for ranks without the library"},
     };

@@ -59,7 +59,7 @@ Helpers &helpers_of(MPI_Comm comm) {
     auto helpers = std::make_unique<Helpers>();
     if (const auto members = Members::of(comm)) {
         const Roster roster = members->roster();
-        helpers->situation = Situation::of(roster);
+        helpers->situation = Situation::of(roster, is_open_mpi);
         if (helpers->situation.nodes > 1)
             helpers->roster = roster;
     }

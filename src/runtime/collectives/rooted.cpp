@@ -11,11 +11,12 @@ namespace {
 constexpr int window = 2;
 using Requests = std::array<std::vector<MPI_Request>, window>;
 
-// It goes by counts and sizes alone, so all ranks cut alike.
+// Segments stay below the size at which a network waits for a handshake, unless they would be very
+// many. It goes by counts and sizes alone, so all ranks cut alike.
 struct Segments {
     explicit Segments(const Buffer &data) : items(data.count) {
         constexpr MPI_Count least = 32 * 1024;
-        const MPI_Count bytes = std::max(least, data.bytes() / 64);
+        const MPI_Count bytes = std::max(least, data.bytes() / 512);
         length = static_cast<int>(std::clamp<MPI_Count>(bytes / data.type.size, 1, items));
         count = (items - 1) / length + 1;
     }

@@ -90,11 +90,7 @@ void write(Gathering &sum, const Atlas &atlas, const std::string &folder,
     }
     recording.communicators = sum.audit.communicators();
     std::error_code ignored;
-#ifdef OPEN_MPI
-    const char *const mpi = "openmpi";
-#else
-    const char *const mpi = "mpich";
-#endif
+    const char *const mpi = is_open_mpi ? "openmpi" : "mpich";
     write_recording(folder, recording,
                     {atlas.layout(), Map(Map(atlas.slots).slots_by_rank()), order,
                      std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string(),
