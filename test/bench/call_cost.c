@@ -11,9 +11,8 @@ struct functions {
     __typeof__(&MPI_Comm_rank) rank;
     __typeof__(&MPI_Send) send;
     __typeof__(&MPI_Recv) receive;
-    __typeof__(&MPI_Sendrecv) exchange;
+    __typeof__(&MPI_Isend) start_send;
     __typeof__(&MPI_Wait) wait;
-    __typeof__(&MPI_Bcast) broadcast;
     MPI_Comm comm;
     int peer;
     int leads;
@@ -28,18 +27,19 @@ static void send_to_nobody(const struct functions *f) {
     f->send(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, f->comm);
 }
 
+static struct functions sides[2];
+
+/* Only the send differs between the sides. */
 static void send_to_self(const struct functions *f) {
     double out = 0, in;
-    f->exchange(&out, 1, MPI_DOUBLE, 1 - f->peer, 0, &in, 1, MPI_DOUBLE, 1 - f->peer, 0, f->comm,
-                MPI_STATUS_IGNORE);
+    MPI_Request request;
+    f->start_send(&out, 1, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &request);
+    sides[0].receive(&in, 1, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+    sides[0].wait(&request, MPI_STATUS_IGNORE);
 }
 
 static void wait_for_nothing(const struct functions *f) {
     f->wait(&(MPI_Request){MPI_REQUEST_NULL}, MPI_STATUS_IGNORE);
-}
-
-static void broadcast_nothing(const struct functions *f) {
-    f->broadcast(NULL, 0, MPI_BYTE, 0, f->comm);
 }
 
 static void ping_pong(const struct functions *f) {
@@ -59,8 +59,7 @@ static double median(double *values) {
     return values[ROUNDS / 2];
 }
 
-static void compare(const char *title, void (*step)(const struct functions *), int calls,
-                    const struct functions sides[2]) {
+static void compare(const char *title, void (*step)(const struct functions *), int calls) {
     static double direct[ROUNDS];
     static double added[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
@@ -85,24 +84,27 @@ int main(int argc, char **argv) {
     Dl_info libmpi;
     dladdr((void *)PMPI_Wtime, &libmpi);
     void *handle = dlopen(libmpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    struct functions sides[2] = {{dlsym(handle, "MPI_Comm_rank"), dlsym(handle, "MPI_Send"),
-                                  dlsym(handle, "MPI_Recv"), dlsym(handle, "MPI_Sendrecv"),
-                                  dlsym(handle, "MPI_Wait"), dlsym(handle, "MPI_Bcast"),
-                                  MPI_COMM_WORLD, 0, 0},
-                                 {MPI_Comm_rank, MPI_Send, MPI_Recv, MPI_Sendrecv, MPI_Wait,
-                                  MPI_Bcast, MPI_COMM_WORLD, 0, 0}};
+    sides[0] = (struct functions){dlsym(handle, "MPI_Comm_rank"),
+                                  dlsym(handle, "MPI_Send"),
+                                  dlsym(handle, "MPI_Recv"),
+                                  dlsym(handle, "MPI_Isend"),
+                                  dlsym(handle, "MPI_Wait"),
+                                  MPI_COMM_WORLD,
+                                  0,
+                                  0};
+    sides[1] = (struct functions){MPI_Comm_rank, MPI_Send,       MPI_Recv, MPI_Isend,
+                                  MPI_Wait,      MPI_COMM_WORLD, 0,        0};
     for (int side = 0; side < 2; side++) {
         int rank;
         sides[side].rank(MPI_COMM_WORLD, &rank);
         sides[side].peer = 1 - rank;
         sides[side].leads = side == 0 ? rank == 0 : sides[0].leads;
     }
-    compare("MPI_Comm_rank", ask_rank, 5000, sides);
-    compare("MPI_Send to PROC_NULL", send_to_nobody, 5000, sides);
-    compare("MPI_Sendrecv to self", send_to_self, 1000, sides);
-    compare("MPI_Wait for nothing", wait_for_nothing, 5000, sides);
-    compare("MPI_Bcast of nothing", broadcast_nothing, 1000, sides);
-    compare("0-byte round trip", ping_pong, 400, sides);
+    compare("MPI_Comm_rank", ask_rank, 5000);
+    compare("MPI_Send to PROC_NULL", send_to_nobody, 5000);
+    compare("MPI_Isend to self", send_to_self, 1000);
+    compare("MPI_Wait for nothing", wait_for_nothing, 5000);
+    compare("0-byte round trip", ping_pong, 400);
     MPI_Finalize();
     return 0;
 }

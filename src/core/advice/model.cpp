@@ -66,7 +66,13 @@ Prediction Model::predict(const Map &map) const {
     const auto slots = map.slots_by_rank();
     const auto codes = ruler_.codes_of(slots);
     Tally tally(layout_.size(), depth);
-    for (const Flow &flow : workload_.pairs.flows) {
+    const auto &flows = workload_.pairs.flows;
+    for (std::size_t i = 0; i < flows.size(); i++) {
+        // In a large irregular job, each receiver is a cache miss.
+        const int coming = flows[std::min(i + 24, flows.size() - 1)].to;
+        __builtin_prefetch(&codes[coming]);
+        __builtin_prefetch(&tally.received[coming * tally.width]);
+        const Flow &flow = flows[i];
         const int level = ruler_.level(codes[flow.from], codes[flow.to]);
         tally.sent[flow.from * tally.width + level] += flow.bytes;
         tally.received[flow.to * tally.width + level] += flow.bytes;

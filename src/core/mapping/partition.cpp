@@ -73,12 +73,14 @@ private:
     int excess(int part) const { return count_of(members_[part]) - parts_.sizes[part]; }
 
     // Dijkstra over the parts. `hungry` is in reach from anywhere, since a graph may fall apart.
+    // Among many parts it settles for the best that a short search has met.
     void shed(int source, int hungry) {
         std::vector<Step> steps(parts_.count());
         std::priority_queue<std::pair<double, int>> queue;
         steps[source].price = 0;
         int part = source;
-        while (excess(part) >= 0) {
+        int met = -1;
+        for (int patience = parts_.count() > 128 ? 16 : 128; excess(part) >= 0; patience--) {
             for (const int vertex : members_[part]) {
                 pull_.measure(graph_, labels_, vertex);
                 const auto offer = [&](int to) {
@@ -91,10 +93,13 @@ private:
                 };
                 std::for_each(pull_.touched().begin(), pull_.touched().end(), offer);
                 offer(hungry);
+                for (const int to : pull_.touched())
+                    if (excess(to) < 0 && (met < 0 || steps[to].price < steps[met].price))
+                        met = to;
             }
             while (-queue.top().first > steps[queue.top().second].price)
                 queue.pop();
-            part = queue.top().second;
+            part = patience <= 0 && met >= 0 ? met : queue.top().second;
             queue.pop();
         }
         while (part != source) {

@@ -16,7 +16,7 @@ Requests *requests = nullptr; // kept to the end
 
 template <class Start>
 int started(int count, const MPI_Request *handles, Start start) {
-    const Visit visit;
+    const Visit visit(Visit::untimed);
     const int status = start();
     if (status != MPI_SUCCESS || !visit.counts)
         return status;

@@ -94,12 +94,14 @@ private:
 // One call of the program's, which it times.
 class Visit {
 public:
-    // The coarse clock ticks only every few milliseconds, but is right on average and five times
-    // cheaper to read.
-    explicit Visit(clockid_t clock = CLOCK_MONOTONIC_COARSE)
+    // The coarse clock ticks only every few milliseconds, but is right on average and much cheaper.
+    static constexpr clockid_t coarse = CLOCK_MONOTONIC_COARSE;
+    static constexpr clockid_t untimed = -1;
+
+    explicit Visit(clockid_t clock = coarse)
         : tally(Tally::of_this_thread()), outermost(!std::exchange(tally.inside, true)),
-          counts(outermost && recording_on.load(std::memory_order_relaxed)), clock_(clock),
-          start_(counts ? nanoseconds(clock) : 0) {}
+          counts(outermost && recording_on.load(std::memory_order_relaxed)),
+          clock_(counts ? clock : untimed), start_(now()) {}
     Visit(const Visit &) = delete;
     Visit &operator=(const Visit &) = delete;
     ~Visit() {
@@ -107,13 +109,15 @@ public:
         tally.inside = !outermost;
     }
 
-    std::int64_t elapsed() const { return counts ? nanoseconds(clock_) - start_ : 0; }
+    std::int64_t elapsed() const { return now() - start_; }
 
     Tally &tally;
     const bool outermost;
     const bool counts;
 
 private:
+    std::int64_t now() const { return clock_ == untimed ? 0 : nanoseconds(clock_); }
+
     clockid_t clock_;
     std::int64_t start_;
 };

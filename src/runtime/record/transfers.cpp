@@ -16,15 +16,17 @@ constexpr auto timed = [](auto next, auto... a) {
     return next(a...);
 };
 
-// All sends start with a buffer, a count, a datatype and a peer.
-template <int comm_at>
+// All sends start with a buffer, a count, a datatype and a peer. A small one that need not wait for
+// its peer takes less time than the clock would.
+template <int comm_at, bool waits = false>
 constexpr auto send =
     [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, auto... rest) {
-        const Visit visit;
+        const MPI_Count bytes = type == MPI_DATATYPE_NULL ? 0 : bytes_in(count, type);
+        const Visit visit(waits || bytes > 2048 ? Visit::coarse : Visit::untimed);
         const int status = next(buffer, count, type, peer, rest...);
         if (status == MPI_SUCCESS && visit.counts && peer != MPI_PROC_NULL)
             visit.tally.with(std::get<comm_at - 4>(std::tuple(rest...)), peer)
-                .send(bytes_in(count, type), on_device(buffer));
+                .send(bytes, on_device(buffer));
         return status;
     };
 
@@ -136,13 +138,13 @@ void hook_sends() {
     RR_HOOK_BOTH(Send, send<5>);
     RR_HOOK_BOTH(Bsend, send<5>);
     RR_HOOK_BOTH(Rsend, send<5>);
-    RR_HOOK_BOTH(Ssend, send<5>);
+    RR_HOOK_BOTH(Ssend, send<5, true>);
     RR_HOOK_BOTH(Isend, send<5>);
     RR_HOOK_BOTH(Ibsend, send<5>);
     RR_HOOK_BOTH(Irsend, send<5>);
     RR_HOOK_BOTH(Issend, send<5>);
-    RR_HOOK_BOTH(Sendrecv, send<10>);
-    RR_HOOK_BOTH(Sendrecv_replace, send<7>);
+    RR_HOOK_BOTH(Sendrecv, send<10, true>);
+    RR_HOOK_BOTH(Sendrecv_replace, send<7, true>);
     RR_HOOK_BOTH(Send_init, send_init);
     RR_HOOK_BOTH(Bsend_init, send_init);
     RR_HOOK_BOTH(Rsend_init, send_init);
