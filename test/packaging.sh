@@ -8,7 +8,7 @@ MAKEFLAGS=-j$(nproc)
 build ranks.c
 
 check "make distcheck" make -C "$BUILD" distcheck TESTS=test/e2e/settings.sh check_PROGRAMS= \
-    DISTCHECK_CONFIGURE_FLAGS="MPICC=$MPICC CXXFLAGS=-O0"
+    DISTCHECK_CONFIGURE_FLAGS="MPICC=$MPICC --enable-werror"
 
 # installs SOURCE_FOLDER
 installs() {

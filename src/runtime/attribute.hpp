@@ -25,13 +25,13 @@ struct Attribute {
 private:
     static int keyval() {
         static const int key = [] {
-            const auto copy = [](MPI_Comm, int, void *, void *, void *, int *flag) {
+            const auto copy = [](MPI_Comm, int, void *, void *, void *, int *flag) -> int {
                 *flag = 0;
-                return int{MPI_SUCCESS};
+                return MPI_SUCCESS;
             };
-            const auto destroy = [](MPI_Comm, int, void *value, void *) {
+            const auto destroy = [](MPI_Comm, int, void *value, void *) -> int {
                 delete static_cast<Value *>(value);
-                return int{MPI_SUCCESS};
+                return MPI_SUCCESS;
             };
             int made = MPI_KEYVAL_INVALID;
             check(RR_MPI(Comm_create_keyval)(copy, destroy, &made, nullptr));
@@ -49,7 +49,7 @@ void at_finalize(Work work) {
         Work work;
         ~Errand() { work(); }
     };
-    Attribute<Errand>::set(MPI_COMM_SELF, std::unique_ptr<Errand>(new Errand{work}));
+    Attribute<Errand>::set(MPI_COMM_SELF, std::unique_ptr<Errand>(new Errand{std::move(work)}));
 }
 
 } // namespace radixrank

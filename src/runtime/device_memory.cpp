@@ -76,10 +76,10 @@ bool is_device_memory(const void *address) {
     if (!may_use_gpus() || !found_runtime())
         return false;
     unsigned type = 0;
-    if (const CudaQuery query = cuda_query)
-        if (query(&type, cuda_memory_type, reinterpret_cast<std::uintptr_t>(address)) == 0 &&
-            type == cuda_device)
-            return true;
+    const CudaQuery cuda = cuda_query;
+    if (cuda && cuda(&type, cuda_memory_type, reinterpret_cast<std::uintptr_t>(address)) == 0 &&
+        type == cuda_device)
+        return true;
     HsaPointerInfo info;
     int kind = 0;
     const HsaQuery query = hsa_query;

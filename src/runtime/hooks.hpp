@@ -2,6 +2,7 @@
 // function with no hook costs what it would without this.
 #pragma once
 
+#include "core/base/error.hpp"
 #include "runtime/mpi.hpp"
 
 #include <new>
@@ -21,6 +22,9 @@ int status_of(Work work) {
         return work();
     } catch (const MpiFailure &failure) {
         return failure.code;
+    } catch (const Error &error) {
+        say(error.what());
+        return MPI_ERR_OTHER;
     } catch (const std::bad_alloc &) {
         return MPI_ERR_NO_MEM;
     }
@@ -35,7 +39,7 @@ constexpr auto guarded = [](auto... a) { return status_of([&]() -> int { return 
 #define RR_HOOK_NAMED(name, ...)                                                                   \
     do {                                                                                           \
         static decltype(&P##name) next;                                                            \
-        const decltype(next) hook = [](auto... a) -> int { return (__VA_ARGS__)(next, a...); };    \
+        const decltype(next) hook = [](auto... a) -> int { return __VA_ARGS__(next, a...); };      \
         next = reinterpret_cast<decltype(next)>(add_hook(#name, reinterpret_cast<void *>(hook)));  \
     } while (false)
 #define RR_HOOK(name, ...) RR_HOOK_NAMED(MPI_##name, __VA_ARGS__)

@@ -3,7 +3,7 @@
 Usage: mappers.py RADIXRANK HIERARCHY DISTANCES MATRIX...
 
 Needs scotch_gmap (Debian: scotch), and scipy and chszlablib from PyPI. Every map is judged here, by
-the sum of bytes times distance. Our times and Scotch's include reading the file; SharedMap's do not.
+the sum of bytes times distance. Only SharedMap's times leave out reading the file.
 """
 
 import os
@@ -91,9 +91,7 @@ def main():
     if len(sys.argv) < 5:
         sys.exit(__doc__)
     counts, distances = ([int(item) for item in text.split(",")] for text in sys.argv[2:4])
-    print(
-        "| matrix | launcher | Scotch | `low` | SharedMap eco | `default` | SharedMap strong | `high` |"
-    )
+    print("| matrix | launcher | Scotch | low | eco | default | strong | high |")
     for path in sys.argv[4:]:
         matrix = read_matrix(path)
         graph = undirected(matrix)

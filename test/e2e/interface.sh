@@ -26,6 +26,9 @@ check "unbound processes go no deeper than the node" prints "node: 0,1,2,3,4,5,6
 shared: node node node cluster" papers "0-7 0-7 0-7 0-7 0-7 0-7 0-7 0-7"
 check "an info key picks a level" prints "socket: 0,1,2,3 4,5,6,7 roots 0,4" papers "0 1 2 3 4 5 6 7" NUMANode
 
+check "also one that divides nothing" prints "node: 0,1 roots 0" \
+    launch -n 2 env LD_PRELOAD="$LIBRARY:$WORK/fake_cluster.so:$BARE" FAKE_CORES="0 1" ./hsplit socket
+
 STATED="switch: 0,2,4,6 1,3,5,7 roots 0,1
 node: 0,4 1,5 2,6 3,7 roots 0,2 1,3
 core: 0 1 2 3 4 5 6 7 roots 0,4 1,5 2,6 3,7

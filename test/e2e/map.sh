@@ -84,10 +84,11 @@ routed() {
 }
 check "nodes are placed by the routes, by the command and by a job's leaders" routed
 
-# GPUs 2 and 3 are on the first socket.
+# GPUs 2 and 3 are near the first socket, and the others far.
+sockets() { sed 's/[01]/f/g; s/[23]/n/g'; }
 with_gpus() {
     [[ -e devices ]] || build devices.c "$SOURCE/test/support/fake_gpu.c"
-    preloaded 4 FAKE_MACHINE="$GPUS" "FAKE_CORES=0 1 2 3" RADIXRANK_GPU=1 "$@" ./devices | tr 0123 ffnn
+    preloaded 4 FAKE_MACHINE="$GPUS" "FAKE_CORES=0 1 2 3" RADIXRANK_GPU=1 "$@" ./devices | sockets
 }
 check "each rank gets a near GPU" prints "n n f f" with_gpus
 check "also after a reordering" prints "n f n f" with_gpus RADIXRANK_ORDER=spread
@@ -99,12 +100,20 @@ no_gpus() {
 }
 check "a node without GPUs gets a message" no_gpus
 
+already_bound() {
+    # shellcheck disable=SC2016
+    exits 2 preloaded 2 FAKE_MACHINE="$GPUS" RADIXRANK_GPU=1 bash -c \
+        'CUDA_VISIBLE_DEVICES=$((OMPI_COMM_WORLD_RANK + PMI_RANK)) exec ./ranks'
+    one_message "already given the ranks different GPUs"
+}
+check "so do ranks that the launcher has bound to GPUs" already_bound
+
 wrapper() {
     matrix 4 0,2,1000 1,3,1000 >gpu.mtx
     radixrank export --topology "$GPUS" --order packed --format gpu >near.sh
     radixrank export --topology "$GPUS" --order packed --format gpu --gpu-matrix gpu.mtx >paired.sh
-    equal "$(bare 4 bash near.sh ./devices | tr 0123 ffnn)" "n n f f"
-    [[ $(bare 4 bash paired.sh ./devices | tr 0123 ffnn) == @(n f n f|f n f n) ]]
+    equal "$(bare 4 bash near.sh ./devices | sockets)" "n n f f"
+    [[ $(bare 4 bash paired.sh ./devices | sockets) == @(n f n f|f n f n) ]]
     matrix 4 0,1,5 2,3,5 >cpu.mtx
     radixrank map --topology "$GPUS" --matrix cpu.mtx --gpu-matrix gpu.mtx --output both.map --json >out
     equal "$(cut -c1-3 both.map) $(json out 'd["gpus"][0] // 2 == d["gpus"][2] // 2, sorted(d["gpus"])')" "0,1 True [0, 1, 2, 3]"

@@ -78,7 +78,8 @@ int main(int argc, char **argv) {
         const char *type = "";
         if (comm != MPI_COMM_NULL)
             EXPECT(radixrank_comm_hsplit_with_roots(comm, info, &part, &roots) == MPI_SUCCESS);
-        if ((more = part != MPI_COMM_NULL))
+        more = part != MPI_COMM_NULL;
+        if (more)
             check_info(part, roots, &type);
         MPI_Allreduce(MPI_IN_PLACE, &more, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
         if (!more)

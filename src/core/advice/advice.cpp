@@ -35,8 +35,8 @@ public:
         const Traffic traffic = workload_.flattened();
         const Graph graph(traffic, options_.costs.message_bytes());
         const Order start =
-            *std::min_element(advice_.candidates.begin() + 1, advice_.candidates.end(), quicker)
-                 ->order;
+            std::min_element(advice_.candidates.begin() + 1, advice_.candidates.end(), quicker)
+                ->order.value_or(orders.front());
         for (const Tiling &tiling :
              tilings_for(graph, layout, options_.costs.per_byte, start, 1e8, 12))
             if (seen_.count(tiling.map().fingerprint()) == 0)

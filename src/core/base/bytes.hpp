@@ -1,7 +1,6 @@
 // Plain values, strings and vectors of them as one string, to send within a job.
 #pragma once
 
-#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -25,7 +24,7 @@ void take_bytes(std::string_view &bytes, Value &value) {
     if constexpr (std::is_trivially_copyable_v<Value>) {
         if (bytes.size() < sizeof value)
             throw std::length_error("a message between ranks is cut short");
-        std::memcpy(&value, bytes.data(), sizeof value);
+        bytes.copy(reinterpret_cast<char *>(&value), sizeof value);
         bytes.remove_prefix(sizeof value);
     } else {
         std::size_t size = 0;

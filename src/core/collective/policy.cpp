@@ -27,21 +27,24 @@ Situation Situation::of(const Roster &roster, bool open_mpi) {
     return situation;
 }
 
+bool is_large_enough(Collective collective, std::int64_t bytes, int size,
+                     const Features &features) {
+    const std::int64_t from[] = {features.bcast_from, features.reduce_from, features.allreduce_from,
+                                 features.allgather_from};
+    return size >= 4 && bytes * (collective == Collective::allgather ? size : 1) >=
+                            from[static_cast<int>(collective)];
+}
+
 bool runs_ours(Collective collective, std::int64_t bytes, const Situation &situation,
                const Features &features) {
-    if (situation.nodes < 2 || situation.size < 4 || !situation.layered)
+    if (situation.nodes < 2 || !situation.layered ||
+        !is_large_enough(collective, bytes, situation.size, features))
         return false;
-    if (collective == Collective::bcast)
-        return bytes >= features.bcast_from;
     // MPI's reductions already suit packed ranks.
     if (collective != Collective::allgather)
-        return !situation.packed &&
-               bytes >= (collective == Collective::reduce ? features.reduce_from
-                                                          : features.allreduce_from);
+        return collective == Collective::bcast || !situation.packed;
     // Its recursive doubling suits cyclic ones, but MPICH turns to a ring for large results.
-    const std::int64_t result = bytes * situation.size;
-    return result >= features.allgather_from &&
-           !(situation.cyclic && (situation.open_mpi || result < 512 * 1024));
+    return !situation.cyclic || (!situation.open_mpi && bytes * situation.size >= 512 * 1024);
 }
 
 } // namespace radixrank

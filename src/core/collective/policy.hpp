@@ -20,7 +20,10 @@ struct Situation {
     bool open_mpi = false;
 };
 
-// `bytes` is what one rank gives.
+// `bytes` is what one rank gives. This is the part of runs_ours that needs no look at the
+// placement.
+bool is_large_enough(Collective collective, std::int64_t bytes, int size, const Features &features);
+
 bool runs_ours(Collective collective, std::int64_t bytes, const Situation &situation,
                const Features &features);
 

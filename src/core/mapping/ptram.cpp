@@ -66,13 +66,12 @@ public:
     // stalls when links tie, so each group takes its turn and the whole metric judges.
     void refine() {
         const double walks = 8.0 * static_cast<double>(problem_.traffic.flows.size()) + size_;
-        const int partners =
-            static_cast<int>(std::clamp(problem_.work / walks / 8, 2.0, 1.0 * size_));
+        const int partners = static_cast<int>(std::min(problem_.work / walks / 8 + 2, 1.0 * size_));
         Random random(1);
         auto order = sequence(size_);
         bool improved = true;
-        for (double spent = 0; spent < problem_.work && (improved || partners < size_);
-             spent += walks * partners) {
+        const auto passes = static_cast<long>(std::ceil(problem_.work / (walks * partners)));
+        for (long pass = 0; pass < passes && (improved || partners < size_); pass++) {
             improved = false;
             random.shuffle(order);
             for (int group = 1; group < size_; group++) {

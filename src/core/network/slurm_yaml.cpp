@@ -94,10 +94,11 @@ private:
 SlurmTopology parse_topology_yaml(std::string_view text, const std::string &path) {
     // libyaml takes quadratic time over nested brackets.
     int depth = 0;
-    for (const char c : text)
-        if ((depth +=
-             (c == '[' || c == '{' ? 1 : 0) - (depth > 0 && (c == ']' || c == '}') ? 1 : 0)) > 100)
+    for (const char c : text) {
+        depth = std::max(0, depth + (c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0));
+        if (depth > 100)
             throw Error("its brackets nest too deeply.", cure).at(printable(path));
+    }
     Document document(text, path);
     const yaml_node_t *chosen = nullptr;
     for (const yaml_node_t *item : document.items(document.root())) {

@@ -21,7 +21,8 @@ struct Atlas {
     std::pair<int, int> member_around(int slot, int level) const;
 
     std::vector<Level> levels;
-    std::vector<std::uint8_t> breaks; // as Layout::breaks
+    std::vector<std::string> node_parts; // further names of the node, such as its only socket
+    std::vector<std::uint8_t> breaks;    // as Layout::breaks
     std::vector<std::uint8_t>
         depths;             // by slot: how many levels have a member that holds its binding
     std::vector<int> slots; // by launcher rank

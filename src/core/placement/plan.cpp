@@ -162,9 +162,7 @@ private:
     void chart(const Detection &found, Plan &plan) const {
         Atlas &atlas = plan.atlas;
         atlas.levels = plan.layout.levels();
-        if (const int node = node_level(atlas.levels); node >= 0)
-            atlas.levels[node].aliases.insert(atlas.levels[node].aliases.end(),
-                                              found.node_parts.begin(), found.node_parts.end());
+        atlas.node_parts = found.node_parts;
         const auto breaks = plan.layout.breaks();
         atlas.breaks.assign(breaks.begin(), breaks.end());
         atlas.depths.assign(found.depths.begin(), found.depths.end());
@@ -195,9 +193,10 @@ bool needs_locations(const Settings &settings, bool linked) {
     if (settings.hierarchy && settings.base == Base::launcher)
         return false;
     const Features &features = settings.features;
-    return linked || settings.hierarchy || settings.order.kind != Kind::none || settings.verbose ||
-           !settings.report.empty() || features.record || features.cart || features.graph ||
-           features.hsplit || features.any_collective() || !settings.rules.empty();
+    return linked || (settings.hierarchy && settings.values.count("order") == 0) ||
+           settings.order.kind != Kind::none || settings.verbose || !settings.report.empty() ||
+           features.record || features.cart || features.graph || features.hsplit ||
+           features.any_collective() || !settings.rules.empty();
 }
 
 Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness) {

@@ -89,14 +89,14 @@ void allgather(Team &team, const Buffer *own, const Buffer &first) {
     const auto block_at = [&](int slot) {
         return first.part(MPI_Aint{team.rank_at(slot)} * first.count, first.count);
     };
-    if (own && own->bytes() != block)
+    if (own && own->bytes() > block)
         throw MpiFailure(MPI_ERR_TRUNCATE);
     const bool doubling = (size & (size - 1)) == 0;
     if (block * size > (doubling ? most_to_stage : most_to_broadcast)) {
         if (own) {
             char *packed = team.scratch(block);
             own->pack(packed, team.twin.comm);
-            block_at(team.slot).unpack(packed, block, team.twin.comm);
+            block_at(team.slot).unpack(packed, own->bytes(), team.twin.comm);
         }
         go_round(team, first);
         return;

@@ -69,7 +69,8 @@ Helpers &helpers_of(MPI_Comm comm) {
 // Null if MPI's own call is to run.
 Team *team_for(MPI_Comm comm, Collective collective, MPI_Count bytes, const void *in,
                const void *out) {
-    if (bytes == 0 || bytes > most_bytes || comm == MPI_COMM_NULL)
+    if (bytes == 0 || bytes > most_bytes || comm == MPI_COMM_NULL ||
+        !is_large_enough(collective, bytes, size_of(comm), settings))
         return nullptr;
     Helpers &helpers = helpers_of(comm);
     Team *team = runs_ours(collective, bytes, helpers.situation, settings) ? helpers.team_for(comm)

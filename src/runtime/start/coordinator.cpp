@@ -37,7 +37,7 @@ void Coordinator::load_settings() {
         kept.base = settings_.base;
         kept.hierarchy = settings_.hierarchy;
         kept.values = {{"order", {"none", ""}}};
-        settings_ = kept;
+        settings_ = std::move(kept);
     }
     if (!settings_.record.empty())
         from_source(settings_.source("record"), [&] { check_recording_folder(settings_.record); });

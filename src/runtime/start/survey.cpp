@@ -18,11 +18,23 @@ std::vector<CpuSet> selected(const Machine &machine, const Selection &selection,
     return bindings;
 }
 
-std::vector<Gpu> gpus_of_job(const Machine &machine) {
-    const auto value_of = [](const char *name) {
-        return std::string(std::getenv(name) ? std::getenv(name) : "");
-    };
-    const auto gpus = machine.gpus();
+std::string value_of(const char *variable) {
+    const char *value = std::getenv(variable);
+    return value ? value : "";
+}
+
+std::string visible_gpus() {
+    return join(std::array{Vendor::nvidia, Vendor::amd, Vendor::intel}, " ",
+                [](Vendor vendor) { return value_of(visibility_variable(vendor)); });
+}
+
+// `views` has each process's visible_gpus().
+std::vector<Gpu> gpus_of_job(const Machine &machine, const std::vector<std::string> &views) {
+    if (std::count(views.begin(), views.end(), views.front()) != count_of(views))
+        throw Error(
+            "RADIXRANK_GPU is set, but the launcher has already given the ranks different GPUs.",
+            "Unset it, or let each rank see all of the job's GPUs (srun --gpu-bind=none).");
+    auto gpus = machine.gpus();
     if (gpus.empty())
         return gpus;
     const std::string step = value_of("SLURM_STEP_GPUS");
@@ -67,13 +79,16 @@ Survey Survey::take(const Exchange &world, int node, const std::string &cores,
     for (const auto &record : neighbours.gather(cores))
         bindings.push_back(CpuSet::parse(record));
 
+    const auto views =
+        selection.gpus ? neighbours.gather(visible_gpus()) : std::vector<std::string>();
+
     std::vector<Location> locations(bindings.size());
     std::vector<std::string> moves;
     if (neighbours.rank() == 0) {
         attempt([&] {
             const Machine machine = Machine::this_host(selection.gpus);
             if (selection.gpus)
-                survey.gpus = gpus_of_job(machine);
+                survey.gpus = gpus_of_job(machine, views);
             if (!selection.order.empty()) {
                 bindings = from_source(selection.source, [&] {
                     return selected(machine, selection, neighbours.size());

@@ -14,9 +14,7 @@ std::string read(const std::string &text, std::optional<int> ranks = {}) {
 
 TEST(MatrixFile, FilesAsPeopleSaveThemAgree) {
     for (const char *text :
-         {"0,1000000,0\n7,0,0\n0,2500,0\n",
-          "\xef\xbb\xbf"
-          "0;1e6;0\r\n7;0;0\r\n\r\n0;2,5E+03;0",
+         {"0,1000000,0\n7,0,0\n0,2500,0\n", "\357\273\2770;1e6;0\r\n7;0;0\r\n\r\n0;2,5E+03;0",
           "  0 1000000   0 \n7 0 0 \n0 2500.0 0 \n", "0\t1.0D6\t0\n7\t0\t0\n0\t2 500\t0\n",
           "Bytes sent, run 12\n\nto 0,to 1,to 2\n0,\"1,000,000\",0\n7,0,0\n0,\"2,500\",0\n,,\n",
           ",0,1,2\n0,0,1000000,0\n1,7,0,0\n2,0,2500,0\n", "0,1,2\n0,1000000,0\n7,0,0\n0,2500,0\n",
