@@ -119,9 +119,12 @@ private:
 
     void reduce() {
         const int ints = some_count(100000);
-        const int root = draw(size_);
+        int root = draw(size_);
         const int kind = draw(6);
         const bool in_place = draw(2) == 0;
+#if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000 // its own crashes for other roots
+        root = in_place ? 0 : root;
+#endif
         const Layout layout(kind == 0 ? 1 : 0, ints);
         MPI_Op op = kind == 2 ? MPI_MAXLOC : kind == 3 ? MPI_MAX : MPI_SUM;
         if (kind < 2)

@@ -82,7 +82,7 @@ bool counts_up(const std::vector<double> &values) {
 class DenseReader {
 public:
     void read_line(std::string_view line) {
-        if (starts_with(trim(line), "#") || starts_with(trim(line), "%"))
+        if (is_comment(trim(line)))
             return;
         const char separator = rows_ == 0 ? separator_of(trim(line)) : separator_;
         Cells cells = cells_of(separator == ' ' ? trim(line) : line, separator);
@@ -136,13 +136,20 @@ public:
     }
 
 private:
-    // Words, or ranks' numbers after an empty corner.
-    static bool is_heading(const Cells &cells) {
-        const auto numbers = std::count_if(cells.begin(), cells.end(), looks_numeric);
-        return cells.front().empty() || 2 * numbers < count_of(cells);
+    // Not so a spreadsheet's #N/A or #DIV/0!.
+    static bool is_comment(std::string_view line) {
+        const auto word = line.substr(0, line.find_first_of(",;\t "));
+        const bool failed_cell =
+            word == "#N/A" || (word.size() > 1 && (word.back() == '!' || word.back() == '?'));
+        return starts_with(line, "%") || (starts_with(line, "#") && !failed_cell);
     }
 
-    // A word followed by the ranks' numbers was a heading after all.
+    static bool is_heading(const Cells &cells) {
+        const auto numbers = std::count_if(cells.begin(), cells.end(), looks_numeric);
+        return 2 * numbers < count_of(cells);
+    }
+
+    // A corner followed by the ranks' numbers was a heading after all.
     bool restart_after_heading() {
         if (!counts_up(top_))
             return false;

@@ -18,7 +18,7 @@ TEST(MatrixFile, FilesAsPeopleSaveThemAgree) {
           "  0 1000000   0 \n7 0 0 \n0 2500.0 0 \n", "0\t1.0D6\t0\n7\t0\t0\n0\t2 500\t0\n",
           "Bytes sent, run 12\n\nto 0,to 1,to 2\n0,\"1,000,000\",0\n7,0,0\n0,\"2,500\",0\n,,\n",
           ",0,1,2\n0,0,1000000,0\n1,7,0,0\n2,0,2500,0\n", "0,1,2\n0,1000000,0\n7,0,0\n0,2500,0\n",
-          "from;0;1;2\n0;0;1000000;0\n1;7;0;0\n2;0;2500;0\n",
+          ",0,1000000,0\n,7,0,0\n,0,2500,0\n", "from;0;1;2\n0;0;1000000;0\n1;7;0;0\n2;0;2500;0\n",
           "# a comment\n;a;b;c\na;0;1.000.000;0\nb;7;0;0\nc;0;2.500,00;0\n",
           "%%MatrixMarket matrix coordinate real general\n%\n\n3 3 4\n3 2 2.5e3\n1 2 "
           "1e6\n2\t1\t3\n2 1 4\n",
@@ -40,6 +40,8 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
         {"0,1\n2,lots\n", "m.csv:2: column 2: 'lots' is not a number"},
         {"0,nan,0\n2,0,0\n0,0,0\n", "m.csv:1: column 2: 'nan' is not a number"},
         {"x,1,0\n2,0,0\n0,0,0\n", "m.csv:2: the row above starts with 'x'"},
+        {"0,1\n#N/A,0\n", "m.csv:2: column 1: '#N/A' is not a number"},
+        {",5,1\n2,0,0\n0,0,0\n", "m.csv:2: the row above starts with ''"},
         {"0,,1\n2,0,0\n", "m.csv:1: column 2: an entry is missing"},
         {"0,1,2\n2,0\n", "m.csv:2: this row has 2 numbers, but the first has 3"},
         {"5,1,2\n2,0,4\n", "2 rows of 3 numbers"},
