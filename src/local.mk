@@ -189,7 +189,7 @@ radixrank_DEPENDENCIES = libcore.a
 
 pkglibexec_SCRIPTS = radixrank-bench
 radixrank-bench: src/worker/bench_worker.c
-	$(AM_V_GEN)$(MPI_ENV) $(MPICC) -std=gnu11 $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ \
+	$(AM_V_GEN)LD_RUN_PATH='$(MPI_CPPFLAGS:-I%=%)/../lib' $(MPI_ENV) $(MPICC) -std=gnu11 $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ \
 		$(srcdir)/src/worker/bench_worker.c
 
 COMMAND_PAGES = radixrank-advise.1 radixrank-map.1 \

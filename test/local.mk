@@ -26,10 +26,7 @@ E2E_TESTS = \
 TESTS = $(E2E_TESTS)
 check_PROGRAMS =
 
-if HAVE_GTEST
-check_PROGRAMS += test/bin/unit_tests
-TESTS += test/bin/unit_tests
-test_bin_unit_tests_SOURCES = \
+UNIT_TESTS = \
 	test/unit/advice/advice_test.cpp \
 	test/unit/base/file_test.cpp \
 	test/unit/base/quantity_test.cpp \
@@ -58,6 +55,16 @@ test_bin_unit_tests_SOURCES = \
 	test/unit/topology/node_slots_test.cpp \
 	test/unit/traffic/matrix_file_test.cpp \
 	test/unit/traffic/recording_test.cpp
+
+# Compiled as one file, which reads GoogleTest's headers once and takes a fifth of the time.
+test/bin/all_unit_tests.cpp: Makefile
+	$(AM_V_GEN)$(MKDIR_P) test/bin && printf '#include "%s"\n' $(UNIT_TESTS:test/%=%) >$@
+CLEANFILES += test/bin/all_unit_tests.cpp
+
+if HAVE_GTEST
+check_PROGRAMS += test/bin/unit_tests
+TESTS += test/bin/unit_tests
+nodist_test_bin_unit_tests_SOURCES = test/bin/all_unit_tests.cpp
 test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
 	-DSOURCE_FOLDER='"$(srcdir)"'
 test_bin_unit_tests_LDADD = $(CORE_LIBS) $(GTEST_LIBS)
@@ -70,6 +77,6 @@ test_bin_core_bench_LDADD = $(CORE_LIBS)
 test_bin_core_bench_DEPENDENCIES = libcore.a
 
 # The end-to-end tests compile their own MPI programs, as users do.
-EXTRA_DIST += $(E2E_TESTS) test/bench test/programs test/support
+EXTRA_DIST += $(UNIT_TESTS) $(E2E_TESTS) test/bench test/programs test/support
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += test/packaging.sh

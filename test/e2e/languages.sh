@@ -18,7 +18,10 @@ in_fortran() {
     needs "$MPIFC"
     local flags=(-w -fallow-argument-mismatch "-D$1")
     [[ $MPI_FAMILY == mpich ]] || flags+=(-DOPEN_MPI)
-    build fortran.F90 "${flags[@]}"
+    if ! build fortran.F90 "${flags[@]}" 2>err; then
+        grep -q "different version of GNU Fortran" err || fail "$(<err)"
+        skip "MPI's modules are another compiler's"
+    fi
     runs ./fortran
 }
 check "Fortran with mpif.h" in_fortran MPIF_H

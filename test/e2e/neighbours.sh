@@ -16,7 +16,7 @@ check "a profiler preloaded before us" profiled "$WORK/libprofiler.so:$LIBRARY" 
 check "a profiler preloaded after us" profiled "$LIBRARY:$WORK/libprofiler.so" ./ranks
 
 $MPICC -o with_static "$SOURCE/test/programs/ranks.c" "$SOURCE/test/support/profiler.c"
-$MPICC -o with_shared "$SOURCE/test/programs/ranks.c" -L. -lprofiler -Wl,-rpath,"$WORK"
+$MPICC -o with_shared "$SOURCE/test/programs/ranks.c" -L. -lprofiler -Wl,-rpath,"$WORK:$LD_RUN_PATH"
 check "a profiler linked statically" profiled "$LIBRARY" ./with_static
 check "a profiler linked dynamically" profiled "$LIBRARY" ./with_shared
 

@@ -13,7 +13,7 @@ no_gap() {
     # shellcheck disable=SC2086
     CCACHE_DISABLE=1 $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h" ||
         skip "$CC has no -aux-info"
-    local name='s/^[^(]* P\?\(MPIX\?_[A-Za-z_0-9]*\) (.*/\1\nP\1/p'
+    local name='s/^[^(]*[ *]P\?\(MPIX\?_[A-Za-z_0-9]*\) (.*/\1\nP\1/p'
     sed -n "$name" prototypes | sort -u >declared
     grep -E '[(,] ?(const )?(MPI_Comm|struct ompi_communicator_t \*)[,)]' prototypes |
         sed -n "$name" | sort -u >with_comm

@@ -48,6 +48,8 @@ prints() {
 exits() {
     local status=0
     "${@:2}" >out 2>err || status=$?
+    # Hydra 5 reports the ranks that it kills while they exit, with or without us.
+    if ((status == 9 && $1 != 0)) && [[ $($MPIEXEC --version) =~ HYDRA.*Version:\ *[5-9] ]]; then return; fi
     ((status == $1)) || fail "exit status $status, expected $1" "$(cat out err)"
 }
 

@@ -12,6 +12,7 @@ std::string read(const std::string &text, std::optional<int> ranks = {}) {
     return out.substr(out.find("\n% \n") + 4);
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long items take two lines
 TEST(MatrixFile, FilesAsPeopleSaveThemAgree) {
     for (const char *text :
          {"0,1000000,0\n7,0,0\n0,2500,0\n", "\357\273\2770;1e6;0\r\n7;0;0\r\n\r\n0;2,5E+03;0",
@@ -25,6 +26,7 @@ TEST(MatrixFile, FilesAsPeopleSaveThemAgree) {
           "%%matrixmarket MATRIX array integer general\n3 3\n0\n7\n0\n1000000\n0\n2500\n0\n0\n0\n"})
         EXPECT_EQ(read(text), "3 3 3\n1 2 1000000\n2 1 7\n3 2 2500\n") << text;
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(MatrixFile, ASymmetricOneHoldsBothDirections) {
     EXPECT_EQ(read("%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n"),
