@@ -46,7 +46,7 @@ check "it works when MPI comes first, so that MPI_Init is not ours" after_mpi
 
 in_fortran() {
     $MPIFC -c "$SOURCE/include/radixrank.f90" || skip "no Fortran compiler"
-    build hardware.F90 radixrank.o "${LINK[@]}"
+    build_fortran hardware.F90 radixrank.o "${LINK[@]}"
     prints "node 8 2
 socket 4 2
 core 1 4

@@ -18,10 +18,7 @@ in_fortran() {
     needs "$MPIFC"
     local flags=(-w -fallow-argument-mismatch "-D$1")
     [[ $MPI_FAMILY == mpich ]] || flags+=(-DOPEN_MPI)
-    if ! build fortran.F90 "${flags[@]}" 2>err; then
-        grep -q "different version of GNU Fortran" err || fail "$(<err)"
-        skip "MPI's modules are another compiler's"
-    fi
+    build_fortran fortran.F90 "${flags[@]}"
     runs ./fortran
 }
 check "Fortran with mpif.h" in_fortran MPIF_H

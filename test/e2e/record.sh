@@ -42,7 +42,10 @@ ring() {
     preloaded 3 RADIXRANK_RECORD=ring.rec RADIXRANK_ORDER=random:3 "$@"
     equal "$(recorded ring.rec | xargs; calls ring.rec)" $'1 2 40 1 2 3 40 1 3 1 40 1\nworld 0 1 2 allreduce 1 40'
 }
-in_fortran() { build ring.F90 "$@" || skip "no Fortran compiler" && ring ./ring; }
+in_fortran() {
+    build_fortran ring.F90 "$@"
+    ring ./ring
+}
 check "from Fortran" in_fortran
 check "from mpi_f08" in_fortran -DF08
 

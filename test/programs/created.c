@@ -2,7 +2,7 @@
 #include "common.h"
 
 static void hardware_splits(void) {
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
     MPI_Comm part, comm = MPI_COMM_WORLD;
     MPI_Info info;
     char name[32];

@@ -59,6 +59,14 @@ one_message() {
     has err "$@"
 }
 
+# build_fortran FILE [FLAG...]
+build_fortran() {
+    command -v "${MPIFC%% *}" >/dev/null || skip "no Fortran compiler"
+    if build "$@" 2>err; then return; fi
+    grep -q "different version of GNU Fortran" err || fail "$(<err)"
+    skip "MPI's modules are another compiler's"
+}
+
 # json FILE EXPRESSION: prints a Python expression of the document `d`.
 json() { "$PYTHON" -c "import json, sys; d = json.load(open(sys.argv[1])); print($2)" "$1"; }
 

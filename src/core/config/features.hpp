@@ -25,7 +25,7 @@ struct Features {
     bool allgather = false;
     bool neighbor = false;
 
-    // Switch-over sizes in bytes. The reasons for these are in docs/measurements.md.
+    // Switch-over sizes in bytes. They come from the table in docs/measurements.md.
     std::int64_t bcast_from = 32 << 10;
     std::int64_t reduce_from = 16 << 10;
     std::int64_t allreduce_from = 128 << 10;

@@ -55,14 +55,16 @@ constexpr auto count_sets = [](auto next, MPI_Session session, MPI_Info info, in
     return MPI_SUCCESS;
 };
 
-// Ours come after MPI's. A length of 0 asks for the length.
+// Ours follow the two that every MPI has, since its others may grow in number and an index must
+// keep its name. A length of 0 asks for the length.
 constexpr auto nth_set = [](auto next, MPI_Session session, MPI_Info info, int index, int *length,
                             char *name) {
-    int own = 0;
-    check(RR_MPI(Session_get_num_psets)(session, info, &own));
-    if (index < own || index >= own + sets->count() || !length)
+    constexpr int first = 2;
+    if (index < first || !length)
         return next(session, info, index, length, name);
-    const std::string text = sets->name(index - own);
+    if (index >= first + sets->count())
+        return next(session, info, index - sets->count(), length, name);
+    const std::string text = sets->name(index - first);
     if (*length > 0)
         name[text.copy(name, *length - 1)] = '\0';
     *length = count_of(text) + 1;
@@ -70,10 +72,12 @@ constexpr auto nth_set = [](auto next, MPI_Session session, MPI_Info info, int i
 };
 
 constexpr auto describe_set = [](auto next, MPI_Session session, const char *name, MPI_Info *info) {
-    const auto members = sets->members(name);
-    check(next(session, members ? world_set : name, info));
-    return members ? RR_MPI(Info_set)(*info, "mpi_size", std::to_string(members->size()).c_str())
-                   : MPI_SUCCESS;
+    const auto members =
+        info && name && starts_with(name, "radixrank:") ? sets->members(name) : std::nullopt;
+    if (!members)
+        return next(session, name, info);
+    check(RR_MPI(Info_create)(info));
+    return RR_MPI(Info_set)(*info, "mpi_size", std::to_string(members->size()).c_str());
 };
 
 } // namespace
