@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 
 namespace radixrank {
 namespace {
@@ -18,7 +19,11 @@ using Partitioner = decltype(&METIS_PartGraphKway);
 
 Partitioner find(MetisMethod method) {
     static void *const library = [] {
-        void *handle = dlmopen(LM_ID_NEWLM, METIS_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+        // libm goes first, since some builds of METIS leave it to the program to link.
+        Lmid_t space = LM_ID_NEWLM;
+        void *handle = dlmopen(space, LIBM_SO, RTLD_NOW | RTLD_LOCAL);
+        if (handle && dlinfo(handle, RTLD_DI_LMID, &space) == 0)
+            handle = dlmopen(space, METIS_LIBRARY, RTLD_NOW | RTLD_LOCAL);
         if (!handle)
             say(std::string("warning: cannot load METIS, so maps will be poorer: ") + dlerror() +
                 "\nKeep " METIS_LIBRARY " where every node finds it.");
