@@ -31,7 +31,10 @@ int status_of(Work work) {
 }
 
 template <const auto &hook>
-constexpr auto guarded = [](auto... a) { return status_of([&]() -> int { return hook(a...); }); };
+constexpr auto guarded = [](auto... a) {
+    // NOLINTNEXTLINE(readability-redundant-parentheses): they are the compiler's own
+    return status_of([&]() -> int { return hook(a...); });
+};
 
 } // namespace radixrank
 

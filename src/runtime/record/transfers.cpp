@@ -95,7 +95,7 @@ constexpr auto one_sided = [](auto next, auto... a) {
     const int status = next(a...);
     if (status != MPI_SUCCESS || !visit.counts)
         return status;
-    const Access access = std::invoke(describe, a...);
+    const Access access = describe(a...); // NOLINT(readability-redundant-parentheses)
     if (access.target == MPI_PROC_NULL)
         return status;
     Account &account = visit.tally.with(windows->world_rank(access.window, access.target));
