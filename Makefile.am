@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include \
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/src -I$(srcdir)/include \
 	$(HWLOC_CFLAGS) $(LIBCONFIG_CFLAGS) $(JSON_CFLAGS) $(YAML_CFLAGS) $(METIS_CFLAGS)
 AM_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS)
 AM_CXXFLAGS = -std=c++17 -fPIC -fvisibility=hidden -ffunction-sections $(WARNINGS)

@@ -7,6 +7,8 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+# Autoconf's default adds -g, which takes a third of the time and nine tenths of the space.
+: "${CFLAGS=-O2}" "${CXXFLAGS=-O2}"
 AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_AWK

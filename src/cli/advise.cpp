@@ -1,8 +1,8 @@
 #include "cli/machine_options.hpp"
 #include "core/advice/automatic.hpp"
-#include "core/advice/briefing.hpp"
 #include "core/base/file.hpp"
-#include "core/formats/map_file.hpp"
+#include "core/order/map_file.hpp"
+#include "tool/reports/advice_report.hpp"
 
 namespace radixrank {
 namespace {
@@ -18,7 +18,7 @@ LevelCosts costs_from(const Arguments &arguments, const std::vector<Level> &leve
     return LevelCosts::usual(levels);
 }
 
-int run(const Arguments &arguments) {
+int run_advise(const Arguments &arguments) {
     const std::string path = arguments.required("recording");
     const int top = arguments.number("--top").value_or(10);
     const auto effort = arguments.has("--effort")
@@ -72,7 +72,7 @@ Command advise_command() {
                 {"--json", "", "print JSON, with all candidates"}},
         {{"After a run with RADIXRANK_RECORD=rec", "radixrank advise rec --html advice.html"},
          {"For a matrix from elsewhere", "radixrank advise bytes.csv --hierarchy 4,2,8"}},
-        run};
+        run_advise};
 }
 
 } // namespace radixrank

@@ -1,10 +1,10 @@
 #include "cli/launch_options.hpp"
 #include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
-#include "core/bench/level_costs.hpp"
-#include "core/formats/table.hpp"
-#include "core/launch/candidates.hpp"
-#include "core/topology/cluster.hpp"
+#include "tool/bench/level_costs.hpp"
+#include "tool/draw/table.hpp"
+#include "tool/launch/candidates.hpp"
+#include "tool/machine/cluster.hpp"
 
 #include <set>
 
@@ -44,7 +44,7 @@ void save_costs(const Arguments &arguments, const Benchmark &benchmark) {
     print(arguments.has("--json") ? costs.json(levels) : aligned(rows));
 }
 
-int run(const Arguments &arguments) {
+int run_bench(const Arguments &arguments) {
     Benchmark b;
     if (!arguments.has("--costs"))
         arguments.required("--comm-size");
@@ -113,7 +113,7 @@ Command bench_command() {
         {{"Groups of 16 in a Slurm job", "radixrank bench --comm-size 16 -- srun --cpu-bind=cores"},
          {"Two orders, one collective", "radixrank bench --comm-size 4 --orders packed spread "
                                         "--collectives alltoall -- mpiexec -n 16"}},
-        run};
+        run_bench};
 }
 
 } // namespace radixrank

@@ -1,10 +1,10 @@
 #include "cli/launch_options.hpp"
 #include "core/base/quantity.hpp"
-#include "core/compare/output_match.hpp"
-#include "core/compare/session.hpp"
-#include "core/launch/candidates.hpp"
 #include "core/order/catalogue.hpp"
 #include "core/order/hierarchy.hpp"
+#include "tool/compare/output_match.hpp"
+#include "tool/compare/session.hpp"
+#include "tool/launch/candidates.hpp"
 
 namespace radixrank {
 namespace {
@@ -103,7 +103,7 @@ std::string lines_to_paste(const Comparison &c, const std::string &order) {
            "\n\nor, between the launcher and the program:\n\n    " + shell_line(variables) + "\n";
 }
 
-int run(const Arguments &arguments) {
+int run_compare(const Arguments &arguments) {
     const Comparison c = comparison_from(arguments);
     const Words orders = known_orders(arguments, c);
     if (arguments.has("--dry-run")) {
@@ -165,7 +165,7 @@ Command compare_command() {
         {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
          {"By LAMMPS's own timer, with an invented level, in half an hour",
           R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"}},
-        run};
+        run_compare};
 }
 
 } // namespace radixrank

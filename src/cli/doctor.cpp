@@ -1,13 +1,13 @@
 #include "cli/launch_options.hpp"
-#include "core/doctor/diagnosis.hpp"
-#include "core/formats/json.hpp"
+#include "core/base/json.hpp"
+#include "tool/doctor/diagnosis.hpp"
 
 #include <array>
 
 namespace radixrank {
 namespace {
 
-int run(const Arguments &arguments) {
+int run_doctor(const Arguments &arguments) {
     const std::string library = library_path(arguments);
     const std::string family = family_of_build(library);
     std::vector<Finding> findings = {examine_build(library), examine_hardware()};
@@ -54,7 +54,7 @@ Command doctor_command() {
         {{"Can the library reach this program?", "radixrank doctor ./app"},
          {"And this one, which loads MPI at run time?",
           "radixrank doctor -- mpiexec -n 2 python3 app.py"}},
-        run};
+        run_doctor};
 }
 
 } // namespace radixrank

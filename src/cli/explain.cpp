@@ -1,8 +1,8 @@
 #include "cli/machine_options.hpp"
-#include "core/draw/machine_picture.hpp"
-#include "core/formats/json.hpp"
-#include "core/formats/report.hpp"
+#include "core/base/json.hpp"
 #include "core/order/metrics.hpp"
+#include "core/plan/report.hpp"
+#include "tool/draw/machine_picture.hpp"
 
 #include <unistd.h>
 
@@ -54,7 +54,7 @@ bool in_colour(const Arguments &arguments) {
            (when == "auto" && isatty(STDOUT_FILENO) != 0 && !std::getenv("NO_COLOR"));
 }
 
-int run(const Arguments &arguments) {
+int run_explain(const Arguments &arguments) {
     const bool colour = in_colour(arguments);
     MachinePicture picture =
         arguments.has("--report") ? picture_of_report(arguments) : picture_of_order(arguments);
@@ -99,7 +99,7 @@ Command explain_command() {
         {{"An order, in the terminal and as a file",
           "radixrank explain --hierarchy 2,2,4 --order 1-0-2 --comm-size 4 --svg order.svg"},
          {"What a run really did", "radixrank explain --report report.json"}},
-        run};
+        run_explain};
 }
 
 } // namespace radixrank

@@ -1,21 +1,21 @@
-#include "core/export/export.hpp"
+#include "tool/export/export.hpp"
 #include "cli/machine_options.hpp"
 #include "core/traffic/matrix_file.hpp"
 
 namespace radixrank {
 namespace {
 
-int run(const Arguments &arguments) {
+int run_export(const Arguments &arguments) {
     const ExportFormat &format = export_format(arguments.required("--format"));
     const Cluster cluster = cluster_from(arguments);
     const Layout layout = cluster.layout();
     const Map map = to_file_order(map_from(arguments, cluster, layout),
                                   slots_of_file(layout, cluster.block_launch()));
-    Placement placement{map, cluster.seats_of_a_node(), hosts_from(arguments, cluster.nodes()),
-                        !arguments.has("--no-bind"), machine_from(arguments)};
+    ExportRequest request{map, cluster.seats_of_a_node(), hosts_from(arguments, cluster.nodes()),
+                          !arguments.has("--no-bind"), machine_from(arguments)};
     if (arguments.has("--gpu-matrix"))
-        placement.gpu_traffic = read_matrix(arguments.text("--gpu-matrix"), cluster.size());
-    const Export result = format.write(placement);
+        request.gpu_traffic = read_matrix(arguments.text("--gpu-matrix"), cluster.size());
+    const Export result = format.write(request);
     print(result.text);
     if (!result.advice.empty())
         say(result.advice);
@@ -47,7 +47,7 @@ Command export_command() {
          {"A rankfile for two nodes like this one",
           "radixrank export --topology here --nodes 2 --order spread --format rankfile --hosts "
           "a,b"}},
-        run};
+        run_export};
 }
 
 } // namespace radixrank

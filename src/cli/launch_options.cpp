@@ -4,7 +4,7 @@
 #include "core/base/quantity.hpp"
 #include "core/config/environment.hpp"
 #include "core/config/settings.hpp"
-#include "core/launch/candidates.hpp"
+#include "tool/launch/candidates.hpp"
 
 #include <filesystem>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "core/launch/probe.hpp"
+#include "tool/launch/probe.hpp"
 
 namespace radixrank {
 

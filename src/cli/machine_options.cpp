@@ -1,7 +1,7 @@
 #include "cli/machine_options.hpp"
 
-#include "core/formats/host_list.hpp"
-#include "core/placement/plan.hpp"
+#include "core/network/host_list.hpp"
+#include "core/order/order_spec.hpp"
 
 namespace radixrank {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "core/placement/site.hpp"
-#include "core/topology/cluster.hpp"
+#include "core/mapping/target.hpp"
 #include "core/traffic/recording.hpp"
+#include "tool/machine/cluster.hpp"
 
 namespace radixrank {
 

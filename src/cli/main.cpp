@@ -1,7 +1,7 @@
 // Picks the subcommand, parses its options, and turns errors into messages and exit statuses.
 #include "cli/command.hpp"
-#include "core/formats/table.hpp"
-#include "core/launch/process.hpp"
+#include "tool/draw/table.hpp"
+#include "tool/launch/process.hpp"
 
 #include <CLI/CLI.hpp>
 

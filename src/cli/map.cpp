@@ -1,13 +1,13 @@
 #include "cli/machine_options.hpp"
-#include "core/advice/mapping_job.hpp"
 #include "core/base/file.hpp"
-#include "core/formats/map_file.hpp"
+#include "core/order/map_file.hpp"
 #include "core/traffic/matrix_file.hpp"
+#include "tool/map/mapping_job.hpp"
 
 namespace radixrank {
 namespace {
 
-int run(const Arguments &arguments) {
+int run_map(const Arguments &arguments) {
     const MapperOptions options{
         from_source("--effort",
                     [&] { return parse_effort(arguments.text("--effort", "default")); }),
@@ -68,7 +68,7 @@ Command map_command() {
          {"By a fabric's real routes",
           "radixrank map --hierarchy 64,12 --matrix rec --network fabric.txt --routes ibroute "
           "--hosts 'node[001-064]' --output job.map"}},
-        run};
+        run_map};
 }
 
 } // namespace radixrank

@@ -1,10 +1,10 @@
 #include "cli/machine_options.hpp"
+#include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
-#include "core/export/distribution.hpp"
-#include "core/formats/json.hpp"
-#include "core/formats/table.hpp"
 #include "core/order/catalogue.hpp"
 #include "core/order/order_spec.hpp"
+#include "tool/draw/table.hpp"
+#include "tool/export/distribution.hpp"
 
 namespace radixrank {
 namespace {
@@ -60,7 +60,7 @@ std::string as_table(const Cluster &cluster, int group_size, std::vector<Listing
            aligned(rows);
 }
 
-int run(const Arguments &arguments) {
+int run_orders(const Arguments &arguments) {
     const Cluster cluster = cluster_from(arguments);
     const int depth = count_of(cluster.levels());
     const int group_size = group_size_from(arguments, cluster.levels(), cluster.size());
@@ -97,7 +97,7 @@ Command orders_command() {
         {{"Two nodes of two sockets of four cores, in groups of four",
           "radixrank orders --hierarchy 2,2,4 --comm-size 4"},
          {"Sixteen nodes like this one", "radixrank orders --topology here --nodes 16 --json"}},
-        run};
+        run_orders};
 }
 
 } // namespace radixrank

@@ -3,7 +3,7 @@
 namespace radixrank {
 namespace {
 
-int run(const Arguments &arguments) {
+int run_launch_line(const Arguments &arguments) {
     const Probe probe = probe_from(arguments);
     const Launch launch = inject(probe.launch, probe.library, probe.settings);
     if (!arguments.has("--dry-run"))
@@ -39,7 +39,7 @@ Command run_command() {
           "radixrank run --record rec -- mpiexec -n 16 ./app"},
          {"By level names, which fit any machine",
           "radixrank run --order socket,node,core --verbose -- srun --cpu-bind=cores ./app"}},
-        run};
+        run_launch_line};
 }
 
 } // namespace radixrank

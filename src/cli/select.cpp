@@ -1,7 +1,7 @@
 #include "cli/machine_options.hpp"
-#include "core/export/bindings.hpp"
-#include "core/formats/json.hpp"
+#include "core/base/json.hpp"
 #include "core/order/order_spec.hpp"
+#include "tool/export/bindings.hpp"
 
 namespace radixrank {
 namespace {
@@ -37,7 +37,7 @@ std::string formatted(const std::string &format, const std::vector<Seat> &seats)
                 "Write list, map_cpu, mask_cpu or hydra.");
 }
 
-int run(const Arguments &arguments) {
+int run_select(const Arguments &arguments) {
     arguments.required("--procs");
     const int ranks = arguments.number("--procs").value_or(1);
     const NodeSlots slots = slots_from(arguments, ranks);
@@ -85,7 +85,7 @@ Command select_command() {
          {"Masks for four ranks of two cores, clear of core 0",
           "radixrank select --hierarchy 2,8 --order spread --procs 4 --cores-per-rank 2 --reserved "
           "0 --format mask_cpu"}},
-        run};
+        run_select};
 }
 
 } // namespace radixrank

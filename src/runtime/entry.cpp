@@ -1,13 +1,13 @@
 // The runtime's one exported function, and what start-up leads to.
+#include "abi/runtime_interface.h"
 #include "core/base/error.hpp"
 #include "runtime/collectives/dispatch.hpp"
 #include "runtime/communicators/creation.hpp"
 #include "runtime/communicators/hsplit.hpp"
 #include "runtime/communicators/sessions.hpp"
-#include "runtime/hooks.hpp"
+#include "runtime/mpi/hooks.hpp"
 #include "runtime/record/recorder.hpp"
-#include "runtime/start/conversation.hpp"
-#include "shim/runtime_abi.h"
+#include "runtime/startup/conversation.hpp"
 
 #include <atomic>
 

@@ -1,21 +1,12 @@
 #include "shim/compatibility.h"
 
+#include "abi/mpi_family.h"
 #include "shim/lookup.h"
 #include "shim/message.h"
-#include "shim/mpi_abi.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/* A symbol that belongs to the ABI, so that every derivative of that MPI has it. */
-#ifdef OPEN_MPI
-#define ABI_NAME "Open MPI"
-#define ABI_SYMBOL "ompi_mpi_comm_world"
-#else
-#define ABI_NAME "MPICH"
-#define ABI_SYMBOL "MPIR_Dup_fn"
-#endif
 
 #define REBUILD "Build radixrank with that MPI's compiler: ./configure MPICC=/path/to/its/mpicc"
 
@@ -37,11 +28,12 @@ void rr_stop_if_foreign_mpi(void) {
     if (checked || !rr_has_real_mpi())
         return;
     checked = true;
-    if (rr_find_next(ABI_SYMBOL))
+    if (rr_find_next(RR_FAMILY_SYMBOL))
         return;
     /* Asking MPI for the rank would take a handle. */
     if (launched_as_first_rank())
-        rr_say("this libradixrank.so was built for " ABI_NAME ", but the program uses another MPI "
+        rr_say("this libradixrank.so was built for " RR_FAMILY_TITLE
+               ", but the program uses another MPI "
                "(%s).\n" REBUILD,
                rr_object_path(rr_find_next("PMPI_Init")));
     /* Initialising holds the other ranks until the message is out. */

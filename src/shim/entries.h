@@ -2,7 +2,7 @@
 #ifndef RADIXRANK_SHIM_ENTRIES_H
 #define RADIXRANK_SHIM_ENTRIES_H
 
-#include "shim/mpi_abi.h"
+#include "abi/mpi_family.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

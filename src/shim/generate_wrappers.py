@@ -2,7 +2,7 @@
 
 A few others are wrapped too, so that the runtime can hook them.
 
-Usage: generate_wrappers.py PREPROCESSED_HEADER > wrappers.c
+Usage: PYTHONPATH=src generate_wrappers.py PREPROCESSED_HEADER > wrappers.c
 
 Runs under Python 3.6, which login nodes still have.
 """
@@ -10,6 +10,8 @@ Runs under Python 3.6, which login nodes still have.
 import re
 import sys
 from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
+
+from abi.private_entry_points import private_entry_points
 
 
 class Parameter(NamedTuple):
@@ -49,45 +51,7 @@ FIRST_ARGUMENT = {
     "MPI_Attr_put": "rr_attribute_owner(e, a0, a1)",
 }
 
-# Entry points below the C interface that language bindings call. A parameter is `type` or
-# `type=expression`, where $ stands for the parameter and $N for the Nth.
-MPICH_PRIVATE = {
-    "int MPII_Comm_get_attr": "MPI_Comm=rr_swap(e, $); int; void *; int *; int",
-    "int MPII_Comm_set_attr": "MPI_Comm=rr_attribute_owner(e, $, $1); int; void *; int",
-    "void MPII_Keyval_set_proxy": (
-        "int; rr_function=rr_callback(e, $, RR_KEYVAL_PROXY);"
-        "rr_function=rr_callback(e, $, RR_KEYVAL_PROXY)"
-    ),
-    "void MPII_Errhandler_set_cxx": (
-        "MPI_Errhandler; rr_function=rr_callback(e, $, RR_HANDLER_PROXY)"
-    ),
-}
-OPEN_MPI_CXX = {
-    "int ompi_mpi_cxx_comm_copy_attr_intercept": (
-        "MPI_Comm=rr_unswap($); int; void *; void *; void *; int *; MPI_Comm"
-    ),
-    "int ompi_mpi_cxx_comm_delete_attr_intercept": "MPI_Comm=rr_unswap($); int; void *; void *",
-    "void ompi_mpi_cxx_comm_errhandler_invoke": (
-        "MPI_Comm *=&(MPI_Comm){rr_unswap(*$)}; int *; const char *; void *"
-    ),
-}
 
-# Open MPI's Fortran bindings reach attributes and handlers without calling the C interface.
-_CALLBACK = "rr_function=rr_callback(e, $, RR_FORTRAN_HANDLE)"
-_GET = "MPI_Fint *=rr_fortran_attribute_home(e, $, *$1); MPI_Fint *; void *; void *; void *"
-_SET = "MPI_Fint *=rr_fortran_swap(e, $); void *; void *; void *"
-_KEYVAL = f"{_CALLBACK}; {_CALLBACK}; void *; void *; void *"
-_HANDLER = f"{_CALLBACK}; void *; void *"
-OPEN_MPI_FORTRAN = {
-    "comm_get_attr": _GET,
-    "attr_get": _GET,
-    "comm_set_attr": _SET,
-    "attr_put": _SET,
-    "comm_create_keyval": _KEYVAL,
-    "keyval_create": _KEYVAL,
-    "comm_create_errhandler": _HANDLER,
-    "errhandler_create": _HANDLER,
-}
 
 
 def drop_attributes(text: str) -> str:
@@ -166,16 +130,7 @@ def table_parameters(row: str) -> List[Parameter]:
     return parameters
 
 
-def private_functions(open_mpi: bool) -> Iterator[Function]:
-    for head, row in (OPEN_MPI_CXX if open_mpi else MPICH_PRIVATE).items():
-        result, name = head.split()
-        yield Function(result, table_parameters(row), [(name, None)])
-    for stem, row in OPEN_MPI_FORTRAN.items() if open_mpi else ():
-        symbols: List[Tuple[str, Optional[str]]] = [(f"ompi_{stem}_f", None)]
-        for name in (f"mpi_{stem}", f"mpi_{stem}_", f"mpi_{stem}__", f"MPI_{stem.upper()}"):
-            twin = ("P" if name.isupper() else "p") + name
-            symbols += [(name, twin), (twin, None)]
-        yield Function("void", table_parameters(row), symbols)
+
 
 
 def wrapper(function: Function, symbol: str, index: int) -> str:
@@ -210,7 +165,8 @@ def generate(header: str) -> str:
     functions = list(public_functions(statements(header)))
     if not any(name == "MPI_Send" for f in functions for name, _ in f.symbols):
         raise ValueError("the header declares no MPI_Send")
-    functions += private_functions("ompi_communicator_t" in header)
+    for point in private_entry_points(header):
+        functions.append(Function(point.result, table_parameters(point.parameters), point.symbols))
     bodies: List[str] = []
     entries = []
     for function in functions:

@@ -4,7 +4,7 @@
 #include "shim/message.h"
 #include "shim/world.h"
 
-/* After mpi_abi.h, which must be the one to include mpi.h. */
+/* After mpi_family.h, which must be the one to include mpi.h. */
 #include "radixrank.h"
 
 RR_EXPORT const char *radixrank_version(void) { return PACKAGE_VERSION; }
@@ -50,39 +50,31 @@ RR_EXPORT int radixrank_comm_reorder(MPI_Comm comm, const char *order, MPI_Comm 
     return CALL(reorder, comm, order, newcomm);
 }
 
-#ifdef OPEN_MPI
-#define FROM_FORTRAN(type, handle) RR_MPI(type##_f2c)(handle)
-#define TO_FORTRAN(comm) RR_MPI(Comm_c2f)(comm)
-#else
-#define FROM_FORTRAN(type, handle) ((MPI_##type)(handle))
-#define TO_FORTRAN(comm) ((MPI_Fint)(comm))
-#endif
-
 RR_EXPORT int radixrank_fortran_hsplit(MPI_Fint comm, int key, MPI_Fint info, MPI_Fint *newcomm,
                                        MPI_Fint *rootscomm) {
     MPI_Comm part = MPI_COMM_NULL;
     MPI_Comm roots = MPI_COMM_NULL;
-    int status = CALL(hsplit, FROM_FORTRAN(Comm, comm), key, FROM_FORTRAN(Info, info), &part,
+    int status = CALL(hsplit, RR_COMM_FROM_FORTRAN(comm), key, RR_INFO_FROM_FORTRAN(info), &part,
                       rootscomm ? &roots : NULL);
-    *newcomm = TO_FORTRAN(part);
+    *newcomm = RR_COMM_TO_FORTRAN(part);
     if (rootscomm)
-        *rootscomm = TO_FORTRAN(roots);
+        *rootscomm = RR_COMM_TO_FORTRAN(roots);
     return status;
 }
 
 RR_EXPORT int radixrank_fortran_get_hlevel_info(MPI_Fint comm, int *num_comms, int *index,
                                                 const char **type) {
-    return CALL(get_hlevel_info, FROM_FORTRAN(Comm, comm), num_comms, index, type);
+    return CALL(get_hlevel_info, RR_COMM_FROM_FORTRAN(comm), num_comms, index, type);
 }
 
 RR_EXPORT int radixrank_fortran_get_min_hlevel(MPI_Fint comm, int nranks, const int ranks[],
                                                const char **type) {
-    return CALL(get_min_hlevel, FROM_FORTRAN(Comm, comm), nranks, ranks, type);
+    return CALL(get_min_hlevel, RR_COMM_FROM_FORTRAN(comm), nranks, ranks, type);
 }
 
 RR_EXPORT int radixrank_fortran_reorder(MPI_Fint comm, const char *order, MPI_Fint *newcomm) {
     MPI_Comm reordered = MPI_COMM_NULL;
-    int status = CALL(reorder, FROM_FORTRAN(Comm, comm), order, &reordered);
-    *newcomm = TO_FORTRAN(reordered);
+    int status = CALL(reorder, RR_COMM_FROM_FORTRAN(comm), order, &reordered);
+    *newcomm = RR_COMM_TO_FORTRAN(reordered);
     return status;
 }

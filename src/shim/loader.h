@@ -2,7 +2,7 @@
 #ifndef RADIXRANK_SHIM_LOADER_H
 #define RADIXRANK_SHIM_LOADER_H
 
-#include "shim/runtime_abi.h"
+#include "abi/runtime_interface.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "shim/lookup.h"
 
-#include "shim/mpi_abi.h"
+#include "abi/mpi_family.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,6 +1,6 @@
 #include "shim/message.h"
 
-#include "shim/mpi_abi.h"
+#include "abi/mpi_family.h"
 
 #include <signal.h>
 #include <stdarg.h>

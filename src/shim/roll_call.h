@@ -2,7 +2,7 @@
 #ifndef RADIXRANK_SHIM_ROLL_CALL_H
 #define RADIXRANK_SHIM_ROLL_CALL_H
 
-#include "shim/mpi_abi.h"
+#include "abi/mpi_family.h"
 
 #include <stdbool.h>
 

@@ -2,7 +2,7 @@
 #ifndef RADIXRANK_SHIM_START_H
 #define RADIXRANK_SHIM_START_H
 
-#include "shim/mpi_abi.h"
+#include "abi/mpi_family.h"
 
 /* Reorders the world as the settings ask, leaves it alone, or ends the job. */
 void rr_start(void);

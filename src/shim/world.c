@@ -6,11 +6,7 @@ struct rr_world rr_world;
 static int lineage_keyval = MPI_KEYVAL_INVALID;
 static int (*get_attribute)(MPI_Comm, int, void *, int *);
 static MPI_Comm null_comm;
-#ifdef OPEN_MPI
 static MPI_Comm (*comm_from_fortran)(MPI_Fint);
-#else
-#define comm_from_fortran(handle) ((MPI_Comm)(handle))
-#endif
 
 static bool is_predefined(int keyval) {
 #ifdef MPI_FT
@@ -68,16 +64,13 @@ MPI_Comm rr_attribute_owner(const struct rr_entry *e, MPI_Comm comm, int keyval)
 
 static int delete_attributes(MPI_Comm comm) {
     int status = MPI_SUCCESS;
-#ifdef OPEN_MPI
-    (void)comm;
-#else
+
     for (int i = keyval_count() - 1; i >= 0 && status == MPI_SUCCESS; i--) {
         void *value = NULL;
         int found = 0;
         if (get_attribute(comm, keyvals[i], &value, &found) == MPI_SUCCESS && found)
             status = RR_MPI(Comm_delete_attr)(comm, keyvals[i]);
     }
-#endif
     return status;
 }
 
@@ -107,21 +100,13 @@ static int release(MPI_Comm comm, int keyval, void *value, void *state) {
     RR_MPI(Comm_free_keyval)(&lineage_keyval);
     /* Some remembered keyvals no longer exist, and a callback's failure is MPI's to judge. */
     RR_MPI(Comm_set_errhandler)(reordered, MPI_ERRORS_RETURN);
-    int status = delete_attributes(reordered);
+    int status = RR_REQUESTS_DELAY_ATTRIBUTE_DELETION ? delete_attributes(reordered) : MPI_SUCCESS;
     if (status == MPI_SUCCESS)
         status = RR_MPI(Comm_free)(&reordered);
     rr_world.active = false;
     for (size_t i = 0; i < rr_entry_count; i++)
         rr_entries[i].to = rr_entries[i].from;
     return status;
-}
-
-static MPI_Fint to_fortran(MPI_Comm comm) {
-#ifdef OPEN_MPI
-    return RR_MPI(Comm_c2f)(comm);
-#else
-    return (MPI_Fint)comm;
-#endif
 }
 
 void rr_world_adopt(MPI_Comm reordered) {
@@ -133,9 +118,7 @@ void rr_world_adopt(MPI_Comm reordered) {
 
     null_comm = MPI_COMM_NULL;
     get_attribute = RR_MPI(Comm_get_attr);
-#ifdef OPEN_MPI
-    comm_from_fortran = RR_MPI(Comm_f2c);
-#endif
+    comm_from_fortran = RR_COMM_FROM_FORTRAN;
     RR_MPI(Comm_create_keyval)(copy_always, delete_nothing, &lineage_keyval, NULL);
     RR_MPI(Comm_set_attr)(reordered, lineage_keyval, NULL);
 
@@ -147,6 +130,6 @@ void rr_world_adopt(MPI_Comm reordered) {
     rr_world = (struct rr_world){.active = true,
                                  .real = real,
                                  .reordered = reordered,
-                                 .fortran_real = to_fortran(real),
-                                 .fortran_reordered = to_fortran(reordered)};
+                                 .fortran_real = RR_COMM_TO_FORTRAN(real),
+                                 .fortran_reordered = RR_COMM_TO_FORTRAN(reordered)};
 }

@@ -83,10 +83,10 @@ std::vector<int> moore_neighbours(int rank, int size) {
 
 class Bench {
 public:
-    Bench(const Layout &layout, const Order &order) : roster_{layout, Map(layout, order)} {
-        MPI_Comm_split(MPI_COMM_WORLD, 0, roster_.map.ranks_by_slot()[rank_in(MPI_COMM_WORLD)],
+    Bench(const Layout &layout, const Order &order) : placement_{layout, Map(layout, order)} {
+        MPI_Comm_split(MPI_COMM_WORLD, 0, placement_.map.ranks_by_slot()[rank_in(MPI_COMM_WORLD)],
                        &own_.comm);
-        team_ = Team::assemble(own_.comm, roster_);
+        team_ = Team::assemble(own_.comm, placement_);
         peers_ = moore_neighbours(rank_in(own_.comm), layout.size());
 #ifndef SMPI_H // SimGrid has no graph topologies
         const std::vector<int> weights(peers_.size(), 1);
@@ -133,10 +133,11 @@ public:
              {[&] { their_neighbours(own, received); },
               [&] { neighbourhood_->run(sent, received, nullptr); }, Collective::bcast}}};
         const auto &[theirs, ours, collective] = calls.at(name);
-        const bool used = name == "neighbor"
-                              ? own.bytes() <= Features().neighbor_up_to
-                              : runs_ours(collective, own.bytes(),
-                                          Situation::of(roster_, is_open_mpi), Features());
+        const bool used =
+            name == "neighbor"
+                ? own.bytes() <= Features().neighbor_up_to
+                : runs_ours(collective, own.bytes(),
+                            Situation::of(placement_, RR_LARGE_ALLGATHER_IS_RING), Features());
         const auto [before, after] = race(theirs, ours, seconds, comm);
         if (rank_in(comm) == 0)
             std::printf("%-9s %-6s %8d B  MPI %10.1f us  ours %10.1f us  ratio %5.2f  %s\n",
@@ -160,7 +161,7 @@ private:
 #endif
     }
 
-    Roster roster_;
+    Placement placement_;
     OwnedComm own_;
     OwnedComm graph_;
     std::unique_ptr<Team> team_;

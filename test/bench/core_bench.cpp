@@ -3,7 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
 #include "core/mapping/grid.hpp"
-#include "core/placement/plan.hpp"
+#include "core/plan/plan.hpp"
 #include "core/topology/machine.hpp"
 
 #include <chrono>

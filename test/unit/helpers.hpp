@@ -3,7 +3,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/formats/host_list.hpp"
+#include "core/network/host_list.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/order/map.hpp"
 #include "core/traffic/traffic.hpp"

@@ -3,7 +3,7 @@
 
 #include "core/advice/model.hpp"
 #include "core/mapping/mapper.hpp"
-#include "core/placement/site.hpp"
+#include "core/mapping/target.hpp"
 
 namespace radixrank {
 

@@ -1,6 +1,6 @@
 #include "core/advice/automatic.hpp"
 
-#include "core/formats/json.hpp"
+#include "core/base/json.hpp"
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 #include "core/advice/costs.hpp"
 
+#include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
-#include "core/formats/json.hpp"
 
 namespace radixrank {
 

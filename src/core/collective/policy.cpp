@@ -4,12 +4,13 @@
 
 namespace radixrank {
 
-Situation Situation::of(const Roster &roster, bool open_mpi) {
-    const Layout &layout = roster.layout;
-    const auto &ranks = roster.map.ranks_by_slot();
+Situation Situation::of(const Placement &placement, bool large_allgather_is_ring) {
+    const Layout &layout = placement.layout;
+    const auto &ranks = placement.map.ranks_by_slot();
     const auto nodes = layout.node_starts();
     const int size = layout.size();
-    Situation situation{size, count_of(nodes) - 1, false, true, (size & (size - 1)) == 0, open_mpi};
+    Situation situation{size, count_of(nodes) - 1,      false,
+                        true, (size & (size - 1)) == 0, large_allgather_is_ring};
     for (int node = 0; node < situation.nodes; node++)
         for (int slot = nodes[node]; slot < nodes[node + 1]; slot++)
             situation.cyclic =
@@ -44,7 +45,8 @@ bool runs_ours(Collective collective, std::int64_t bytes, const Situation &situa
     if (collective != Collective::allgather)
         return collective == Collective::bcast || !situation.packed;
     // Its recursive doubling suits cyclic ones, but MPICH turns to a ring for large results.
-    return !situation.cyclic || (!situation.open_mpi && bytes * situation.size >= 512 * 1024);
+    return !situation.cyclic ||
+           (situation.large_allgather_is_ring && bytes * situation.size >= 512 * 1024);
 }
 
 } // namespace radixrank

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/config/features.hpp"
-#include "core/placement/atlas.hpp"
+#include "core/order/placement.hpp"
 
 namespace radixrank {
 
@@ -10,14 +10,14 @@ enum class Collective { bcast, reduce, allreduce, allgather };
 
 // Of a communicator.
 struct Situation {
-    static Situation of(const Roster &roster, bool open_mpi);
+    static Situation of(const Placement &placement, bool large_allgather_is_ring);
 
     int size = 0;
     int nodes = 0;
     bool layered = false; // more than one level divides it
     bool packed = false;  // the ranks of each node, and of each switch, are consecutive
     bool cyclic = false;  // the ranks go round the nodes, and their number is a power of two
-    bool open_mpi = false;
+    bool large_allgather_is_ring = false;
 };
 
 // `bytes` is what one rank gives. This is the part of runs_ours that needs no look at the

@@ -2,7 +2,7 @@
 
 #include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
-#include "core/formats/host_list.hpp"
+#include "core/network/host_list.hpp"
 
 namespace radixrank {
 namespace {

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/order/hierarchy.hpp"
+#include "core/order/map_file.hpp"
 
 #include <climits>
 
@@ -192,6 +193,20 @@ Order OrderSpec::resolve(const std::vector<Level> &levels, const Blindness &blin
         throw Error(cause + ", because the ranks are not bound to cores.", how_to_bind);
     throw Error(cause + ".", "Write an order like " + Order::spread(depth).text() +
                                  ", or use level names, which fit any machine.");
+}
+
+Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness) {
+    if (spec.kind == Kind::none)
+        return Map::identity(layout.size());
+    if (spec.kind == Kind::automatic)
+        throw Error(
+            "only a running job can choose by itself.",
+            "Run `radixrank advise RECORDING --output MAPFILE`, and write file:MAPFILE here.");
+    if (spec.kind == Kind::random)
+        return Map::random(layout.size(), spec.seed);
+    if (spec.kind == Kind::file)
+        return read_map_file(spec.path, layout.size());
+    return {layout, spec.resolve(layout.levels(), blindness)};
 }
 
 std::string order_names(const Order &order, const std::vector<Level> &levels) {

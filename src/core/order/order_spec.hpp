@@ -1,8 +1,7 @@
 // What a user may write for an order.
 #pragma once
 
-#include "core/order/level.hpp"
-#include "core/order/order.hpp"
+#include "core/order/map.hpp"
 
 #include <cstdint>
 
@@ -35,6 +34,10 @@ struct OrderSpec {
     std::uint64_t seed = 0;
     std::string path;
 };
+
+// The map that a spec gives; for `none`, that of a block launch. `auto` is refused, and so are
+// names that `blindness` rules out.
+Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness = {});
 
 // The order by level names ("socket,node,core"); empty if a level has none.
 std::string order_names(const Order &order, const std::vector<Level> &levels);

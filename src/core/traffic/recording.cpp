@@ -1,7 +1,7 @@
 #include "core/traffic/recording.hpp"
 
+#include "core/base/json.hpp"
 #include "core/base/random.hpp"
-#include "core/formats/json.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/traffic/matrix_file.hpp"
 

@@ -1,6 +1,6 @@
 #include "runtime/collectives/buffer.hpp"
 
-#include "runtime/device_memory.hpp"
+#include "runtime/mpi/device_memory.hpp"
 
 #include <cstring>
 
@@ -9,7 +9,7 @@ namespace {
 
 bool is_predefined(MPI_Datatype type) {
     int combiner = 0;
-#if MPI_VERSION >= 4
+#if RR_HAS_LARGE_COUNTS
     MPI_Count counts[4];
     check(RR_MPI(Type_get_envelope_c)(type, &counts[0], &counts[1], &counts[2], &counts[3],
                                       &combiner));

@@ -1,7 +1,7 @@
 // The program's buffers, whatever their datatypes.
 #pragma once
 
-#include "runtime/mpi.hpp"
+#include "runtime/mpi/calls.hpp"
 
 namespace radixrank {
 

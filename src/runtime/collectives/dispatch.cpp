@@ -4,11 +4,11 @@
 
 #include "core/base/text.hpp"
 #include "core/collective/policy.hpp"
-#include "runtime/attribute.hpp"
 #include "runtime/collectives/neighbourhood.hpp"
-#include "runtime/device_memory.hpp"
-#include "runtime/hooks.hpp"
-#include "runtime/members.hpp"
+#include "runtime/mpi/attribute.hpp"
+#include "runtime/mpi/device_memory.hpp"
+#include "runtime/mpi/hooks.hpp"
+#include "runtime/mpi/members.hpp"
 
 #include <atomic>
 #include <climits>
@@ -30,17 +30,17 @@ struct Helpers {
     ~Helpers() { teams -= team ? 1 : 0; }
 
     Team *team_for(MPI_Comm comm) {
-        if (roster) {
-            team = Team::assemble(comm, *roster, teams < most_teams);
+        if (placement) {
+            team = Team::assemble(comm, *placement, teams < most_teams);
             teams += team ? 1 : 0;
-            roster.reset();
+            placement.reset();
             has_gpus = team && greatest_in(team->twin.comm, may_use_gpus()) != 0;
         }
         return team.get();
     }
 
     Situation situation;
-    std::optional<Roster> roster; // until the team has been tried for
+    std::optional<Placement> placement; // until the team has been tried for
     std::unique_ptr<Team> team;
     bool has_gpus = false;
     std::map<std::pair<MPI_Op, MPI_Datatype>, bool> fitting; // of MPI's own operations
@@ -58,10 +58,10 @@ Helpers &helpers_of(MPI_Comm comm) {
         return *known;
     auto helpers = std::make_unique<Helpers>();
     if (const auto members = Members::of(comm)) {
-        const Roster roster = members->roster();
-        helpers->situation = Situation::of(roster, is_open_mpi);
+        const Placement placement = members->placement();
+        helpers->situation = Situation::of(placement, RR_LARGE_ALLGATHER_IS_RING);
         if (helpers->situation.nodes > 1)
-            helpers->roster = roster;
+            helpers->placement = placement;
     }
     return Attribute<Helpers>::set(comm, std::move(helpers));
 }

@@ -1,7 +1,7 @@
 #include "runtime/collectives/neighbourhood.hpp"
 
 #include "core/base/text.hpp"
-#include "runtime/device_memory.hpp"
+#include "runtime/mpi/device_memory.hpp"
 
 #include <cstring>
 
@@ -45,7 +45,7 @@ Neighbourhood::Neighbourhood(Team &team, std::vector<int> sources, std::vector<i
     std::map<int, int> seen;
     for (const int rank : destinations_)
         ordinals_.push_back(seen[rank]++);
-    const Layout &layout = team.roster.layout;
+    const Layout &layout = team.placement.layout;
     const auto stages =
         plan_combining(sources_, destinations_,
                        {team.rank_at(team.slot),

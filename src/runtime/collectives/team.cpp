@@ -4,12 +4,12 @@
 
 namespace radixrank {
 
-Team::Team(const Roster &members, int rank)
-    : roster(members), slot(members.map.slots_by_rank()[rank]), tree(members.layout, slot),
+Team::Team(const Placement &members, int rank)
+    : placement(members), slot(members.map.slots_by_rank()[rank]), tree(members.layout, slot),
       slots_(members.map.slots_by_rank()) {}
 
-std::unique_ptr<Team> Team::assemble(MPI_Comm comm, const Roster &roster, bool willing) {
-    std::unique_ptr<Team> team(new Team(roster, rank_in(comm)));
+std::unique_ptr<Team> Team::assemble(MPI_Comm comm, const Placement &placement, bool willing) {
+    std::unique_ptr<Team> team(new Team(placement, rank_in(comm)));
     const QuietErrors quiet(comm);
     // Not a duplicate, which would run the program's attribute callbacks.
     if (RR_MPI(Comm_split)(comm, 0, team->slot, &team->twin.comm) != MPI_SUCCESS)
@@ -22,7 +22,7 @@ std::unique_ptr<Team> Team::assemble(MPI_Comm comm, const Roster &roster, bool w
 const Team::Lineup &Team::lineup(Pattern pattern) {
     const auto [entry, fresh] = lineups_.try_emplace(pattern);
     if (fresh) {
-        const Map map = order_for(pattern, roster.layout);
+        const Map map = order_for(pattern, placement.layout);
         entry->second = {map.slots_by_rank(), map.ranks_by_slot()[slot]};
     }
     return entry->second;

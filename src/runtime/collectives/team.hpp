@@ -3,7 +3,7 @@
 
 #include "core/collective/heuristics.hpp"
 #include "core/collective/tree.hpp"
-#include "core/placement/atlas.hpp"
+#include "core/order/placement.hpp"
 #include "runtime/collectives/buffer.hpp"
 
 #include <map>
@@ -16,11 +16,12 @@ namespace radixrank {
 class Team {
 public:
     // Collective. Null on every member if MPI has no communicator to spare, or one is not willing.
-    static std::unique_ptr<Team> assemble(MPI_Comm comm, const Roster &roster, bool willing = true);
+    static std::unique_ptr<Team> assemble(MPI_Comm comm, const Placement &placement,
+                                          bool willing = true);
 
-    int size() const { return roster.map.size(); }
+    int size() const { return placement.map.size(); }
     int slot_of(int rank) const { return slots_[rank]; }
-    int rank_at(int at) const { return roster.map.ranks_by_slot()[at]; }
+    int rank_at(int at) const { return placement.map.ranks_by_slot()[at]; }
 
     // The slots in a pattern's order, and this process's place among them.
     struct Lineup {
@@ -36,14 +37,14 @@ public:
     MPI_Request receive(const Buffer &data, int from, int tag = 0) const;
     static void wait(std::vector<MPI_Request> &requests);
 
-    const Roster roster;
+    const Placement placement;
     const int slot;
     const Tree tree;
     const Datatype bytes{MPI_BYTE};
     OwnedComm twin;
 
 private:
-    Team(const Roster &members, int rank);
+    Team(const Placement &members, int rank);
 
     std::vector<int> slots_; // by rank
     std::map<Pattern, Lineup> lineups_;

@@ -1,9 +1,11 @@
 #include "runtime/communicators/creation.hpp"
 
-#include "core/placement/plan.hpp"
+#include "core/order/order_spec.hpp"
 #include "runtime/communicators/hsplit.hpp"
 #include "runtime/communicators/renumber.hpp"
 #include "runtime/communicators/topologies.hpp"
+
+#include <algorithm>
 
 namespace radixrank {
 namespace {
@@ -32,12 +34,12 @@ int apply_rules(const char *call, MPI_Comm *made) {
     const OrderSpec spec = rule == book->rules.end() ? OrderSpec() : OrderSpec::parse(rule->order);
     if (spec.kind == OrderSpec::Kind::none)
         return MPI_SUCCESS;
-    const Roster roster = members->roster();
-    const Map map = map_of(spec, roster.layout);
+    const Placement placement = members->placement();
+    const Map map = map_of(spec, placement.layout);
     OwnedComm unmoved;
-    if (!(map == roster.map))
+    if (!(map == placement.map))
         unmoved.comm =
-            std::exchange(*made, renumbered(*made, new_ranks(roster, map)[rank_in(*made)]));
+            std::exchange(*made, renumbered(*made, placement.ranks_under(map)[rank_in(*made)]));
     return MPI_SUCCESS;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/config/features.hpp"
-#include "runtime/hooks.hpp"
+#include "runtime/mpi/hooks.hpp"
 
 #include <map>
 #include <mutex>

@@ -2,10 +2,10 @@
 
 #include "core/base/text.hpp"
 #include "radixrank.h"
-#include "runtime/attribute.hpp"
 #include "runtime/communicators/renumber.hpp"
-#include "runtime/hooks.hpp"
-#include "runtime/start/conversation.hpp"
+#include "runtime/mpi/attribute.hpp"
+#include "runtime/mpi/hooks.hpp"
+#include "runtime/startup/conversation.hpp"
 
 #include <set>
 
@@ -214,8 +214,8 @@ int reorder(MPI_Comm comm, const char *order, MPI_Comm *reordered) {
         std::vector<int> ranks = sequence(exchange.size());
         try {
             if (exchange.rank() == 0 && OrderSpec::parse(order).kind != OrderSpec::Kind::none) {
-                const Roster roster = members.roster();
-                ranks = new_ranks(roster, map_of(OrderSpec::parse(order), roster.layout));
+                const Placement placement = members.placement();
+                ranks = placement.ranks_under(map_of(OrderSpec::parse(order), placement.layout));
             }
         } catch (const Error &error) {
             say(error.at("radixrank_comm_reorder with " + quote(order)).what());

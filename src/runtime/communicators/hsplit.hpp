@@ -1,7 +1,7 @@
 // The functions of radixrank.h: Hsplit (Jeannot et al., 2017, section 3), and reordering.
 #pragma once
 
-#include "runtime/mpi.hpp"
+#include "runtime/mpi/calls.hpp"
 
 namespace radixrank {
 

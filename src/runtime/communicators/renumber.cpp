@@ -76,11 +76,4 @@ MPI_Comm renumbered(MPI_Comm comm, int rank, MPI_Info info) {
     return result;
 }
 
-std::vector<int> new_ranks(const Roster &roster, const Map &map) {
-    std::vector<int> ranks(map.size());
-    for (int slot = 0; slot < map.size(); slot++)
-        ranks[roster.map.ranks_by_slot()[slot]] = map.ranks_by_slot()[slot];
-    return ranks;
-}
-
 } // namespace radixrank

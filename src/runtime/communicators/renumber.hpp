@@ -1,15 +1,12 @@
 // Gives a communicator's members other ranks.
 #pragma once
 
-#include "runtime/members.hpp"
+#include "runtime/mpi/members.hpp"
 
 namespace radixrank {
 
 // Collective. The same processes and the same topology, with this one at `rank`. Whoever gets rank
 // i gets the neighbours that rank i had. The caller owns the result.
 MPI_Comm renumbered(MPI_Comm comm, int rank, MPI_Info info = MPI_INFO_NULL);
-
-// For each member, the rank that `map` gives its slot.
-std::vector<int> new_ranks(const Roster &roster, const Map &map);
 
 } // namespace radixrank

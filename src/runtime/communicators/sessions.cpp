@@ -1,7 +1,7 @@
 #include "runtime/communicators/sessions.hpp"
 
 #include "core/base/text.hpp"
-#include "runtime/hooks.hpp"
+#include "runtime/mpi/hooks.hpp"
 
 namespace radixrank {
 

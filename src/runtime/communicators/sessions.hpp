@@ -1,7 +1,7 @@
 // MPI 4 sessions: "mpi://WORLD" in the new order, and a process set for each level.
 #pragma once
 
-#include "runtime/members.hpp"
+#include "runtime/mpi/members.hpp"
 
 namespace radixrank {
 

@@ -7,8 +7,8 @@
 #include "core/mapping/grid.hpp"
 #include "core/mapping/mapper.hpp"
 #include "runtime/communicators/renumber.hpp"
-#include "runtime/hooks.hpp"
-#include "runtime/start/exchange.hpp"
+#include "runtime/mpi/exchange.hpp"
+#include "runtime/mpi/hooks.hpp"
 
 namespace radixrank {
 namespace {
@@ -17,16 +17,16 @@ namespace {
 // communicator goes to the first slots, which are on the fewest nodes.
 template <class Place>
 std::vector<int> seated(const Members &members, int size, Place place) {
-    const Roster all = members.roster();
+    const Placement all = members.placement();
     std::vector<int> chosen(all.map.ranks_by_slot().begin(),
                             all.map.ranks_by_slot().begin() + size);
     std::sort(chosen.begin(), chosen.end());
     Members used{members.chart, {}};
     for (const int rank : chosen)
         used.slots.push_back(members.slots[rank]);
-    const Roster roster = used.roster();
-    const auto ranks =
-        new_ranks(roster, place(roster, LevelCosts::usual(roster.layout.levels()).per_byte));
+    const Placement placement = used.placement();
+    const auto ranks = placement.ranks_under(
+        place(placement, LevelCosts::usual(placement.layout.levels()).per_byte));
     std::vector<int> result(members.slots.size(), MPI_UNDEFINED);
     for (int i = 0; i < size; i++)
         result[chosen[i]] = ranks[i];
@@ -34,9 +34,11 @@ std::vector<int> seated(const Members &members, int size, Place place) {
 }
 
 std::vector<int> seated(const Members &members, const Traffic &traffic) {
-    return seated(members, traffic.ranks, [&](const Roster &roster, const Distances &distances) {
-        return map_graph(Graph(traffic), roster.layout, distances, roster.map, {Effort::low, 1});
-    });
+    return seated(members, traffic.ranks,
+                  [&](const Placement &placement, const Distances &distances) {
+                      return map_graph(Graph(traffic), placement.layout, distances, placement.map,
+                                       {Effort::low, 1});
+                  });
 }
 
 // These two are local, as MPI_Cart_map and MPI_Graph_map must be.
@@ -50,8 +52,8 @@ std::optional<int> rank_in_grid(MPI_Comm comm, int axes, const int *sizes, const
         if (sizes[axis] < 1 || sizes[axis] > count_of(members->slots) / cells)
             return std::nullopt;
     const Grid grid{{sizes, sizes + axes}, {periodic, periodic + axes}};
-    return seated(*members, cells, [&](const Roster &roster, const Distances &distances) {
-        return tile_grid(grid, roster.layout, distances, roster.map);
+    return seated(*members, cells, [&](const Placement &placement, const Distances &distances) {
+        return tile_grid(grid, placement.layout, distances, placement.map);
     })[rank_in(comm)];
 }
 

@@ -3,8 +3,8 @@
 #include "core/base/bytes.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "runtime/attribute.hpp"
-#include "runtime/members.hpp"
+#include "runtime/mpi/attribute.hpp"
+#include "runtime/mpi/members.hpp"
 #include "runtime/record/tally.hpp"
 
 namespace radixrank {

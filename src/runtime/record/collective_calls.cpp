@@ -209,9 +209,9 @@ int persistent(const char *name, Describe describe, Next next, Arguments... a) {
 #if RR_HAS_MPI_4_CALLS
 #define PERSISTENT(hook, Name, name, describe)                                                     \
     hook(Name##_init, WITH(persistent, #name "_init", describe))
-#elif defined OMPI_HAVE_MPI_EXT_PCOLLREQ
+#elif defined RR_PERSISTENT_FORM
 #define PERSISTENT(hook, Name, name, describe)                                                     \
-    RR_HOOK_NAMED(MPIX_##Name##_init, WITH(persistent, #name "_init", describe))
+    RR_HOOK_EXPANDED(RR_PERSISTENT_FORM(Name), WITH(persistent, #name "_init", describe))
 #else
 #define PERSISTENT(...) static_assert(true)
 #endif

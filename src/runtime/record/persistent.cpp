@@ -1,6 +1,6 @@
 #include "runtime/record/persistent.hpp"
 
-#include "runtime/hooks.hpp"
+#include "runtime/mpi/hooks.hpp"
 
 #include <mutex>
 

@@ -3,7 +3,7 @@
 #include "core/base/bytes.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "runtime/attribute.hpp"
+#include "runtime/mpi/attribute.hpp"
 #include "runtime/record/books.hpp"
 #include "runtime/record/tally.hpp"
 
@@ -90,11 +90,11 @@ void write(Gathering &sum, const Atlas &atlas, const std::string &folder,
     }
     recording.communicators = sum.audit.communicators();
     std::error_code ignored;
-    const char *const mpi = is_open_mpi ? "openmpi" : "mpich";
+
     write_recording(folder, recording,
                     {atlas.layout(), Map(Map(atlas.slots).slots_by_rank()), order,
                      std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string(),
-                     mpi, sum.seconds / atlas.size(), sum.mpi_seconds / atlas.size()});
+                     RR_FAMILY_NAME, sum.seconds / atlas.size(), sum.mpi_seconds / atlas.size()});
 }
 
 // Rank 0 takes the records one by one, so that no buffer holds them all. Whatever goes wrong there,

@@ -1,7 +1,7 @@
 // RADIXRANK_RECORD: counts what the program sends, and writes it out at MPI_Finalize.
 #pragma once
 
-#include "runtime/members.hpp"
+#include "runtime/mpi/members.hpp"
 
 namespace radixrank {
 

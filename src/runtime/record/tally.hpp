@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/traffic/traffic.hpp"
-#include "runtime/mpi.hpp"
+#include "runtime/mpi/calls.hpp"
 
 #include <array>
 #include <atomic>

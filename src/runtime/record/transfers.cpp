@@ -1,5 +1,5 @@
 // Counts point-to-point and one-sided calls, once they have succeeded.
-#include "runtime/device_memory.hpp"
+#include "runtime/mpi/device_memory.hpp"
 #include "runtime/record/books.hpp"
 #include "runtime/record/persistent.hpp"
 #include "runtime/record/recorder.hpp"

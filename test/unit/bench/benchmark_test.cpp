@@ -1,4 +1,4 @@
-#include "core/bench/benchmark.hpp"
+#include "tool/bench/benchmark.hpp"
 
 #include "unit/helpers.hpp"
 

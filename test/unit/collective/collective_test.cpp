@@ -55,7 +55,7 @@ TEST(Policy, LeavesToMpiWhatItDoesWell) {
     const auto ours = [](Collective collective, int bytes, const char *hierarchy,
                          const Order &order, bool open_mpi) {
         const Layout layout = layout_of(hierarchy);
-        return runs_ours(collective, bytes, Situation::of({layout, Map(layout, order)}, open_mpi),
+        return runs_ours(collective, bytes, Situation::of({layout, Map(layout, order)}, !open_mpi),
                          {});
     };
     const Order packed = Order::packed(2);

@@ -1,6 +1,6 @@
-#include "core/compare/experiment.hpp"
-#include "core/compare/output_match.hpp"
-#include "core/compare/results.hpp"
+#include "tool/compare/experiment.hpp"
+#include "tool/compare/output_match.hpp"
+#include "tool/compare/results.hpp"
 
 #include "unit/helpers.hpp"
 

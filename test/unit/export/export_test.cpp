@@ -1,25 +1,25 @@
-#include "core/export/distribution.hpp"
-#include "core/export/export.hpp"
-#include "core/formats/host_list.hpp"
+#include "core/network/host_list.hpp"
+#include "tool/export/distribution.hpp"
+#include "tool/export/export.hpp"
 
 #include "unit/helpers.hpp"
 
 namespace radixrank {
 namespace {
 
-Placement placed(const Map &map, const std::string &hierarchy = "2,2,2", int cores = 1) {
+ExportRequest placed(const Map &map, const std::string &hierarchy = "2,2,2", int cores = 1) {
     const Cluster cluster({Hierarchy::parse(hierarchy), {}, {}, {{}, cores, 0}});
     return {map, cluster.seats_of_a_node(), {"a", "b"}, true};
 }
 
 Map ordered() { return {layout_of("2,2,2"), Order({1, 0, 2})}; } // 0,4,1,5,2,6,3,7
 
-std::string text(const char *format, const Placement &placement) {
-    return export_format(format).write(placement).text;
+std::string text(const char *format, const ExportRequest &request) {
+    return export_format(format).write(request).text;
 }
 
 TEST(Export, EachLaunchersNotation) {
-    const Placement p = placed(ordered());
+    const ExportRequest p = placed(ordered());
     EXPECT_EQ(text("cray", p), "0,4,1,5\n2,6,3,7\n");
     EXPECT_EQ(text("slurm", p), "--ntasks=8 --nodes=2 --ntasks-per-node=4 --distribution=plane=2 "
                                 "--cpu-bind=map_cpu:0,2,1,3\n");
@@ -34,14 +34,14 @@ TEST(Export, EachLaunchersNotation) {
 }
 
 TEST(Export, RanksOfSeveralCoresGetMasks) {
-    const Placement p = placed(ordered(), "2,2,2", 2);
+    const ExportRequest p = placed(ordered(), "2,2,2", 2);
     EXPECT_EQ(text("mask_cpu", p), "mask_cpu:0x3,0x30,0xc,0xc0\n");
     EXPECT_NE(text("intel", p).find("I_MPI_PIN_DOMAIN=[0x3,0x30,0xc,0xc0]"), std::string::npos);
     EXPECT_REFUSED(text("map_cpu", p), "mask_cpu");
 }
 
 TEST(Export, AMapThatOneListCannotGiveIsRefused) {
-    Placement p = placed(Map({0, 3, 2, 1}), "2,2");
+    ExportRequest p = placed(Map({0, 3, 2, 1}), "2,2");
     EXPECT_REFUSED(text("slurm", p), "--no-bind");
     EXPECT_EQ(text("hydra", p), "a:1 binding=user:0\nb:2 binding=user:1,0\na:1 binding=user:1\n");
     p.bind = false;

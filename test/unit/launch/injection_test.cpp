@@ -1,5 +1,5 @@
-#include "core/launch/candidates.hpp"
-#include "core/launch/injection.hpp"
+#include "tool/launch/candidates.hpp"
+#include "tool/launch/injection.hpp"
 
 #include "unit/helpers.hpp"
 

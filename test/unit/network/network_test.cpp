@@ -1,7 +1,7 @@
 #include "core/network/network.hpp"
 
 #include "core/network/routes.hpp"
-#include "core/topology/cluster.hpp"
+#include "tool/machine/cluster.hpp"
 #include "unit/helpers.hpp"
 
 namespace radixrank {

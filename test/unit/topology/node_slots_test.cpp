@@ -1,6 +1,6 @@
-#include "core/export/bindings.hpp"
 #include "core/order/order_spec.hpp"
-#include "core/topology/cluster.hpp"
+#include "tool/export/bindings.hpp"
+#include "tool/machine/cluster.hpp"
 
 #include "unit/helpers.hpp"
 

@@ -1,0 +1,102 @@
+#include "core/order/map_file.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/file.hpp"
+#include "core/base/text.hpp"
+
+namespace radixrank {
+namespace {
+
+class MapReader {
+public:
+    explicit MapReader(int slots) : lines_by_rank_(slots) {}
+
+    void read_line(std::string_view text, int line) {
+        text = take(text, "#");
+        while (!text.empty()) {
+            // Blanks separate entries too, unless they only pad the dash of a range.
+            auto field = trim(take(text, ",;"));
+            if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
+                field = trim(field.substr(1, field.size() - 2));
+            if (field.find(" - ") != std::string_view::npos)
+                read_entry(field, line);
+            else
+                while (!field.empty())
+                    if (const auto entry = take(field, " \t"); !entry.empty())
+                        read_entry(entry, line);
+        }
+    }
+
+    Map finish() const {
+        const auto missing = std::find(lines_by_rank_.begin(), lines_by_rank_.end(), 0);
+        if (missing != lines_by_rank_.end())
+            throw Error("the map lists " + counted(count_of(ranks_), "rank") +
+                            ", but the job has " + std::to_string(lines_by_rank_.size()) +
+                            "; the first one missing is " +
+                            std::to_string(missing - lines_by_rank_.begin()) + ".",
+                        cure());
+        return Map(ranks_);
+    }
+
+private:
+    std::string cure() const {
+        return "List each rank from 0 to " + std::to_string(lines_by_rank_.size() - 1) + " once.";
+    }
+
+    int read_rank(std::string_view text) const {
+        const auto rank = parse_unsigned(text, lines_by_rank_.size() - 1);
+        if (!rank)
+            throw Error("there is no rank " + printable(text) + " in a job of " +
+                            counted(count_of(lines_by_rank_), "process") + ".",
+                        cure());
+        return static_cast<int>(*rank);
+    }
+
+    void read_entry(std::string_view entry, int line) {
+        const auto dash = entry.find('-');
+        const auto from = trim(entry.substr(0, dash));
+        const auto to = dash == std::string_view::npos ? from : trim(entry.substr(dash + 1));
+        if (!all_digits(from) || !all_digits(to))
+            throw Error(quote(entry) + " is not a rank or a range of ranks.",
+                        "Write entries such as 0,2,4-7, and put # before a comment.");
+        const int first = read_rank(from);
+        const int last = read_rank(to);
+        if (first > last)
+            throw Error("the range " + quote(entry) + " runs backwards.",
+                        "List those ranks one by one.");
+        for (int rank = first; rank <= last; rank++) {
+            if (lines_by_rank_[rank] != 0)
+                throw Error("rank " + std::to_string(rank) + " was already placed on line " +
+                                std::to_string(lines_by_rank_[rank]) + ".",
+                            cure());
+            lines_by_rank_[rank] = line;
+            ranks_.push_back(rank);
+        }
+    }
+
+    std::vector<int> lines_by_rank_;
+    std::vector<int> ranks_;
+};
+
+} // namespace
+
+Map parse_map(std::string_view text, const std::string &path, int slots) {
+    MapReader reader(slots);
+    each_line(text, path,
+              [&](std::string_view line, int number) { reader.read_line(line, number); });
+    return from_source(printable(path), [&] { return reader.finish(); });
+}
+
+Map read_map_file(const std::string &path, int slots) {
+    return parse_map(read_text_file(path, 256 * mebibyte), path, slots);
+}
+
+std::string map_text(const Map &map) {
+    std::string text;
+    for (int slot = 0; slot < map.size(); slot++)
+        text += std::to_string(map.ranks_by_slot()[slot]) +
+                (slot % 16 == 15 || slot + 1 == map.size() ? "\n" : ",");
+    return text;
+}
+
+} // namespace radixrank

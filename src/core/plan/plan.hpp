@@ -1,0 +1,49 @@
+// From the settings and a job's processes to each process's new rank.
+#pragma once
+
+#include "core/config/settings.hpp"
+#include "core/mapping/target.hpp"
+#include "core/plan/job_layout.hpp"
+#include "core/topology/detect.hpp"
+#include "core/topology/gpu.hpp"
+
+namespace radixrank {
+
+// By launcher rank.
+struct Job {
+    std::vector<Position> positions;
+    std::vector<int> programs; // equal for processes that may trade ranks, and below their number
+
+    // By node; they may be empty.
+    std::vector<std::string> hosts = {};
+    std::vector<std::string> addresses = {}; // as tiers_from_addresses takes them
+    std::vector<std::vector<Gpu>> gpus = {};
+
+    decltype(Site::place) place = {};
+};
+
+struct Plan {
+    Layout layout;
+    bool detected;              // false if the layout is the stated hierarchy
+    std::optional<Order> order; // if the map came from one
+    std::vector<int> processes_by_slot;
+    std::vector<int> ranks_by_process;
+    std::vector<std::string> warnings;
+    std::string choice = {};    // what auto chose
+    std::vector<Gpu> gpus = {}; // by process, if they were asked for
+    Atlas atlas = {};
+
+    // How many processes get another rank than the launcher gave them.
+    int moved() const;
+};
+
+// False if the plan does not depend on the processes' locations, so that hwloc need not run.
+// A program that is `linked` to us may ask for them.
+bool needs_locations(const Settings &settings, bool linked = false);
+
+Plan make_plan(const Settings &settings, const Job &job);
+
+// One line for RADIXRANK_VERBOSE.
+std::string summary(const Settings &settings, const Plan &plan);
+
+} // namespace radixrank

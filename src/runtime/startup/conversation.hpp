@@ -1,0 +1,21 @@
+// How the ranks come to one decision. Its collectives are the same on every rank whatever its own
+// settings say, and their number does not grow with the job.
+#pragma once
+
+#include "runtime/mpi/members.hpp"
+#include "runtime/startup/coordinator.hpp"
+
+namespace radixrank {
+
+struct Outcome {
+    Verdict verdict;
+    std::shared_ptr<const Chart> chart; // null if nothing needs one, or after an error
+    std::string rules;
+    // On rank 0 only.
+    std::string record_folder;
+    std::string order;
+};
+
+Outcome converse(const Exchange &everyone, const Occasion &occasion);
+
+} // namespace radixrank

@@ -1,0 +1,175 @@
+#include "runtime/startup/coordinator.hpp"
+
+#include "core/base/file.hpp"
+#include "core/base/text.hpp"
+#include "core/config/environment.hpp"
+#include "core/plan/report.hpp"
+#include "core/traffic/recording.hpp"
+
+#include <set>
+#include <unordered_map>
+
+namespace radixrank {
+namespace {
+
+int number_of(const std::string &name, std::unordered_map<std::string, int> &numbers) {
+    return numbers.try_emplace(name, count_of(numbers)).first->second;
+}
+
+} // namespace
+
+template <class Step>
+void Coordinator::attempt(Step step) {
+    try {
+        if (!error_)
+            step();
+    } catch (const Error &error) {
+        error_ = error;
+    }
+}
+
+void Coordinator::load_settings() {
+    settings_.load(Environment(own_entries()).values);
+    if (occasion_.chart_only) {
+        // A stated hierarchy is of the whole job, and this may be only a part of it.
+        Settings kept;
+        kept.network = settings_.network;
+        kept.base = settings_.base;
+        kept.hierarchy = settings_.hierarchy;
+        kept.values = {{"order", {"none", ""}}};
+        settings_ = std::move(kept);
+    }
+    if (!settings_.record.empty())
+        from_source(settings_.source("record"), [&] { check_recording_folder(settings_.record); });
+    if (occasion_.in_session && !settings_.record.empty())
+        say("warning: this program starts with a session. It is recorded only if it also calls "
+            "MPI_Init.");
+}
+
+std::vector<Instruction> Coordinator::meet(const std::vector<std::string> &introductions) {
+    std::unordered_map<std::string, int> nodes;
+    std::unordered_map<std::string, int> programs;
+    std::set<std::string> warnings;
+    for (const auto &record : introductions) {
+        const Introduction &process = processes_.emplace_back(Introduction::from_record(record));
+        job_.positions.push_back({number_of(process.boot + process.host, nodes), {}});
+        job_.programs.push_back(number_of(process.program, programs));
+        if (job_.hosts.size() < nodes.size()) {
+            job_.hosts.push_back(process.host);
+            job_.addresses.push_back(process.address);
+        }
+        if (!occasion_.chart_only && !process.warning.empty() && warnings.size() < 3 &&
+            warnings.insert(process.warning).second)
+            say(process.warning);
+    }
+    attempt([&] { load_settings(); });
+    for (const auto &process : processes_)
+        if (!error_ && !process.disagreement.empty())
+            error_ = Error(process.disagreement, "");
+
+    const bool survey = !error_ && needs_locations(settings_, occasion_.linked);
+    const bool routing =
+        !error_ && settings_.order.kind == OrderSpec::Kind::automatic && !settings_.routes.empty();
+    std::vector<Instruction> instructions;
+    int nodes_seen = 0;
+    for (const auto &position : job_.positions) {
+        instructions.push_back({survey, position.node, routing, position.node == nodes_seen});
+        nodes_seen = std::max(nodes_seen, position.node + 1);
+    }
+    return instructions;
+}
+
+Selection Coordinator::selection() const {
+    return {settings_.select, settings_.source("select"), settings_.cores_per_rank, settings_.gpu};
+}
+
+void Coordinator::locate(const std::vector<std::string> &surveys) {
+    job_.gpus.resize(job_.hosts.size());
+    for (std::size_t process = 0; process < surveys.size(); process++) {
+        const Survey survey = Survey::from_record(surveys[process]);
+        job_.positions[process].location = survey.location;
+        if (!survey.gpus.empty())
+            job_.gpus[job_.positions[process].node] = survey.gpus;
+        surveyed_cores_.push_back(survey.cores);
+        if (!error_ && !survey.error.empty())
+            error_ = Error(survey.error, "", static_cast<Fault>(survey.exit_status))
+                         .at(printable(processes_[process].host));
+    }
+}
+
+std::vector<Verdict> Coordinator::decide(const decltype(Site::place) &place) {
+    job_.place = place;
+    std::vector<Verdict> verdicts(processes_.size());
+    attempt([&] {
+        const Plan plan = make_plan(settings_, job_);
+        write_report(settings_, plan);
+        for (const auto &warning : plan.warnings)
+            say(warning);
+        if (settings_.verbose)
+            say(summary(settings_, plan));
+        const bool reorder = plan.moved() > 0;
+        const bool charted =
+            !surveyed_cores_.empty() || (settings_.hierarchy && settings_.base == Base::launcher);
+        for (std::size_t process = 0; process < verdicts.size(); process++) {
+            Verdict &verdict = verdicts[process] = {
+                0, false, reorder, plan.ranks_by_process[process], charted, settings_.features};
+            if (!plan.gpus.empty()) {
+                verdict.vendor = plan.gpus[process].vendor;
+                plan.gpus[process].id.copy(verdict.gpu.data(), verdict.gpu.size() - 1);
+            }
+        }
+        atlas_ = plan.atlas;
+    });
+    // A program that only links to us has asked for nothing that could fail.
+    const bool harmless = occasion_.chart_only || (occasion_.linked && own_entries().empty());
+    if (error_ && harmless) {
+        say(error_->what());
+        verdicts.assign(verdicts.size(), {0, true, false, 0});
+    } else if (error_ && settings_.on_error == OnError::warn) {
+        say(std::string(error_->what()) + "\nThe job goes on in the launcher's order.");
+        report_failure();
+        verdicts.assign(verdicts.size(), {0, true, false, 0});
+    } else if (error_) {
+        say(error_->what());
+        verdicts.assign(verdicts.size(), {error_->exit_status(), true, false, 0});
+    }
+    return verdicts;
+}
+
+void Coordinator::write_report(const Settings &settings, const Plan &plan) const {
+    if (settings_.report.empty())
+        return;
+    Report report;
+    report.requested = settings_.order_text();
+    report.choice = plan.choice;
+    report.error = error_ ? error_->what() : "";
+    if (plan.order)
+        report.order = plan.order->levels();
+    report.levels = plan.layout.levels();
+    report.detected = plan.detected;
+    report.base = settings.base == Base::launcher ? "launcher" : "slots";
+    for (int slot = 0; slot < plan.layout.size(); slot++) {
+        const int process = plan.processes_by_slot[slot];
+        std::vector<int> digits(plan.layout.depth());
+        for (int level = 0; level < plan.layout.depth(); level++)
+            digits[level] = plan.layout.digits(level)[slot];
+        const bool surveyed = !error_ && !surveyed_cores_.empty();
+        report.processes.push_back({processes_[process].host,
+                                    surveyed ? surveyed_cores_[process] : processes_[process].cores,
+                                    process, plan.ranks_by_process[process], digits,
+                                    plan.gpus.empty() ? "" : plan.gpus[process].id});
+    }
+    from_source(settings_.source("report"), [&] { write_file(settings_.report, to_json(report)); });
+}
+
+// An older report must not stand for a run that went on unchanged.
+void Coordinator::report_failure() const {
+    try {
+        const Settings nothing;
+        write_report(nothing, make_plan(nothing, job_));
+    } catch (const Error &) {
+        return; // the job has had its one message
+    }
+}
+
+} // namespace radixrank

@@ -1,0 +1,78 @@
+#include "runtime/startup/introduction.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/file.hpp"
+#include "core/base/text.hpp"
+#include "core/config/environment.hpp"
+#include "core/topology/cpu_set.hpp"
+#include "runtime/mpi/exchange.hpp"
+
+#include <filesystem>
+
+namespace radixrank {
+namespace {
+
+// Not MPI_COMM_TYPE_SHARED: MPICH gives groups of one when a host file repeats its hosts.
+std::string host_name() {
+    std::string name(MPI_MAX_PROCESSOR_NAME, '\0');
+    int length = 0;
+    RR_MPI(Get_processor_name)(name.data(), &length);
+    name.resize(length);
+    return name;
+}
+
+std::string boot_id() {
+    try {
+        return read_text_file("/proc/sys/kernel/random/boot_id", mebibyte).substr(0, 8);
+    } catch (const Error &) {
+        return "";
+    }
+}
+
+// Slurm's --multi-prog gives all its programs one MPI_APPNUM, so the executable counts too.
+std::string program_id() {
+    int *number = nullptr;
+    int found = 0;
+    int has_world = 0; // not so in a session
+    RR_MPI(Initialized)(&has_world);
+    if (has_world)
+        RR_MPI(Comm_get_attr)(MPI_COMM_WORLD, MPI_APPNUM, static_cast<void *>(&number), &found);
+    std::error_code ignored;
+    return std::to_string(found ? *number : 0) + "/" +
+           std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string();
+}
+
+std::string network_address() {
+    const char *address = std::getenv("SLURM_TOPOLOGY_ADDR");
+    const char *pattern = std::getenv("SLURM_TOPOLOGY_ADDR_PATTERN");
+    return address && pattern ? std::string(address) + " " + pattern : "";
+}
+
+} // namespace
+
+Introduction Introduction::of_this_process(int rank,
+                                           const std::vector<std::string> &first_entries) {
+    const Environment first(first_entries);
+    const Environment own(own_entries());
+    Introduction self{host_name(), boot_id(), program_id(),     CpuSet::of_this_thread().text(),
+                      "",          "",        network_address()};
+    if (rank == 0 || own.warning != first.warning)
+        self.warning = own.warning;
+    try {
+        check_agreement(first.values, own.values, rank);
+    } catch (const Error &error) {
+        self.disagreement = error.what();
+    }
+    return self;
+}
+
+Introduction Introduction::from_record(const std::string &record) {
+    const auto f = unpack(record);
+    return {f.at(0), f.at(1), f.at(2), f.at(3), f.at(4), f.at(5), f.at(6)};
+}
+
+std::string Introduction::record() const {
+    return pack({host, boot, program, cores, warning, disagreement, address});
+}
+
+} // namespace radixrank

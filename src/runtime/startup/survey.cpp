@@ -1,0 +1,124 @@
+#include "runtime/startup/survey.hpp"
+
+#include "core/base/bytes.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/order/order_spec.hpp"
+#include "core/topology/node_slots.hpp"
+
+namespace radixrank {
+namespace {
+
+std::vector<CpuSet> selected(const Machine &machine, const Selection &selection, int ranks) {
+    const auto slots = NodeSlots::of(machine, {{}, selection.cores_per_rank, ranks});
+    const Order order = OrderSpec::parse_levels(selection.order).resolve(slots.layout.levels());
+    std::vector<CpuSet> bindings;
+    for (const auto &seat : slots.select(order, ranks))
+        bindings.push_back(seat.threads());
+    return bindings;
+}
+
+std::string value_of(const char *variable) {
+    const char *value = std::getenv(variable);
+    return value ? value : "";
+}
+
+std::string visible_gpus() {
+    return join(std::array{Vendor::nvidia, Vendor::amd, Vendor::intel}, " ",
+                [](Vendor vendor) { return value_of(visibility_variable(vendor)); });
+}
+
+// `views` has each process's visible_gpus().
+std::vector<Gpu> gpus_of_job(const Machine &machine, const std::vector<std::string> &views) {
+    if (std::count(views.begin(), views.end(), views.front()) != count_of(views))
+        throw Error(
+            "RADIXRANK_GPU is set, but the launcher has already given the ranks different GPUs.",
+            "Unset it, or let each rank see all of the job's GPUs (srun --gpu-bind=none).");
+    auto gpus = machine.gpus();
+    if (gpus.empty())
+        return gpus;
+    const std::string step = value_of("SLURM_STEP_GPUS");
+    return usable_gpus(gpus, value_of(visibility_variable(gpus.front().vendor)),
+                       step.empty() ? value_of("SLURM_JOB_GPUS") : step);
+}
+
+void move_to(const std::string &cores, const Selection &selection) {
+    if (!CpuSet::parse(cores).bind_this_process())
+        throw Error("a rank's cpuset forbids binding it to core " + cores + ".",
+                    "Ask for whole nodes (srun --exclusive --cpu-bind=none), or bind through the "
+                    "launcher with the list that `radixrank select` prints.",
+                    Fault::system)
+            .at(selection.source);
+}
+
+} // namespace
+
+Selection Selection::from_record(const std::string &record) {
+    Selection s;
+    from_bytes(record, s.order, s.source, s.cores_per_rank, s.gpus);
+    return s;
+}
+
+std::string Selection::record() const { return to_bytes(order, source, cores_per_rank, gpus); }
+
+Survey Survey::take(const Exchange &world, int node, const std::string &cores,
+                    const Selection &selection) {
+    Survey survey{{}, cores, "", 0};
+    // A process that fails still takes part in the collectives.
+    const auto attempt = [&](auto step) {
+        try {
+            step();
+        } catch (const Error &error) {
+            survey.error = error.what();
+            survey.exit_status = error.exit_status();
+        }
+    };
+    MPI_Comm comm = world.split(node, world.rank());
+    const Exchange neighbours(comm);
+    std::vector<CpuSet> bindings;
+    for (const auto &record : neighbours.gather(cores))
+        bindings.push_back(CpuSet::parse(record));
+
+    const auto views =
+        selection.gpus ? neighbours.gather(visible_gpus()) : std::vector<std::string>();
+
+    std::vector<Location> locations(bindings.size());
+    std::vector<std::string> moves;
+    if (neighbours.rank() == 0) {
+        attempt([&] {
+            const Machine machine = Machine::this_host(selection.gpus);
+            if (selection.gpus)
+                survey.gpus = gpus_of_job(machine, views);
+            if (!selection.order.empty()) {
+                bindings = from_source(selection.source, [&] {
+                    return selected(machine, selection, neighbours.size());
+                });
+                for (const auto &binding : bindings)
+                    moves.push_back(binding.text());
+            }
+            locations = machine.locate(bindings);
+        });
+    }
+    survey.location = neighbours.scatter(locations);
+    moves = unpack(neighbours.broadcast(pack(moves)));
+    if (!moves.empty()) {
+        survey.cores = moves[neighbours.rank()];
+        attempt([&] { move_to(survey.cores, selection); });
+    }
+    RR_MPI(Comm_free)(&comm);
+    return survey;
+}
+
+Survey Survey::from_record(const std::string &record) {
+    Survey survey;
+    std::string gpus;
+    from_bytes(record, survey.location, survey.cores, survey.error, survey.exit_status, gpus);
+    survey.gpus = gpus_from_record(gpus);
+    return survey;
+}
+
+std::string Survey::record() const {
+    return to_bytes(location, cores, error, exit_status, gpus_record(gpus));
+}
+
+} // namespace radixrank

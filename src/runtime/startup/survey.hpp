@@ -1,0 +1,36 @@
+// Locates a node's processes in its hardware, with one hwloc discovery per node. Under
+// RADIXRANK_SELECT it first moves them to the cores selected.
+#pragma once
+
+#include "core/topology/gpu.hpp"
+#include "runtime/mpi/exchange.hpp"
+
+namespace radixrank {
+
+struct Selection {
+    std::string order;  // empty to leave the bindings alone
+    std::string source; // for messages
+    int cores_per_rank = 1;
+    bool gpus = false; // look for them too
+
+    static Selection from_record(const std::string &record);
+    std::string record() const;
+};
+
+struct Survey {
+    // Collective over `world`. Processes that pass the same `node` are surveyed by the first of
+    // them; each gets its own result.
+    static Survey take(const Exchange &world, int node, const std::string &cores,
+                       const Selection &selection);
+
+    static Survey from_record(const std::string &record);
+    std::string record() const;
+
+    Location location;
+    std::string cores;
+    std::string error;
+    int exit_status = 0;        // of the error
+    std::vector<Gpu> gpus = {}; // from a node's first process
+};
+
+} // namespace radixrank

@@ -1,0 +1,46 @@
+#include "tool/bench/runner.hpp"
+
+#include "core/base/file.hpp"
+#include "core/base/quantity.hpp"
+#include "core/order/order_spec.hpp"
+
+namespace radixrank {
+
+Layout Runner::find_layout() const {
+    if (b_.layout)
+        return *b_.layout;
+    const auto report = launch("none", {});
+    if (!report)
+        throw Error("the launch gave no report.", "", Fault::system);
+    return report->layout();
+}
+
+std::vector<Measurement> Runner::measure(const std::string &order, int groups) const {
+    launch(order, {std::to_string(b_.group_size), fixed(b_.seconds, 9), join(b_.collectives, ","),
+                   join(b_.sizes, ",")});
+    return read_measurements(read_text_file(log_, 256 * mebibyte), b_, order, groups);
+}
+
+std::optional<Report> Runner::launch(const std::string &order, const Words &arguments) const {
+    Probe probe = b_.probe;
+    Words &command = probe.launch.command;
+    command.push_back(b_.worker);
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    Probed probed;
+    if (b_.layout) {
+        const Map map = map_of(OrderSpec::parse(order), *b_.layout);
+        command.push_back(scratch_.path("ranks"));
+        write_file(command.back(), join(map.ranks_by_slot(), "\n") + "\n");
+        probed.failure = run_logged(probe.launch, log_, probe.timeout).failure();
+    } else {
+        probed = run_probe(probe, order, log_, scratch_.path("report.json"));
+    }
+    if (!probed.failure.empty())
+        throw Error("the run under " + quote(order) + " failed: " + probed.failure + ".",
+                    "The launch line must be a launcher with no program, such as mpiexec -n 16.\n" +
+                        tail_of(log_),
+                    Fault::system);
+    return probed.report;
+}
+
+} // namespace radixrank

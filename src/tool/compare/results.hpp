@@ -1,0 +1,34 @@
+// A comparison's results, as the files that it keeps and the summary that it prints.
+#pragma once
+
+#include "tool/compare/experiment.hpp"
+#include "tool/launch/injection.hpp"
+
+namespace radixrank {
+
+struct Results {
+    static constexpr int version = 1;
+
+    static Results read(const std::string &path);
+    std::string json() const;
+    std::string csv() const;
+
+    std::string table() const;
+    std::string verdict() const;
+    std::string chart() const;
+
+    Words command;
+    Variables setup; // whatever else must be the same for a comparison to be resumed
+    std::string hierarchy;
+    Words order_names; // by candidate; an entry may be empty
+    bool by_wall_time = true;
+    bool finished = false;
+    Experiment experiment;
+};
+
+const char *name_of(Phase phase);
+
+// "default" for the launcher's own order.
+std::string order_label(const std::string &order);
+
+} // namespace radixrank

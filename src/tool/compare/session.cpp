@@ -1,0 +1,222 @@
+#include "tool/compare/session.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/quantity.hpp"
+#include "core/base/text.hpp"
+#include "core/order/catalogue.hpp"
+#include "core/order/order_spec.hpp"
+#include "tool/compare/output_match.hpp"
+#include "tool/compare/store.hpp"
+#include "tool/launch/candidates.hpp"
+
+#include <cmath>
+#include <filesystem>
+
+namespace radixrank {
+namespace {
+
+std::optional<OutputMatch> matcher(const std::string &option, const std::string &pattern) {
+    if (pattern.empty())
+        return std::nullopt;
+    return from_source(option, [&] { return OutputMatch(pattern); });
+}
+
+Variables setup_of(const Comparison &c) {
+    Variables setup = c.probe.settings;
+    for (const auto &[name, value] : c.probe.launch.environment)
+        if (starts_with(name, "RADIXRANK_"))
+            setup.emplace(name, value);
+    setup.insert({{"baseline", c.baseline},
+                  {"orders", join(c.orders, " ")},
+                  {"max_orders", std::to_string(c.most_orders)},
+                  {"comm_size", std::to_string(c.group_size.value_or(0))},
+                  {"metric", c.metric},
+                  {"higher_is_better", c.higher_is_better ? "1" : "0"},
+                  {"check", c.check}});
+    if (c.recording)
+        setup["profile"] = c.recording->checksum;
+    return setup;
+}
+
+std::string names_of(const std::string &order, const std::vector<Level> &levels) {
+    const OrderSpec spec = OrderSpec::parse(order);
+    if (!spec.permutes_levels() || spec.kind == OrderSpec::Kind::names ||
+        (spec.kind == OrderSpec::Kind::indices && spec.indices.size() != levels.size()))
+        return "";
+    return order_names(spec.resolve(levels), levels);
+}
+
+class Session {
+public:
+    explicit Session(const Comparison &comparison)
+        : c_(comparison), metric_(matcher("--metric", c_.metric)),
+          check_(matcher("--check", c_.check)), store_(c_.folder), scratch_(c_.folder) {}
+
+    Results run() {
+        open();
+        for (int round = 0; round < c_.warm_ups; round++)
+            if (!perform({Phase::warm_up, round, 0}))
+                throw Error("the budget ran out during the warm-up.", "Raise --budget.",
+                            Fault::system);
+        while (const auto task = experiment().next(runs_left()))
+            if (runs_left() == 0 || !perform(*task))
+                break;
+        results_.finished = !experiment().next();
+        store_.save(results_);
+        if (!results_.finished)
+            say("the budget is spent. Run the same command again to go on.");
+        return results_;
+    }
+
+private:
+    Experiment &experiment() { return results_.experiment; }
+
+    void note(const std::string &message) const {
+        if (!c_.quiet)
+            say(message);
+    }
+
+    void open() {
+        const auto saved = c_.fresh ? std::nullopt : store_.load();
+        results_.command = c_.probe.launch.command;
+        results_.setup = setup_of(c_);
+        if (saved && !saved->finished && saved->command == results_.command &&
+            saved->setup == results_.setup) {
+            results_ = *saved;
+            say("resuming after " + counted(count_of(experiment().runs), "run") + " in " +
+                printable(c_.folder));
+        } else if (const std::string moved = store_.archive(); !moved.empty()) {
+            note("the earlier results are now in " + printable(moved));
+        }
+        if (experiment().orders.empty()) {
+            experiment().orders = {c_.baseline};
+            results_.order_names = {""};
+        }
+        experiment().repeats = c_.repeats;
+        experiment().higher_is_better = c_.higher_is_better;
+        results_.by_wall_time = !metric_;
+    }
+
+    std::optional<int> runs_left() const {
+        if (c_.budget <= 0)
+            return std::nullopt;
+        return static_cast<int>(std::clamp((c_.budget - spent_) / (spent_ / runs_made_), 0.0, 1e9));
+    }
+
+    // The first run shows what the hierarchy is, and so which orders there are.
+    void choose_orders(const Report &report) {
+        results_.hierarchy = describe(report.levels);
+        const Words orders =
+            c_.recording        ? advised_orders(*c_.recording, report, c_.most_orders, c_.folder)
+            : c_.orders.empty() ? other_orders(report, c_.most_orders, c_.group_size)
+                                : c_.orders;
+        for (const auto &order : orders) {
+            experiment().orders.push_back(order);
+            results_.order_names.push_back(names_of(order, report.levels));
+        }
+        std::string message = "comparing " + counted(count_of(orders), "order") + " of " +
+                              results_.hierarchy + " with " + order_label(c_.baseline);
+        if (c_.orders.empty() && !c_.recording && count_of(orders) == c_.most_orders)
+            message +=
+                "; that is a sample of its " + fixed(order_count(count_of(report.levels)), 0);
+        if (!c_.recording && report.detected && report.levels.size() == 2 &&
+            report.levels.back().name == "rank")
+            message +=
+                "\nBound ranks, or a --hierarchy with invented levels, give more orders to try.";
+        note(message);
+    }
+
+    // Fills in the run's value and check, and returns why it cannot count, or "".
+    std::string judge(const Probed &probed, const std::string &log, Run &run) {
+        if (!probed.failure.empty() || !probed.report)
+            return probed.failure;
+        const std::string hierarchy = describe(probed.report->levels);
+        if (!results_.hierarchy.empty() && hierarchy != results_.hierarchy)
+            return "the hierarchy was " + hierarchy + ", not " + results_.hierarchy;
+        if (metric_) {
+            const auto text = metric_->last_in(log);
+            run.value = parse_number(text.value_or("")).value_or(0);
+            if (run.value < 1e-100 || run.value > 1e100)
+                return text ? "--metric matched " + quote(*text) + ", which is no positive number"
+                            : "--metric matched no line";
+        }
+        if (check_) {
+            const auto text = check_->last_in(log);
+            if (!text)
+                return "--check matched no line";
+            run.check = *text;
+            const auto &runs = experiment().runs;
+            if (!runs.empty() && !same_result(run.check, runs.front().check, c_.tolerance))
+                return "the result was " + quote(run.check) + ", not " + quote(runs.front().check);
+        }
+        return "";
+    }
+
+    // False if the budget cut the run short.
+    bool perform(const Task &task) {
+        Probe probe = c_.probe;
+        const double left = std::max(c_.budget - spent_, 0.001);
+        const bool by_budget = c_.budget > 0 && (probe.timeout <= 0 || left < probe.timeout);
+        probe.timeout = by_budget ? left : probe.timeout;
+        const std::string order = experiment().orders[task.candidate];
+        const std::string log = scratch_.path("output.log");
+        const Probed probed = run_probe(probe, order, log, scratch_.path("report.json"));
+        spent_ += probed.finished.seconds;
+        runs_made_++;
+        if (by_budget && probed.finished.timed_out)
+            return false;
+
+        Run run{task, probed.finished.seconds, probed.finished.seconds, "", "", ""};
+        run.failure = judge(probed, log, run);
+        if (!run.failure.empty())
+            run.log = store_.keep(log);
+        if (!run.failure.empty() && task.candidate == 0)
+            fail_on_baseline(run, probed);
+        experiment().runs.push_back(run);
+        if (results_.hierarchy.empty() && probed.report)
+            choose_orders(*probed.report);
+        store_.save(results_);
+        show_progress(run, order);
+        return true;
+    }
+
+    [[noreturn]] void fail_on_baseline(const Run &run, const Probed &probed) const {
+        const bool bypassed = probed.finished.failure().empty() && !probed.report;
+        const std::string tail = tail_of(run.log);
+        throw Error(
+            "the baseline run failed, so nothing can be ranked: " + run.failure + ".",
+            (bypassed ? "Check the program with `radixrank doctor PROGRAM`, and that the first "
+                        "node shares " +
+                            quote(c_.folder) + ".\n"
+                      : "") +
+                ("Its output is in " + printable(run.log)) + (tail.empty() ? "" : ":\n" + tail),
+            Fault::system);
+    }
+
+    void show_progress(const Run &run, const std::string &order) {
+        const int done = count_of(experiment().runs);
+        const int to_come =
+            experiment().runs_to_come() +
+            (run.task.phase == Phase::warm_up ? c_.warm_ups - 1 - run.task.round : 0);
+        const std::string outcome = run.failure.empty()
+                                        ? significant(run.value, 4) + (metric_ ? "" : " s")
+                                        : printable(run.failure) + "; see " + printable(run.log);
+        note("[" + std::to_string(done) + "/" + std::to_string(done + to_come) + "] " +
+             name_of(run.task.phase) + " " + order_label(order) + ": " + outcome);
+    }
+
+    const Comparison &c_;
+    std::optional<OutputMatch> metric_;
+    std::optional<OutputMatch> check_;
+    Store store_;
+    TemporaryFolder scratch_;
+    Results results_;
+    double spent_ = 0;
+    int runs_made_ = 0;
+};
+
+} // namespace
+
+Results run_comparison(const Comparison &comparison) { return Session(comparison).run(); }
+
+} // namespace radixrank

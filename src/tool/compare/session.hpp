@@ -1,0 +1,35 @@
+// Carries out a comparison: starts its runs, judges each, and saves after each.
+#pragma once
+
+#include "core/traffic/recording.hpp"
+#include "tool/compare/results.hpp"
+#include "tool/launch/probe.hpp"
+
+#include <memory>
+
+namespace radixrank {
+
+struct Comparison {
+    Probe probe;
+    std::string baseline = "none";
+    Words orders;        // empty for the distinct orders of the job's hierarchy
+    std::string profile; // or else for the best that this recording predicts
+    std::shared_ptr<const Recording> recording;
+    int most_orders = 24;
+    std::optional<int> group_size;
+    int repeats = 5;
+    int warm_ups = 1;
+    double budget = 0;  // seconds; 0 for none
+    std::string metric; // empty for wall time
+    bool higher_is_better = false;
+    std::string check;
+    double tolerance = 1e-9;
+    std::string folder;
+    bool fresh = false;
+    bool quiet = false;
+};
+
+// Resumes an unfinished comparison of the same launch line and setup. Throws if the baseline fails.
+Results run_comparison(const Comparison &comparison);
+
+} // namespace radixrank

@@ -1,0 +1,180 @@
+#include "tool/doctor/diagnosis.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/file.hpp"
+#include "core/base/text.hpp"
+#include "core/config/environment.hpp"
+#include "core/config/settings.hpp"
+#include "core/topology/node_slots.hpp"
+#include "tool/doctor/elf_file.hpp"
+
+#include <filesystem>
+
+namespace radixrank {
+namespace {
+
+using Status = Finding::Status;
+
+const char *const way_out = "No preload can reach it: `radixrank export` gives the placement "
+                            "through the launcher.";
+const char *const try_it = "To be sure, try: radixrank doctor -- LAUNCH LINE";
+
+std::string family_name(const std::string &family) {
+    return family == "openmpi" ? "Open MPI" : family == "mpich" ? "MPICH" : "another MPI";
+}
+
+struct Libraries {
+    Words paths; // in the loader's order
+    Words missing;
+};
+
+Libraries libraries_of(const std::string &program) {
+    const TemporaryFolder scratch(std::filesystem::temp_directory_path().string());
+    Launch ldd{{"ldd", std::filesystem::absolute(program).string()}, current_environment()};
+    ldd.environment.erase("LD_PRELOAD");
+    run_logged(ldd, scratch.path("out"), 20);
+    const std::string output = read_text_file(scratch.path("out"), mebibyte);
+    Libraries libraries;
+    for (const auto line : split(output, "\n")) {
+        const auto arrow = line.find(" => ");
+        const auto rest = arrow == std::string_view::npos ? line : line.substr(arrow + 4);
+        if (rest == "not found")
+            libraries.missing.emplace_back(line.substr(0, arrow));
+        else if (starts_with(rest, "/"))
+            libraries.paths.emplace_back(rest.substr(0, rest.rfind(" (")));
+    }
+    return libraries;
+}
+
+Finding verdict(Status status, const std::string &text) { return {"program", status, text}; }
+
+Finding examine_linked(const std::string &path, const ElfFile &program, const std::string &family) {
+    const std::string name = printable(path);
+    if (program.defined.count("PMPI_Init") != 0)
+        return verdict(Status::problem, name + " has MPI linked in statically.\n" + way_out);
+    const Libraries libraries = libraries_of(path);
+    if (!libraries.missing.empty())
+        return verdict(Status::problem, name + " needs " +
+                                            printable(join(libraries.missing, ", ")) +
+                                            ", which cannot be found.\nLoad its modules first.");
+    bool stubs = program.defined.count("MPI_Init") != 0;
+    for (const auto &library : libraries.paths) {
+        const auto file = ElfFile::read(library).value_or(ElfFile());
+        if (file.defined.count("PMPI_Init") == 0 ||
+            library.find("libradixrank") != std::string::npos) {
+            stubs = stubs || file.defined.count("MPI_Init") != 0;
+            continue;
+        }
+        const std::string found = file.defined.count("ompi_mpi_comm_world") != 0 ? "openmpi"
+                                  : file.defined.count("MPIR_Dup_fn") != 0       ? "mpich"
+                                                                                 : "";
+        const std::string uses =
+            name + " uses " + family_name(found) + " (" + printable(library) + ")";
+        if (found == family)
+            return verdict(Status::ok, uses + ", like this build.");
+        return verdict(Status::problem,
+                       uses + ", but this build is for " + family_name(family) +
+                           ".\nBuild radixrank with that MPI's compiler: ./configure MPICC=...");
+    }
+    if (stubs)
+        return verdict(Status::note, name + " has serial stand-ins for MPI, which are left alone.");
+    if (program.mentions_init && program.wanted.count("dlsym") != 0)
+        return verdict(Status::problem,
+                       name + " seems to look MPI_Init up with dlsym.\n" + way_out + "\n" + try_it);
+    return verdict(Status::note,
+                   name + " is not linked to MPI, but may load it later, as Python does.\n" +
+                       try_it);
+}
+
+} // namespace
+
+std::string family_of_build(const std::string &library) {
+    const auto defined = ElfFile::read(library).value_or(ElfFile()).defined;
+    return defined.count("ompi_comm_get_attr_f") != 0 ? "openmpi"
+           : defined.count("MPII_Comm_get_attr") != 0 ? "mpich"
+                                                      : "";
+}
+
+Finding examine_build(const std::string &library) {
+    const std::string family = family_of_build(library);
+    if (family.empty())
+        return {"build", Status::problem, printable(library) + " is not radixrank's library."};
+    const auto runtime =
+        std::filesystem::canonical(library).replace_filename("libradixrank-runtime.so");
+    const Words missing =
+        std::filesystem::exists(runtime) ? libraries_of(runtime).missing : Words{runtime};
+    if (!missing.empty())
+        return {"build", Status::problem,
+                printable(library) + " needs " + printable(join(missing, ", ")) +
+                    ", which cannot be found."};
+    return {"build", Status::ok, printable(library) + " is for " + family_name(family) + "."};
+}
+
+Finding examine_hardware() {
+    try {
+        const auto slots = NodeSlots::of(Machine::this_host(), {});
+        return {"hardware", Status::ok,
+                "this node is " + describe(slots.layout.levels()) +
+                    (slots.layout.regular() ? "" : " (irregular)") +
+                    ", and this process may run on " + CpuSet::of_this_thread().text() + "."};
+    } catch (const Error &error) {
+        return {"hardware", Status::problem, error.what()};
+    }
+}
+
+std::vector<Finding> examine_settings() {
+    const Environment environment(own_entries());
+    std::vector<Finding> findings;
+    if (!environment.warning.empty())
+        findings.push_back({"settings", Status::note, environment.warning});
+    try {
+        Settings settings;
+        settings.load(environment.values);
+        if (settings.order.kind == OrderSpec::Kind::file)
+            from_source(settings.source("order"),
+                        [&] { read_text_file(settings.order.path, 256 * mebibyte); });
+        const std::string list =
+            join(settings.values, "\n", [](const auto &entry) { return entry.second.source; });
+        findings.push_back({"settings", Status::ok,
+                            list.empty() ? "none, so the library changes nothing." : list});
+    } catch (const Error &error) {
+        findings.push_back({"settings", Status::problem, error.what()});
+    }
+    return findings;
+}
+
+Finding examine_program(const std::string &name, const std::string &family) {
+    std::error_code ignored;
+    const std::string path =
+        std::filesystem::is_regular_file(name, ignored) ? name : find_program(name);
+    if (path.empty())
+        throw Error("there is no program " + quote(name) + ".", "Give its path.");
+    const auto program = ElfFile::read(path);
+    if (!program)
+        return verdict(Status::note, printable(path) +
+                                         " is not a binary; name the one that it starts.\n" +
+                                         try_it);
+    // A shared object, such as a Python extension, has no loader of its own.
+    if (!program->dynamic && !program->needs_libraries)
+        return verdict(Status::problem, printable(path) + " is linked statically.\n" + way_out);
+    return examine_linked(path, *program, family);
+}
+
+Finding examine_launch(const Probe &probe) {
+    const TemporaryFolder scratch(".");
+    const Probed probed =
+        run_probe(probe, "none", scratch.path("log"), scratch.path("report.json"));
+    if (probed.failure.empty() && probed.report)
+        return {"launch", Status::ok,
+                "the library reached all " + counted(count_of(probed.report->processes), "rank") +
+                    ", as " + describe(probed.report->levels) + "."};
+    const bool bypassed = probed.finished.failure().empty() && !probed.report;
+    return {"launch", Status::problem,
+            probed.failure + ".\n" +
+                (bypassed ? std::string("The program has no MPI, has it linked in statically, or "
+                                        "looks it up with dlsym.\n") +
+                                way_out
+                          : tail_of(scratch.path("log")))};
+}
+
+} // namespace radixrank

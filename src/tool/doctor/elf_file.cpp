@@ -1,0 +1,86 @@
+#include "tool/doctor/elf_file.hpp"
+
+#include "core/base/text.hpp"
+
+#include <cstring>
+#include <fstream>
+
+#include <link.h>
+
+namespace radixrank {
+namespace {
+
+// Reads parts of a file, and gives nothing for a part that lies outside it.
+class Parts {
+public:
+    explicit Parts(const std::string &path) : in_(path, std::ios::binary | std::ios::ate) {
+        size_ = std::max<std::streamoff>(in_.tellg(), 0);
+    }
+
+    template <class Item>
+    std::vector<Item> read(std::uint64_t offset, std::uint64_t count) {
+        if (offset > size_ || count > (size_ - offset) / sizeof(Item))
+            return {};
+        std::vector<Item> items(count);
+        in_.seekg(static_cast<std::streamoff>(offset));
+        in_.read(reinterpret_cast<char *>(items.data()),
+                 static_cast<std::streamsize>(count * sizeof(Item)));
+        return items;
+    }
+
+    std::string text(const ElfW(Shdr) & section) {
+        const auto bytes = read<char>(section.sh_offset, section.sh_size);
+        return {bytes.begin(), bytes.end()};
+    }
+
+private:
+    std::ifstream in_;
+    std::uint64_t size_ = 0;
+};
+
+std::string_view name_at(const std::string &names, std::size_t offset) {
+    return offset < names.size() ? names.c_str() + offset : "";
+}
+
+bool matters(std::string_view name) {
+    const std::string word = lower(name);
+    return word.find("mpi") != std::string::npos || word == "dlsym";
+}
+
+} // namespace
+
+std::optional<ElfFile> ElfFile::read(const std::string &path) {
+    Parts parts(path);
+    const auto header = parts.read<ElfW(Ehdr)>(0, 1);
+    if (header.empty() || std::memcmp(header[0].e_ident, ELFMAG, SELFMAG) != 0 ||
+        header[0].e_ident[EI_CLASS] != (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32))
+        return std::nullopt;
+    ElfFile file;
+    for (const auto &segment : parts.read<ElfW(Phdr)>(header[0].e_phoff, header[0].e_phnum))
+        file.dynamic = file.dynamic || segment.p_type == PT_INTERP;
+
+    const auto sections = parts.read<ElfW(Shdr)>(header[0].e_shoff, header[0].e_shnum);
+    const std::string section_names =
+        header[0].e_shstrndx < sections.size() ? parts.text(sections[header[0].e_shstrndx]) : "";
+    for (const auto &section : sections) {
+        if (section.sh_type == SHT_DYNAMIC)
+            for (const auto &entry :
+                 parts.read<ElfW(Dyn)>(section.sh_offset, section.sh_size / sizeof(ElfW(Dyn))))
+                file.needs_libraries = file.needs_libraries || entry.d_tag == DT_NEEDED;
+        if (name_at(section_names, section.sh_name) == ".rodata")
+            file.mentions_init = parts.text(section).find("MPI_Init") != std::string::npos;
+        if ((section.sh_type != SHT_DYNSYM && section.sh_type != SHT_SYMTAB) ||
+            section.sh_link >= sections.size())
+            continue;
+        const std::string names = parts.text(sections[section.sh_link]);
+        for (const auto &symbol :
+             parts.read<ElfW(Sym)>(section.sh_offset, section.sh_size / sizeof(ElfW(Sym)))) {
+            const auto name = split(name_at(names, symbol.st_name), "@").front();
+            if (matters(name))
+                (symbol.st_shndx == SHN_UNDEF ? file.wanted : file.defined).emplace(name);
+        }
+    }
+    return file;
+}
+
+} // namespace radixrank

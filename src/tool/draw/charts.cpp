@@ -1,0 +1,144 @@
+#include "tool/draw/charts.hpp"
+
+#include "core/base/quantity.hpp"
+#include "core/base/text.hpp"
+#include "tool/draw/svg.hpp"
+
+#include <cmath>
+
+namespace radixrank {
+namespace {
+
+const char *const grid = "#dddddd";
+
+// 1, 2 or 5 times a power of ten, for about six ticks.
+double tick_step(double range) {
+    const double power = std::pow(10, std::floor(std::log10(range / 6)));
+    for (const double factor : {1, 2, 5})
+        if (range / (factor * power) <= 8)
+            return factor * power;
+    return 10 * power;
+}
+
+constexpr Point panel_size = {380, 220};
+
+// The powers of ten around the panels' values.
+std::pair<int, int> decades_around(const std::vector<Panel> &panels, std::size_t first) {
+    double low = HUGE_VAL;
+    double high = 0;
+    for (std::size_t i = first; i < std::min(first + 2, panels.size()); i++)
+        for (const auto &curve : panels[i].curves)
+            for (const auto &spread : curve.values) {
+                low = std::min({low, spread.low, spread.value});
+                high = std::max({high, spread.high, spread.value});
+            }
+    return {static_cast<int>(std::floor(std::log10(low))),
+            static_cast<int>(std::floor(std::log10(high))) + 1};
+}
+
+void draw_panel(Svg &svg, Point corner, const Panel &panel, const std::vector<std::string> &sizes,
+                std::pair<int, int> range) {
+    const auto x = [&](int index) {
+        return corner.x + panel_size.x * (index + 0.5) / count_of(sizes);
+    };
+    const auto y = [&](double value) {
+        return corner.y +
+               panel_size.y * (range.second - std::log10(value)) / (range.second - range.first);
+    };
+    svg.text({corner.x, corner.y - 8}, panel.title);
+    for (int decade = range.first; decade <= range.second; decade++) {
+        const double value = std::pow(10, decade);
+        svg.line({{corner.x, y(value)}, {corner.x + panel_size.x, y(value)}}, grid);
+        svg.text({corner.x - 6, y(value) + 4}, significant(value, 1), Anchor::end, 11);
+    }
+    for (int i = 0; i < count_of(sizes); i += 1 + count_of(sizes) / 8)
+        svg.text({x(i), corner.y + panel_size.y + 16}, sizes[i], Anchor::middle, 11);
+    for (int c = 0; c < count_of(panel.curves); c++) {
+        const std::string colour = strong_colour(c).hex();
+        std::vector<Point> middle;
+        std::vector<Point> band;
+        for (int i = 0; i < count_of(sizes); i++) {
+            const Spread &spread = panel.curves[c].values[i];
+            middle.push_back({x(i), y(spread.value)});
+            band.push_back({x(i), y(spread.low)});
+            band.insert(band.begin(), {x(i), y(spread.high)});
+            svg.dot(middle.back(), colour);
+        }
+        svg.area(band, colour);
+        svg.line(middle, colour, 1.5);
+    }
+}
+
+} // namespace
+
+std::string ratio_chart(const std::string &title, const std::string &axis,
+                        const std::vector<Bar> &bars) {
+    constexpr double top = 44;
+    constexpr double row = 26;
+    constexpr double plot = 480;
+    double left = 0;
+    double low = 0.95;
+    double high = 1.05;
+    for (const auto &bar : bars) {
+        left = std::max(left, Svg::width_of(bar.label) + 20);
+        low = std::min(low, bar.ratio.low);
+        // Two noisy runs give an enormous interval, which must not flatten all other bars.
+        high = std::max(high, std::min(bar.ratio.high, 2 * bar.ratio.value));
+    }
+    const double step = tick_step(high - low);
+    low = step * std::floor(low / step);
+    high = step * std::ceil(high / step);
+    const auto x = [&](double ratio) {
+        return left + plot * (std::min(ratio, high) - low) / (high - low);
+    };
+    const double bottom = top + row * count_of(bars);
+
+    Svg svg;
+    svg.text({12, 24}, title, Anchor::start, 14);
+    for (int tick = 0; low + tick * step < high + step / 2; tick++) {
+        const double ratio = low + tick * step;
+        svg.line({{x(ratio), top}, {x(ratio), bottom}}, grid);
+        svg.text({x(ratio), bottom + 16}, fixed(ratio, 2), Anchor::middle, 11);
+    }
+    for (int i = 0; i < count_of(bars); i++) {
+        const Spread &ratio = bars[i].ratio;
+        const double y = top + row * (i + 0.5);
+        svg.text({left - 8, y + 4}, bars[i].label, Anchor::end);
+        svg.box({std::min(x(1), x(ratio.value)), y - 8}, {std::abs(x(ratio.value) - x(1)), 16},
+                bars[i].highlighted ? "#3c9d5b" : "#a9bfd6");
+        svg.line({{x(ratio.low), y}, {x(ratio.high), y}}, "black");
+        svg.dot({x(ratio.value), y}, "black");
+        svg.text({left + plot + 12, y + 4}, fixed(ratio.value, 2) + "x");
+    }
+    svg.line({{x(1), top}, {x(1), bottom}}, "black");
+    svg.text({left + plot / 2, bottom + 36}, axis, Anchor::middle);
+    return svg.finish({std::max(left + plot + 70, Svg::width_of(title, 14) + 24), bottom + 50},
+                      title);
+}
+
+std::string bandwidth_chart(const std::string &title, const std::vector<std::string> &sizes,
+                            const std::vector<Panel> &panels) {
+    constexpr Point cell = {panel_size.x + 70, panel_size.y + 60};
+    Svg svg;
+    svg.text({12, 24}, title, Anchor::start, 14);
+    for (std::size_t i = 0; i < panels.size(); i++) {
+        const std::size_t row = i / 2;
+        const Point corner = {60 + cell.x * static_cast<double>(i % 2),
+                              64 + cell.y * static_cast<double>(row)};
+        draw_panel(svg, corner, panels[i], sizes, decades_around(panels, 2 * row));
+    }
+    double legend = 0;
+    const auto &curves = panels.front().curves;
+    for (int c = 0; c < count_of(curves); c++) {
+        const Point at = {2 * cell.x + 10, 70.0 + 18 * c};
+        svg.line({at, {at.x + 20, at.y}}, strong_colour(c).hex(), 3);
+        svg.text({at.x + 26, at.y + 4}, curves[c].label);
+        legend = std::max(legend, Svg::width_of(curves[c].label));
+    }
+    const int rows = (count_of(panels) + 1) / 2;
+    return svg.finish(
+        {2 * cell.x + 50 + legend, std::max(40 + cell.y * rows, 80.0 + 18 * count_of(curves))},
+        title);
+}
+
+} // namespace radixrank

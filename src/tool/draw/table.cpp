@@ -1,0 +1,52 @@
+#include "tool/draw/table.hpp"
+
+#include "core/base/quantity.hpp"
+#include "core/base/text.hpp"
+
+namespace radixrank {
+namespace {
+
+std::string csv_cell(std::string cell) {
+    if (cell.find_first_of("=+-@\t\r") == 0 && !parse_number(cell))
+        cell.insert(0, "'");
+    if (cell.find_first_of(",\"\r\n") == std::string::npos)
+        return cell;
+    return "\"" + replaced(cell, "\"", "\"\"") + "\"";
+}
+
+} // namespace
+
+std::string aligned(const std::vector<Row> &rows) {
+    const std::size_t columns = rows.front().size();
+    std::vector<std::size_t> widths(columns);
+    std::vector<bool> numeric(columns, true);
+    for (const auto &row : rows) {
+        for (std::size_t i = 0; i < columns; i++) {
+            widths[i] = std::max(widths[i], row[i].size());
+            if (&row != &rows.front() &&
+                row[i].find_first_not_of("0123456789.") != std::string::npos)
+                numeric[i] = false;
+        }
+    }
+    std::string text;
+    for (const auto &row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < columns; i++) {
+            const std::string padding(widths[i] - row[i].size(), ' ');
+            line += (numeric[i] ? padding + row[i] : row[i] + padding) + "  ";
+        }
+        text += line.erase(line.find_last_not_of(' ') + 1) + "\n";
+    }
+    return text;
+}
+
+std::string to_csv(const std::vector<Row> &rows) {
+    std::string text;
+    for (Row row : rows) {
+        std::transform(row.begin(), row.end(), row.begin(), csv_cell);
+        text += join(row, ",") + "\n";
+    }
+    return text;
+}
+
+} // namespace radixrank

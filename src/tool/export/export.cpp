@@ -1,0 +1,223 @@
+#include "tool/export/export.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "tool/export/bindings.hpp"
+#include "tool/export/gpu_script.hpp"
+
+namespace radixrank {
+namespace {
+
+// The placement rank by rank.
+class View {
+public:
+    explicit View(const ExportRequest &request)
+        : request_(request), slots_(request.map.slots_by_rank()) {}
+
+    int ranks() const { return count_of(slots_); }
+    int per_node() const { return count_of(request_.seats); }
+    int nodes() const { return ranks() / per_node(); }
+    int node_of(int rank) const { return slots_[rank] / per_node(); }
+    const Seat &seat_of(int rank) const { return request_.seats[slots_[rank] % per_node()]; }
+
+    std::string host(int node, const char *stand_in = "node") const {
+        return request_.hosts.empty() ? stand_in + std::to_string(node) : request_.hosts[node];
+    }
+
+    std::string host_advice() const {
+        return request_.hosts.empty() ? "warning: the hosts are called node0, node1, ... here.\n"
+                                        "Give their names with --hosts or --hostfile."
+                                      : "";
+    }
+
+    // The end of the run of ranks on the node of `rank`.
+    int run_end(int rank) const {
+        int end = rank;
+        while (end < ranks() && node_of(end) == node_of(rank))
+            end++;
+        return end;
+    }
+
+    // N if ranks go round the nodes N at a time, and otherwise 0.
+    int plane() const {
+        const int size = run_end(0);
+        for (int rank = 0; rank < ranks(); rank++)
+            if (node_of(rank) != rank / size % nodes())
+                return 0;
+        return size;
+    }
+
+    // A node's seats in the order of its ranks; nothing if that differs between nodes.
+    std::optional<std::vector<Seat>> common_seats() const {
+        std::vector<std::vector<int>> local(nodes());
+        for (const int slot : slots_)
+            local[slot / per_node()].push_back(slot % per_node());
+        if (std::count(local.begin(), local.end(), local.front()) != nodes())
+            return std::nullopt;
+        std::vector<Seat> seats;
+        for (const int seat : local.front())
+            seats.push_back(request_.seats[seat]);
+        return seats;
+    }
+
+    std::vector<Seat> one_list(const std::string &launcher) const {
+        if (auto seats = common_seats())
+            return *seats;
+        throw Error(
+            launcher + " takes one list of cores for all nodes, and this map needs a " +
+                "different one on each.",
+            "Use the preload or a rankfile, or add --no-bind to place ranks on nodes only.");
+    }
+
+private:
+    const ExportRequest &request_;
+    std::vector<int> slots_;
+};
+
+std::string hostfile_advice(const std::string &use) {
+    return "this map needs a host file too.\nWrite one with --format hostfile, and " + use + ".";
+}
+
+Export cray(const ExportRequest &request) {
+    const auto &ranks = request.map.ranks_by_slot();
+    std::string text;
+    for (std::size_t slot = 0; slot < ranks.size(); slot++)
+        text += std::to_string(ranks[slot]) + ((slot + 1) % request.seats.size() == 0 ? "\n" : ",");
+    return {text, ""};
+}
+
+Export slurm(const ExportRequest &request) {
+    const View view(request);
+    const int plane = view.plane();
+    std::string text = "--ntasks=" + std::to_string(view.ranks());
+    if (plane == 0)
+        text += " --distribution=arbitrary";
+    else
+        text += " --nodes=" + std::to_string(view.nodes()) +
+                " --ntasks-per-node=" + std::to_string(view.per_node()) +
+                " --distribution=plane=" + std::to_string(plane);
+    const auto cores = request.seats.front().cores.size();
+    if (cores > 1)
+        text += " --cpus-per-task=" + std::to_string(cores);
+    if (request.bind) {
+        const auto seats = view.one_list("Slurm");
+        const bool single = seats.front().threads().ids().size() == 1;
+        text += " --cpu-bind=" + (single ? map_cpu(seats) : "mask_cpu:" + mask_list(seats));
+    }
+    return {text + "\n", plane == 0 ? hostfile_advice("name it in SLURM_HOSTFILE") : ""};
+}
+
+Export map_list(const ExportRequest &request) {
+    return {map_cpu(View(request).one_list("Slurm")) + "\n", ""};
+}
+
+Export masks(const ExportRequest &request) {
+    return {"mask_cpu:" + mask_list(View(request).one_list("Slurm")) + "\n", ""};
+}
+
+Export hostfile(const ExportRequest &request) {
+    const View view(request);
+    std::string text;
+    for (int rank = 0; rank < view.ranks(); rank++)
+        text += view.host(view.node_of(rank)) + "\n";
+    return {text, view.host_advice()};
+}
+
+Export rankfile(const ExportRequest &request) {
+    const View view(request);
+    std::string text;
+    for (int rank = 0; rank < view.ranks(); rank++) {
+        const auto cores =
+            join(view.seat_of(rank).cores, ",", [](const Core &core) { return core.logical; });
+        text += "rank " + std::to_string(rank) + "=" + view.host(view.node_of(rank), "+n") +
+                " slot=" + (request.bind ? cores : "*") + "\n";
+    }
+    return {text, ""};
+}
+
+// Hydra goes round its host file, and starts one proxy per line. So each host gets a single line
+// where that can give the map, and otherwise one for each run of its ranks.
+Export hydra(const ExportRequest &request) {
+    const View view(request);
+    const int plane = view.plane();
+    const int lines_end = plane > 0 ? plane * view.nodes() : view.ranks();
+    std::string text;
+    for (int first = 0; first < lines_end; first = view.run_end(first)) {
+        const int length = view.run_end(first) - first;
+        std::vector<Seat> seats;
+        for (int round = first; round < view.ranks(); round += lines_end)
+            for (int rank = round; rank < round + length; rank++)
+                seats.push_back(view.seat_of(rank));
+        text += view.host(view.node_of(first)) + ":" + std::to_string(length) +
+                (request.bind ? " binding=" + hydra_binding(seats) : "") + "\n";
+    }
+    return {text, view.host_advice()};
+}
+
+Export intel(const ExportRequest &request) {
+    const View view(request);
+    const int plane = view.plane();
+    std::string text = "-n " + std::to_string(view.ranks());
+    if (plane > 0)
+        text += " -ppn " + std::to_string(plane);
+    if (plane > 0 && !request.hosts.empty())
+        text += " -hosts " + join(request.hosts, ",");
+    if (request.bind) {
+        const auto seats = view.one_list("Intel MPI");
+        text += seats.front().cores.size() == 1
+                    ? " -genv I_MPI_PIN_PROCESSOR_LIST=" + core_list(seats)
+                    : " -genv 'I_MPI_PIN_DOMAIN=[" + mask_list(seats) + "]'";
+    }
+    return {text + "\n", plane == 0 ? hostfile_advice("pass it with -machinefile") : ""};
+}
+
+Export flux(const ExportRequest &request) {
+    const View view(request);
+    std::string taskmap = "cyclic:" + std::to_string(view.plane());
+    if (view.plane() == 0) {
+        std::vector<std::string> blocks; // first node, nodes, tasks on each, repeats
+        for (int first = 0; first < view.ranks(); first = view.run_end(first))
+            blocks.push_back("[" + std::to_string(view.node_of(first)) + ",1," +
+                             std::to_string(view.run_end(first) - first) + ",1]");
+        taskmap = "'manual:[" + join(blocks, ",") + "]'";
+    }
+    std::string text = "--nodes=" + std::to_string(view.nodes()) +
+                       " --ntasks=" + std::to_string(view.ranks()) +
+                       " --exclusive --taskmap=" + taskmap;
+    if (request.bind)
+        text += " -o 'cpu-affinity=map:" +
+                join(view.one_list("Flux"), ";", [](const Seat &s) { return s.threads().text(); }) +
+                "'";
+    return {text + "\n", ""};
+}
+
+} // namespace
+
+const std::vector<ExportFormat> &export_formats() {
+    static const std::vector<ExportFormat> formats = {
+        {"slurm", "options for srun", slurm},
+        {"map_cpu", "a value for srun's --cpu-bind; it places ranks inside a node only", map_list},
+        {"mask_cpu", "the same as masks, for ranks of several cores or threads", masks},
+        {"hostfile", "each rank's host, for SLURM_HOSTFILE with srun -m arbitrary", hostfile},
+        {"rankfile", "for Open MPI's -rf FILE (4) or --map-by rankfile:file=FILE (5)", rankfile},
+        {"hydra", "a host file with bindings, for MPICH's mpiexec -f FILE", hydra},
+        {"cray", "MPICH_RANK_ORDER, for MPICH_RANK_REORDER_METHOD=3; also a map file", cray},
+        {"intel", "options for Intel MPI's mpiexec", intel},
+        {"flux", "options for flux run", flux},
+        {"gpu", "a wrapper script that gives each rank its GPU; it needs --topology", gpu_script},
+    };
+    return formats;
+}
+
+const ExportFormat &export_format(std::string_view name) {
+    std::vector<std::string> names;
+    for (const auto &format : export_formats()) {
+        if (replaced(lower(name), "-", "_") == format.name)
+            return format;
+        names.emplace_back(format.name);
+    }
+    throw Error("there is no format " + quote(name) + ".",
+                did_you_mean(name, names) + "The formats are " + join(names, ", ") + ".");
+}
+
+} // namespace radixrank

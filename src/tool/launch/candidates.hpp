@@ -1,0 +1,27 @@
+// The orders that `compare` and `bench` try.
+#pragma once
+
+#include "core/plan/report.hpp"
+#include "core/traffic/recording.hpp"
+
+#include <optional>
+
+namespace radixrank {
+
+// Each argument is one order, or several with commas between, as in "spread,1-0-2". Throws if one
+// cannot be read.
+std::vector<std::string> split_orders(const std::vector<std::string> &arguments);
+
+// Throws if one of them does not fit.
+void check_orders(const std::vector<std::string> &orders, const Layout &layout);
+
+// At most `limit` orders that differ from each other, and from the placement in `baseline`.
+std::vector<std::string> other_orders(const Report &baseline, int limit,
+                                      std::optional<int> group_size);
+
+// The `limit` best predicted placements that differ likewise. Those that are no order of the
+// hierarchy become map files in `folder`.
+std::vector<std::string> advised_orders(const Recording &recording, const Report &baseline,
+                                        int limit, const std::string &folder);
+
+} // namespace radixrank

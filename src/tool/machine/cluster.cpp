@@ -1,0 +1,120 @@
+#include "tool/machine/cluster.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/topology/detect.hpp"
+
+#include <climits>
+
+namespace radixrank {
+namespace {
+
+std::vector<Level> closed(const Hierarchy &hierarchy, std::optional<int> nodes) {
+    if (const auto size = hierarchy.size())
+        return hierarchy.fitted_to(*size);
+    if (!nodes)
+        throw Error("the hierarchy has a *, and there is no job to fit it to.",
+                    "Write the count, or give --nodes.");
+    return hierarchy.with_open_count(*nodes);
+}
+
+void check_size(std::int64_t slots, std::int64_t limit) {
+    if (slots > limit)
+        throw Error("the machine has " + counted(slots, "slot") + ", and the limit here is " +
+                        std::to_string(limit) + ".",
+                    "Describe a smaller one.");
+}
+
+} // namespace
+
+Cluster::Cluster(const Description &description)
+    : cores_per_rank_(description.seating.cores_per_rank) {
+    std::optional<NodeSlots> node;
+    if (description.machine) {
+        node = NodeSlots::of(*description.machine, description.seating);
+        seats_ = node->seats;
+    } else if (!description.seating.reserved.ids().empty()) {
+        throw Error("reserved cores need a node's topology.",
+                    "Give --topology, or leave them out of the hierarchy.");
+    }
+    if (description.hierarchy) {
+        levels_ = closed(*description.hierarchy, description.nodes);
+        for (int level = 0; level <= node_level(levels_); level++)
+            nodes_ *= levels_[level].count;
+        slots_per_node_ = size_of(levels_) / nodes_;
+        if (description.nodes.value_or(nodes_) != nodes_)
+            throw Error("the hierarchy has " + counted(nodes_, "node") + ", not " +
+                            std::to_string(description.nodes.value_or(0)) + ".",
+                        "Write * for its first count, or leave out --nodes.");
+        if (node && node->layout.size() != slots_per_node_)
+            throw Error("the hierarchy has " + counted(slots_per_node_, "slot") +
+                            " per node, but the topology has " +
+                            std::to_string(node->layout.size()) + ".",
+                        "Leave out one of them, or set --cores-per-rank or --reserved to match.");
+    } else if (node) {
+        nodes_ = description.nodes.value_or(1);
+        slots_per_node_ = node->layout.size();
+        check_size(std::int64_t{nodes_} * slots_per_node_, INT_MAX);
+        levels_ = node->layout.levels();
+        levels_.insert(levels_.begin(), {nodes_, "node", {"node"}});
+        if (!node->layout.regular())
+            uneven_node_ = node->layout;
+    } else {
+        throw Error("the machine is not described.",
+                    "Give --hierarchy 2,2,4, or --topology node.xml and --nodes 2.");
+    }
+}
+
+void Cluster::add_switches(const SwitchTiers &switches) {
+    if (node_level(levels_) != 0)
+        throw Error("the hierarchy does not start with the nodes, so no switches can go above it.",
+                    "Leave the switches to the network, and start it as in node:16.");
+    check_size(size(), most_slots);
+    std::vector<Position> positions(nodes_);
+    for (int node = 0; node < nodes_; node++) {
+        positions[node].node = node;
+        positions[node].location.parts.fill(Location::absent);
+    }
+    const Detection found = detect(positions, switches);
+    auto above = found.layout.levels();
+    above.pop_back(); // each node's one process
+    levels_.erase(levels_.begin());
+    levels_.insert(levels_.begin(), above.begin(), above.end());
+    network_ = Layout::from_breaks(above, found.layout.breaks());
+    node_order_ = found.processes_by_slot;
+}
+
+Layout Cluster::layout() const {
+    check_size(size(), most_slots);
+    if (regular())
+        return {levels_, size()};
+    const int outer = network_ ? network_->depth() : 1;
+    const std::vector<Level> inner(levels_.begin() + outer, levels_.end());
+    const auto inside =
+        inner.empty() ? std::vector<int>(1)
+                      : (uneven_node_ ? *uneven_node_ : Layout(inner, slots_per_node_)).breaks();
+    std::vector<int> breaks;
+    for (const int between : network_ ? network_->breaks() : std::vector<int>(nodes_))
+        for (int slot = 0; slot < slots_per_node_; slot++)
+            breaks.push_back(slot == 0 ? between : outer + inside[slot]);
+    return Layout::from_breaks(levels_, breaks);
+}
+
+Map Cluster::block_launch() const {
+    check_size(size(), most_slots);
+    std::vector<int> ranks;
+    for (const int node : node_order())
+        for (int slot = 0; slot < slots_per_node_; slot++)
+            ranks.push_back(node * slots_per_node_ + slot);
+    return Map(ranks);
+}
+
+std::vector<Seat> Cluster::seats_of_a_node() const {
+    if (!seats_.empty())
+        return seats_;
+    check_size(std::int64_t{slots_per_node_} * cores_per_rank_, most_slots);
+    const std::vector<Level> flat = {{slots_per_node_ * cores_per_rank_, "", {}}};
+    return NodeSlots::of(flat, {{}, cores_per_rank_, 0}).seats;
+}
+
+} // namespace radixrank

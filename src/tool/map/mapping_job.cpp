@@ -1,0 +1,92 @@
+#include "tool/map/mapping_job.hpp"
+
+#include "core/base/json.hpp"
+#include "core/base/quantity.hpp"
+#include "core/mapping/magc.hpp"
+#include "tool/draw/table.hpp"
+
+#include <cmath>
+
+namespace radixrank {
+
+MappingJob::MappingJob(const Recording &recording, Site where)
+    : site(std::move(where)), costs(LevelCosts::usual(site.layout.levels())),
+      traffic(Workload::of(recording).flattened()), gpu_traffic(recording.gpu_traffic) {
+    for (double &distance : costs.per_byte)
+        distance *= 50;
+}
+
+void MappingJob::add_gpu_traffic(const Traffic &more) {
+    traffic.add(more);
+    gpu_traffic.add(more);
+}
+
+Map MappingJob::solve(const MapperOptions &options) const {
+    const auto finish = [&](const Map &map) {
+        return refined(map, traffic, gpu_traffic, site, costs, options);
+    };
+    Map map =
+        finish(map_graph(Graph(traffic), site.layout, costs.per_byte, site.launcher, options));
+    if (!site.routes)
+        return map;
+    // With routes it is their load that must not get worse.
+    const auto load = [&](const Map &placed) {
+        return congestion_of(*site.routes, between_nodes(traffic, site.layout, placed));
+    };
+    const Congestion before = load(site.launcher);
+    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(site.launcher);
+}
+
+void MappingJob::choose_gpus(const Machine &machine, const std::vector<Seat> &seats,
+                             const Map &map) {
+    if (!machine.gpus().empty())
+        gpus = gpus_by_rank(machine, seats, map, gpu_traffic);
+}
+
+std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) const {
+    const Traffic crossing = between_nodes(traffic, site.layout, map);
+    std::vector<std::pair<std::string, double>> list = {
+        {"cost", cost_of(traffic, site.layout, costs.per_byte, map)},
+        {"bytes_between_nodes", crossing.bytes()}};
+    if (site.routes) {
+        const Congestion load = congestion_of(*site.routes, crossing);
+        list.insert(list.end(), {{"hop_bytes", load.hop_bytes},
+                                 {"maximum_congestion", load.maximum},
+                                 {"mean_congestion", load.mean},
+                                 {"congestion_variance", load.variance}});
+    }
+    return list;
+}
+
+std::string MappingJob::table(const Map &map) const {
+    const auto before = figures(site.launcher);
+    const auto after = figures(map);
+    std::vector<Row> rows = {{"", "launcher", "map", "%"}};
+    for (std::size_t i = 0; i < before.size(); i++) {
+        const int decimals = i > 2 && before[i].second < 1000 ? 2 : 0;
+        rows.push_back(
+            {replaced(before[i].first, "_", " "), fixed(before[i].second, decimals),
+             fixed(after[i].second, decimals),
+             before[i].second > 0 ? fixed(100 * after[i].second / before[i].second, 1) : ""});
+    }
+    return counted(map.size(), "rank") + " on " + describe(site.layout.levels()) +
+           ", at distances " +
+           join(costs.per_byte, ",",
+                [](double distance) {
+                    return fixed(distance,
+                                 std::abs(distance - std::round(distance)) < 1e-9 ? 0 : 3);
+                }) +
+           ".\n\n" + aligned(rows) +
+           (gpus.empty() ? "" : "\nEach rank's GPU: " + join(gpus, ",") + "\n");
+}
+
+std::string MappingJob::json(const Map &map) const {
+    Json root = {{"hierarchy", counts_of(site.layout.levels())}, {"distances", costs.per_byte}};
+    for (const auto &[name, placed] : {std::pair{"before", &site.launcher}, {"after", &map}})
+        for (const auto &[figure, value] : figures(*placed))
+            root[name][figure] = value;
+    root["gpus"] = gpus.empty() ? Json() : Json(gpus);
+    return document(root);
+}
+
+} // namespace radixrank
