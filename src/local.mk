@@ -30,7 +30,7 @@ sharedexec_PROGRAMS = libradixrank.so libradixrank-runtime.so
 
 libradixrank_so_SOURCES = src/shim/callbacks.c src/shim/compatibility.c src/shim/entries.c \
 	src/shim/init.c src/shim/interface.c src/shim/loader.c src/shim/lookup.c src/shim/message.c \
-	src/shim/roll_call.c src/shim/start.c src/shim/world.c
+	src/shim/presence_check.c src/shim/start.c src/shim/world.c
 nodist_libradixrank_so_SOURCES = src/shim/wrappers.c
 libradixrank_so_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 libradixrank_so_LDFLAGS = -shared -Wl,-z,defs -Wl,-soname,libradixrank.so \

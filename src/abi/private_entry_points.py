@@ -15,7 +15,7 @@ class EntryPoint(NamedTuple):
 
 MPICH_PRIVATE = {
     "int MPII_Comm_get_attr": "MPI_Comm=rr_swap(e, $); int; void *; int *; int",
-    "int MPII_Comm_set_attr": "MPI_Comm=rr_attribute_owner(e, $, $1); int; void *; int",
+    "int MPII_Comm_set_attr": "MPI_Comm=rr_comm_to_set_attribute(e, $, $1); int; void *; int",
     "void MPII_Keyval_set_proxy": (
         "int; rr_function=rr_callback(e, $, RR_KEYVAL_PROXY);"
         "rr_function=rr_callback(e, $, RR_KEYVAL_PROXY)"
@@ -36,7 +36,7 @@ OPEN_MPI_CXX = {
 
 # Open MPI's Fortran bindings reach attributes and handlers without calling the C interface.
 _CALLBACK = "rr_function=rr_callback(e, $, RR_FORTRAN_HANDLE)"
-_GET = "MPI_Fint *=rr_fortran_attribute_home(e, $, *$1); MPI_Fint *; void *; void *; void *"
+_GET = "MPI_Fint *=rr_fortran_comm_to_get_attribute(e, $, *$1); MPI_Fint *; void *; void *; void *"
 _SET = "MPI_Fint *=rr_fortran_swap(e, $); void *; void *; void *"
 _KEYVAL = f"{_CALLBACK}; {_CALLBACK}; void *; void *; void *"
 _HANDLER = f"{_CALLBACK}; void *; void *"

@@ -25,21 +25,21 @@ int run_advise(const Arguments &arguments) {
                             ? std::optional(arguments.read("--effort", parse_effort))
                             : std::nullopt;
     const Recording recording = read_recording(path, slots_stated(arguments));
-    const Site site = site_from(arguments, recording);
+    const MappingTarget target = target_from(arguments, recording);
     const Advice advice = advise(
-        recording, site,
-        {costs_from(arguments, site.layout.levels()), effort, arguments.has("--orders-only")});
-    const Briefing briefing{
-        recording, site, advice, path, arguments.text("--output"), arguments.has("--hierarchy")};
+        recording, target,
+        {costs_from(arguments, target.layout.levels()), effort, arguments.has("--orders-only")});
+    const AdviceReport report{
+        recording, target, advice, path, arguments.text("--output"), arguments.has("--hierarchy")};
     if (arguments.has("--store"))
-        store_advice(advice.best(), recording, path, site);
+        store_advice(advice.best(), recording, path, target);
     if (arguments.has("--output"))
-        write_file(briefing.map_file,
+        write_file(report.map_file,
                    map_text(to_file_order(advice.best().map(),
-                                          slots_of_file(site.layout, site.launcher))));
+                                          slots_of_file(target.layout, target.launcher))));
     if (arguments.has("--html"))
-        write_file(arguments.text("--html"), briefing.html());
-    print(arguments.has("--json") ? briefing.json() : briefing.text(top));
+        write_file(arguments.text("--html"), report.html());
+    print(arguments.has("--json") ? report.json() : report.text(top));
     return 0;
 }
 

@@ -49,7 +49,7 @@ int run_bench(const Arguments &arguments) {
     if (!arguments.has("--costs"))
         arguments.required("--comm-size");
     b.group_size = arguments.number("--comm-size", 2).value_or(2);
-    b.probe = probe_from(arguments);
+    b.setup = launch_setup_from(arguments);
     b.worker = arguments.has("--worker") ? arguments.text("--worker")
                                          : own_file(LIBEXECDIR_FROM_BINDIR, "radixrank-bench");
     for (const auto &order : orders_from(arguments))

@@ -3,7 +3,7 @@
 #include "core/order/catalogue.hpp"
 #include "core/order/hierarchy.hpp"
 #include "tool/compare/output_match.hpp"
-#include "tool/compare/session.hpp"
+#include "tool/compare/comparison.hpp"
 #include "tool/launch/candidates.hpp"
 
 namespace radixrank {
@@ -18,11 +18,11 @@ double parse_tolerance(const std::string &text) {
 
 Comparison comparison_from(const Arguments &arguments) {
     Comparison c;
-    c.probe = probe_from(arguments);
+    c.setup = launch_setup_from(arguments);
     c.orders = orders_from(arguments);
     if (arguments.has("--baseline"))
         c.baseline = arguments.read("--baseline", [](const std::string &text) {
-            return anchored_order(lower(text) == "default" ? "none" : text);
+            return with_absolute_path(lower(text) == "default" ? "none" : text);
         });
     c.most_orders = arguments.number("--max-orders", 1, 720).value_or(c.most_orders);
     c.group_size = arguments.number("--comm-size");
@@ -73,7 +73,7 @@ Words known_orders(const Arguments &arguments, const Comparison &c) {
 
 std::string dry_run(const Comparison &c, const Words &orders) {
     const int count = orders.empty() ? c.most_orders : count_of(orders);
-    return "Launch line: " + shell_line(c.probe.launch.command) +
+    return "Launch line: " + shell_line(c.setup.launch.command) +
            "\nBaseline:    " + order_label(c.baseline) + "\nOrders:      " +
            (c.recording ? "the best " + std::to_string(count) + " that " + printable(c.profile) +
                               " predicts"
@@ -86,20 +86,20 @@ std::string dry_run(const Comparison &c, const Words &orders) {
 }
 
 std::string lines_to_paste(const Comparison &c, const std::string &order) {
-    Variables settings = c.probe.settings;
+    Variables settings = c.setup.settings;
     settings["RADIXRANK_ORDER"] = order;
     Words command = {own_path(), "run"};
-    Words variables = {"env", "LD_PRELOAD=" + c.probe.library};
+    Words variables = {"env", "LD_PRELOAD=" + c.setup.library};
     for (const auto &[name, value] : settings) {
         command.push_back("--" + replaced(lower(name.substr(name.find('_') + 1)), "_", "-"));
         if (name != "RADIXRANK_GPU") // a switch
             command.push_back(value);
         variables.push_back(name + "=" + value);
     }
-    if (c.probe.library != library_path({}))
-        command.insert(command.end(), {"--library", c.probe.library});
+    if (c.setup.library != library_path({}))
+        command.insert(command.end(), {"--library", c.setup.library});
     return "\nFor your job script:\n\n    " + shell_line(command) + " -- " +
-           shell_line(c.probe.launch.command) +
+           shell_line(c.setup.launch.command) +
            "\n\nor, between the launcher and the program:\n\n    " + shell_line(variables) + "\n";
 }
 

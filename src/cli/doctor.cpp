@@ -16,7 +16,7 @@ int run_doctor(const Arguments &arguments) {
     if (arguments.has("program"))
         findings.push_back(examine_program(arguments.text("program"), family));
     if (!arguments.launch_line.empty())
-        findings.push_back(examine_launch(probe_from(arguments)));
+        findings.push_back(examine_launch(launch_setup_from(arguments)));
 
     constexpr std::array<const char *, 3> statuses = {"ok", "note", "problem"};
     bool sound = true;

@@ -11,8 +11,8 @@ int run_export(const Arguments &arguments) {
     const Layout layout = cluster.layout();
     const Map map = to_file_order(map_from(arguments, cluster, layout),
                                   slots_of_file(layout, cluster.block_launch()));
-    ExportRequest request{map, cluster.seats_of_a_node(), hosts_from(arguments, cluster.nodes()),
-                          !arguments.has("--no-bind"), machine_from(arguments)};
+    ExportRequest request{map, cluster.slot_cores_of_a_node(), hosts_from(arguments, cluster.nodes()),
+                          !arguments.has("--no-bind"), topology_from(arguments)};
     if (arguments.has("--gpu-matrix"))
         request.gpu_traffic = read_matrix(arguments.text("--gpu-matrix"), cluster.size());
     const Export result = format.write(request);

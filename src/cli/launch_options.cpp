@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 std::string option_of(const std::string &key) { return "--" + replaced(key, "_", "-"); }
 
-std::string anchored(const std::string &path) {
+std::string absolute_path(const std::string &path) {
     return path.empty() ? path : fs::absolute(path).string();
 }
 
@@ -46,8 +46,8 @@ Variables settings_from(const Arguments &arguments) {
             continue;
         const std::string text = value_names().at(name).empty() ? "1" : arguments.text(option);
         values[name] = {text, option + " " + printable(text)};
-        variables[variable_of(name)] = is_path(name) && lower(text) != "none" ? anchored(text)
-                                       : name == "order" ? arguments.read(option, anchored_order)
+        variables[variable_of(name)] = is_path(name) && lower(text) != "none" ? absolute_path(text)
+                                       : name == "order" ? arguments.read(option, with_absolute_path)
                                                          : text;
     }
     Settings settings;
@@ -71,7 +71,7 @@ std::vector<Option> setting_options(const Words &names) {
     return options;
 }
 
-Probe probe_from(const Arguments &arguments) {
+LaunchSetup launch_setup_from(const Arguments &arguments) {
     if (arguments.launch_line.empty())
         throw Error(arguments.command + " needs a launch line.",
                     "Put it after --, as in: radixrank " + arguments.command +
@@ -100,22 +100,22 @@ std::string library_path(const Arguments &arguments) {
     return arguments.read("--library", [](const std::string &path) {
         if (!fs::is_regular_file(path))
             throw Error("there is no such file.", "Name a libradixrank.so.");
-        return anchored(path);
+        return absolute_path(path);
     });
 }
 
-std::string anchored_order(const std::string &order) {
+std::string with_absolute_path(const std::string &order) {
     const OrderSpec spec = OrderSpec::parse(order);
     if (spec.kind != OrderSpec::Kind::file)
         return order;
     read_text_file(spec.path, 256 * mebibyte);
-    return "file:" + anchored(spec.path);
+    return "file:" + absolute_path(spec.path);
 }
 
 Words orders_from(const Arguments &arguments) {
     return from_source("--orders", [&] {
         Words orders = split_orders(arguments.all("--orders"));
-        std::transform(orders.begin(), orders.end(), orders.begin(), anchored_order);
+        std::transform(orders.begin(), orders.end(), orders.begin(), with_absolute_path);
         return orders;
     });
 }

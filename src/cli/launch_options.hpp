@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "tool/launch/probe.hpp"
+#include "tool/launch/verified_run.hpp"
 
 namespace radixrank {
 
@@ -10,7 +10,7 @@ namespace radixrank {
 std::vector<Option> setting_options(const Words &keys);
 
 // The launch line, the library, --timeout, and the settings given as options, which are checked.
-Probe probe_from(const Arguments &arguments);
+LaunchSetup launch_setup_from(const Arguments &arguments);
 
 // A file installed with this command, or beside it in a build folder; `folder` is relative to ours.
 std::string own_file(const std::string &folder, const std::string &name);
@@ -18,9 +18,9 @@ std::string own_path();
 std::string library_path(const Arguments &arguments);
 
 // Paths made absolute, since ranks may start in another folder.
-std::string anchored_order(const std::string &order);
+std::string with_absolute_path(const std::string &order);
 
-// --orders, checked and anchored.
+// --orders, checked, and with absolute paths.
 Words orders_from(const Arguments &arguments);
 
 } // namespace radixrank

@@ -48,20 +48,20 @@ std::vector<std::string> hosts_from(const Arguments &arguments, int nodes) {
     return hosts;
 }
 
-Seating seating_from(const Arguments &arguments) {
-    Seating seating;
+CoreRequest core_request_from(const Arguments &arguments) {
+    CoreRequest core_request;
     if (arguments.has("--reserved"))
-        seating.reserved = arguments.read("--reserved", CpuSet::parse);
-    seating.cores_per_rank = arguments.number("--cores-per-rank", 1, 16384).value_or(1);
-    return seating;
+        core_request.reserved = arguments.read("--reserved", CpuSet::parse);
+    core_request.cores_per_rank = arguments.number("--cores-per-rank", 1, 16384).value_or(1);
+    return core_request;
 }
 
-std::optional<Machine> machine_from(const Arguments &arguments) {
+std::optional<NodeTopology> topology_from(const Arguments &arguments) {
     if (!arguments.has("--topology"))
         return std::nullopt;
     const std::string path = arguments.text("--topology");
     return from_source("--topology", [&] {
-        return path == "here" ? Machine::this_host() : Machine::from_xml(path);
+        return path == "here" ? NodeTopology::this_host() : NodeTopology::from_xml(path);
     });
 }
 
@@ -82,7 +82,7 @@ Routes routes_from(const Arguments &arguments, const Cluster &cluster) {
                       arguments.text("--routes"));
 }
 
-Site stated_site(const Arguments &arguments, int ranks) {
+MappingTarget stated_target(const Arguments &arguments, int ranks) {
     const auto hierarchy = hierarchy_from(arguments);
     if (hierarchy && !arguments.has("--topology") && !arguments.has("--network") &&
         !arguments.has("--nodes"))
@@ -95,17 +95,17 @@ Site stated_site(const Arguments &arguments, int ranks) {
         throw Error("the traffic is of " + counted(ranks, "rank") + ", but the machine has " +
                         counted(cluster.size(), "slot") + ".",
                     "Make them equal with --nodes, --cores-per-rank or --reserved.");
-    Site site{cluster.layout(), cluster.block_launch(), {}, {}};
+    MappingTarget target{cluster.layout(), cluster.block_launch(), {}, {}};
     if (arguments.has("--network"))
-        site.routes = routes_from(arguments, cluster);
-    return site;
+        target.routes = routes_from(arguments, cluster);
+    return target;
 }
 
 } // namespace
 
 Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks) {
-    Description description{hierarchy_from(arguments), machine_from(arguments),
-                            arguments.number("--nodes"), seating_from(arguments)};
+    Description description{hierarchy_from(arguments), topology_from(arguments),
+                            arguments.number("--nodes"), core_request_from(arguments)};
     if (ranks && !description.nodes && !(description.hierarchy && description.hierarchy->size())) {
         description.nodes = 1;
         description.nodes = (*ranks - 1) / Cluster(description).size() + 1;
@@ -125,7 +125,7 @@ std::optional<int> slots_stated(const Arguments &arguments) {
     return hierarchy ? hierarchy->size() : std::nullopt;
 }
 
-Site site_from(const Arguments &arguments, const Recording &recording) {
+MappingTarget target_from(const Arguments &arguments, const Recording &recording) {
     if (arguments.has("--routes") && !arguments.has("--network"))
         throw Error("forwarding tables need the network that they belong to.",
                     "Give --network too.");
@@ -134,21 +134,21 @@ Site site_from(const Arguments &arguments, const Recording &recording) {
     if (job && std::none_of(options.begin(), options.end(),
                             [&](const Option &option) { return arguments.has(option.name); }))
         return {job->layout, job->launcher, {}, {}};
-    Site site = stated_site(arguments, recording.ranks());
+    MappingTarget target = stated_target(arguments, recording.ranks());
     // On the same nodes the launch is taken to be the recorded one; on others, a block launch.
-    if (job && !site.routes && site.layout.node_starts() == job->layout.node_starts())
-        site.launcher = job->launcher;
+    if (job && !target.routes && target.layout.node_starts() == job->layout.node_starts())
+        target.launcher = job->launcher;
     const int threads = arguments.number("--threads", 1, 1024)
                             .value_or(std::clamp(count_of(CpuSet::of_this_thread().ids()), 1, 8));
-    site.place = [threads](const NodeProblem &problem) {
+    target.place = [threads](const NodeProblem &problem) {
         std::vector<int> nodes;
-        run_on_threads(threads, [&](const Crew &crew) {
-            if (auto found = place_groups(problem, crew); crew.member == 0)
+        run_on_threads(threads, [&](const WorkerGroup &workers) {
+            if (auto found = place_groups(problem, workers); workers.worker == 0)
                 nodes = std::move(found);
         });
         return nodes;
     };
-    return site;
+    return target;
 }
 
 Map map_from(const Arguments &arguments, const Cluster &cluster, const Layout &layout) {

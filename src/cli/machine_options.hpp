@@ -15,8 +15,8 @@ std::vector<Option> cluster_options();
 // --routes and --threads
 std::vector<Option> route_options();
 
-Seating seating_from(const Arguments &arguments);
-std::optional<Machine> machine_from(const Arguments &arguments);
+CoreRequest core_request_from(const Arguments &arguments);
+std::optional<NodeTopology> topology_from(const Arguments &arguments);
 
 // Given a job's `ranks`, it has as many nodes as they need unless that is stated.
 Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks = {});
@@ -28,7 +28,7 @@ std::vector<std::string> hosts_from(const Arguments &arguments, int nodes);
 std::optional<int> slots_stated(const Arguments &arguments);
 
 // The machine that the options describe, or else the recording's.
-Site site_from(const Arguments &arguments, const Recording &recording);
+MappingTarget target_from(const Arguments &arguments, const Recording &recording);
 
 // --order, which may be any but "auto".
 Map map_from(const Arguments &arguments, const Cluster &cluster, const Layout &layout);

@@ -16,23 +16,23 @@ int run_map(const Arguments &arguments) {
         throw Error("--score makes no map for --output.", "Leave out one.");
     const Recording recording =
         read_recording(arguments.required("--matrix"), slots_stated(arguments));
-    MappingJob job(recording, site_from(arguments, recording));
-    const auto &levels = job.site.layout.levels();
+    MappingJob job(recording, target_from(arguments, recording));
+    const auto &levels = job.target.layout.levels();
     if (arguments.has("--distances"))
         job.costs = arguments.read(
             "--distances", [&](const auto &text) { return LevelCosts::parse(text, levels); });
     if (arguments.has("--gpu-matrix"))
         job.add_gpu_traffic(read_matrix(arguments.text("--gpu-matrix"), recording.ranks()));
 
-    const auto slots = slots_of_file(job.site.layout, job.site.launcher);
+    const auto slots = slots_of_file(job.target.layout, job.target.launcher);
     const Map map =
         arguments.has("--score")
             ? from_file_order(read_map_file(arguments.text("--score"), recording.ranks()), slots)
             : job.solve(options);
     if (arguments.has("--output"))
         write_file(arguments.text("--output"), map_text(to_file_order(map, slots)));
-    if (const auto machine = machine_from(arguments); machine && !job.gpu_traffic.flows.empty())
-        job.choose_gpus(*machine, cluster_from(arguments, recording.ranks()).seats_of_a_node(),
+    if (const auto machine = topology_from(arguments); machine && !job.gpu_traffic.flows.empty())
+        job.choose_gpus(*machine, cluster_from(arguments, recording.ranks()).slot_cores_of_a_node(),
                         map);
     print(arguments.has("--json") ? job.json(map) : job.table(map));
     return 0;

@@ -4,14 +4,14 @@ namespace radixrank {
 namespace {
 
 int run_launch_line(const Arguments &arguments) {
-    const Probe probe = probe_from(arguments);
-    const Launch launch = inject(probe.launch, probe.library, probe.settings);
+    const LaunchSetup setup = launch_setup_from(arguments);
+    const Launch launch = inject(setup.launch, setup.library, setup.settings);
     if (!arguments.has("--dry-run"))
-        become(launch);
+        exec_launch(launch);
     Words words = {"env"};
     for (const auto &[name, value] : launch.environment) {
-        const auto before = probe.launch.environment.find(name);
-        if (before == probe.launch.environment.end() || before->second != value)
+        const auto before = setup.launch.environment.find(name);
+        if (before == setup.launch.environment.end() || before->second != value)
             words.push_back(name + "=" + value);
     }
     print(shell_line(words) + " " + shell_line(launch.command) + "\n");

@@ -7,32 +7,32 @@ namespace radixrank {
 namespace {
 
 NodeSlots slots_from(const Arguments &arguments, int ranks) {
-    Seating seating = seating_from(arguments);
-    seating.ranks = ranks;
-    const auto machine = machine_from(arguments);
+    CoreRequest core_request = core_request_from(arguments);
+    core_request.ranks = ranks;
+    const auto machine = topology_from(arguments);
     if (!arguments.has("--hierarchy"))
-        return NodeSlots::of(machine ? *machine : Machine::this_host(), seating);
+        return NodeSlots::of(machine ? *machine : NodeTopology::this_host(), core_request);
     return arguments.read("--hierarchy", [&](const std::string &text) {
         const auto hierarchy = Hierarchy::parse(text, Hierarchy::Scope::node);
         if (machine)
-            return NodeSlots::of(*machine, hierarchy, seating);
+            return NodeSlots::of(*machine, hierarchy, core_request);
         const auto size = hierarchy.size();
         if (!size)
             throw Error("there is nothing to fit the * to.",
                         "Write the count, or give --topology.");
-        return NodeSlots::of(hierarchy.fitted_to(*size), seating);
+        return NodeSlots::of(hierarchy.fitted_to(*size), core_request);
     });
 }
 
-std::string formatted(const std::string &format, const std::vector<Seat> &seats) {
+std::string formatted(const std::string &format, const std::vector<SlotCores> &slot_cores) {
     if (format == "list")
-        return core_list(seats);
+        return core_list(slot_cores);
     if (format == "map_cpu")
-        return map_cpu(seats);
+        return map_cpu(slot_cores);
     if (format == "mask_cpu")
-        return "mask_cpu:" + mask_list(seats);
+        return "mask_cpu:" + mask_list(slot_cores);
     if (format == "hydra")
-        return hydra_binding(seats);
+        return hydra_binding(slot_cores);
     throw Error("there is no format " + quote(format) + ".",
                 "Write list, map_cpu, mask_cpu or hydra.");
 }
@@ -44,16 +44,16 @@ int run_select(const Arguments &arguments) {
     const Order order = arguments.read("--order", [&](const std::string &text) {
         return OrderSpec::parse_levels(text).resolve(slots.layout.levels());
     });
-    const auto seats = slots.select(order, ranks);
+    const auto slot_cores = slots.select(order, ranks);
     if (!arguments.has("--json")) {
-        print(formatted(replaced(lower(arguments.text("--format", "list")), "-", "_"), seats) +
+        print(formatted(replaced(lower(arguments.text("--format", "list")), "-", "_"), slot_cores) +
               "\n");
         return 0;
     }
     Json items = Json::array();
-    for (const auto &seat : seats)
+    for (const auto &cores_of_slot : slot_cores)
         items.push_back(
-            {{"rank", items.size()}, {"cores", seat.os_ids()}, {"threads", seat.threads().ids()}});
+            {{"rank", items.size()}, {"cores", cores_of_slot.os_ids()}, {"threads", cores_of_slot.threads().ids()}});
     print(document({{"hierarchy", counts_of(slots.layout.levels())},
                     {"order", order.levels()},
                     {"ranks", items}}));

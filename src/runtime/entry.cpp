@@ -7,7 +7,7 @@
 #include "runtime/communicators/sessions.hpp"
 #include "runtime/mpi/hooks.hpp"
 #include "runtime/record/recorder.hpp"
-#include "runtime/startup/conversation.hpp"
+#include "runtime/startup/negotiation.hpp"
 
 #include <atomic>
 
@@ -17,34 +17,34 @@ namespace {
 std::atomic<const rr_services *> shim;
 
 // A session that comes before MPI_Init has already decided.
-const Outcome &outcome_for(MPI_Comm everyone, bool linked, bool in_session) {
-    static const Outcome *const outcome = [&] {
+const StartupResult &startup_result(MPI_Comm everyone, bool linked, bool in_session) {
+    static const StartupResult *const result = [&] {
         const auto *decided =
-            new Outcome(converse(Exchange(everyone), {linked, in_session, false}));
+            new StartupResult(negotiate(Exchange(everyone), {linked, in_session, false}));
         if (decided->chart)
             hook_sessions(decided->chart, rank_in(everyone));
         return decided;
     }();
-    return *outcome;
+    return *result;
 }
 
 // The last hooks are the outermost, so the recorder sees the program's calls and none of ours.
-void enable_features(const Outcome &outcome, MPI_Comm world) {
-    Members::use_for_world(outcome.chart);
-    hook_collectives(outcome.verdict.features);
-    hook_creation(outcome.verdict.features, Rule::parse_all(outcome.rules));
-    if (outcome.verdict.features.record)
-        start_recording(world, outcome.chart, outcome.record_folder, outcome.order);
+void enable_features(const StartupResult &result, MPI_Comm world) {
+    Members::use_for_world(result.chart);
+    hook_collectives(result.assignment.features);
+    hook_creation(result.assignment.features, Rule::parse_all(result.rules));
+    if (result.assignment.features.record)
+        start_recording(world, result.chart, result.record_folder, result.order);
 }
 
 int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
     try {
-        const Outcome &outcome = outcome_for(everyone, linked, !reordered);
-        if (reordered && outcome.verdict.reorder)
-            *reordered = Exchange(everyone).split(0, outcome.verdict.rank);
-        if (reordered && outcome.chart)
-            enable_features(outcome, outcome.verdict.reorder ? *reordered : everyone);
-        return outcome.verdict.exit_status;
+        const StartupResult &result = startup_result(everyone, linked, !reordered);
+        if (reordered && result.assignment.reorder)
+            *reordered = Exchange(everyone).split(0, result.assignment.rank);
+        if (reordered && result.chart)
+            enable_features(result, result.assignment.reorder ? *reordered : everyone);
+        return result.assignment.exit_status;
     } catch (const std::exception &error) {
         // Out of memory or a failed MPI call: the other ranks cannot be told, and would wait.
         say(std::string("start-up failed: ") + error.what() + ".");

@@ -22,8 +22,8 @@ void *rr_next_or_stop(const char *name) {
 
 /* MPI defines a function under both names in one file; a profiler defines only the first. */
 static bool is_profiler(const struct rr_entry *e, void *next) {
-    void *twin = e->twin ? rr_find_next(e->twin) : NULL;
-    return twin && twin != next && !rr_object_defines(next, e->twin);
+    void *pmpi_name = e->pmpi_name ? rr_find_next(e->pmpi_name) : NULL;
+    return pmpi_name && pmpi_name != next && !rr_object_defines(next, e->pmpi_name);
 }
 
 static void bind_to(struct rr_entry *e, void *next) {

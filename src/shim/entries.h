@@ -19,7 +19,7 @@ struct rr_entry {
     MPI_Comm from;
     MPI_Comm to;
     const char *name;
-    const char *twin; /* the PMPI name of an MPI name */
+    const char *pmpi_name; /* the PMPI name of an MPI name */
 };
 
 extern __attribute__((visibility("hidden"))) struct rr_entry rr_entries[];

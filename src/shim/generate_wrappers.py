@@ -23,7 +23,7 @@ class Parameter(NamedTuple):
 class Function(NamedTuple):
     result: str
     parameters: List[Parameter]
-    # Each exported name, with the name-shifted twin that tells a profiler from MPI itself.
+    # Each exported name, with the PMPI name that tells a profiler from MPI itself.
     symbols: List[Tuple[str, Optional[str]]]
     both_worlds: bool = False
 
@@ -45,13 +45,11 @@ HOOKABLE = re.compile(
 
 # What these pass on in place of their first argument.
 FIRST_ARGUMENT = {
-    "MPI_Comm_get_attr": "rr_attribute_home(e, a0, a1)",
-    "MPI_Attr_get": "rr_attribute_home(e, a0, a1)",
-    "MPI_Comm_set_attr": "rr_attribute_owner(e, a0, a1)",
-    "MPI_Attr_put": "rr_attribute_owner(e, a0, a1)",
+    "MPI_Comm_get_attr": "rr_comm_to_get_attribute(e, a0, a1)",
+    "MPI_Attr_get": "rr_comm_to_get_attribute(e, a0, a1)",
+    "MPI_Comm_set_attr": "rr_comm_to_set_attribute(e, a0, a1)",
+    "MPI_Attr_put": "rr_comm_to_set_attribute(e, a0, a1)",
 }
-
-
 
 
 def drop_attributes(text: str) -> str:
@@ -130,9 +128,6 @@ def table_parameters(row: str) -> List[Parameter]:
     return parameters
 
 
-
-
-
 def wrapper(function: Function, symbol: str, index: int) -> str:
     """The exported function, and the stand-in for its target until that has been looked up."""
     result = function.result
@@ -170,11 +165,11 @@ def generate(header: str) -> str:
     bodies: List[str] = []
     entries = []
     for function in functions:
-        for name, twin in function.symbols:
+        for name, pmpi_name in function.symbols:
             bodies.append(wrapper(function, name, len(bodies)))
-            quoted = f'"{twin}"' if twin else "NULL"
+            quoted = f'"{pmpi_name}"' if pmpi_name else "NULL"
             entries.append(
-                f'    {{.target = (rr_function)bind_{name}, .name = "{name}", .twin = {quoted}}},\n'
+                f'    {{.target = (rr_function)bind_{name}, .name = "{name}", .pmpi_name = {quoted}}},\n'
             )
     return (
         "/* Written by generate_wrappers.py from mpi.h. */\n"

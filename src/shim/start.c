@@ -4,7 +4,7 @@
 #include "shim/loader.h"
 #include "shim/lookup.h"
 #include "shim/message.h"
-#include "shim/roll_call.h"
+#include "shim/presence_check.h"
 #include "shim/world.h"
 
 #include <dlfcn.h>
@@ -46,7 +46,7 @@ static bool was_spawned(void) {
 static void negotiate(MPI_Comm everyone, MPI_Comm *reordered) {
     int rank = 0;
     RR_MPI(Comm_rank)(everyone, &rank);
-    struct rr_answers answers = rr_roll_call(everyone);
+    struct rr_presence answers = rr_check_presence(everyone);
     if (!answers.settings && !answers.linked)
         return;
     char problem[1024] = "";

@@ -3,7 +3,7 @@
 struct rr_world rr_world;
 
 /* Marks the reordered world, and is inherited by its duplicates. */
-static int lineage_keyval = MPI_KEYVAL_INVALID;
+static int world_copy_keyval = MPI_KEYVAL_INVALID;
 static int (*get_attribute)(MPI_Comm, int, void *, int *);
 static MPI_Comm null_comm;
 static MPI_Comm (*comm_from_fortran)(MPI_Fint);
@@ -28,15 +28,15 @@ static bool lives_on_real_world(MPI_Comm comm, int keyval) {
     if (comm == rr_world.real)
         return true;
     return keyval != MPI_LASTUSEDCODE && comm && comm != null_comm &&
-           get_attribute(comm, lineage_keyval, &value, &found) == MPI_SUCCESS && found;
+           get_attribute(comm, world_copy_keyval, &value, &found) == MPI_SUCCESS && found;
 }
 
-MPI_Comm rr_attribute_home(const struct rr_entry *e, MPI_Comm comm, int keyval) {
+MPI_Comm rr_comm_to_get_attribute(const struct rr_entry *e, MPI_Comm comm, int keyval) {
     bool on_real = rr_swaps(e) && lives_on_real_world(comm, keyval);
     return on_real ? rr_world.real : rr_swap(e, comm);
 }
 
-MPI_Fint *rr_fortran_attribute_home(const struct rr_entry *e, MPI_Fint *comm, MPI_Fint keyval) {
+MPI_Fint *rr_fortran_comm_to_get_attribute(const struct rr_entry *e, MPI_Fint *comm, MPI_Fint keyval) {
     bool on_real = rr_swaps(e) && lives_on_real_world(comm_from_fortran(*comm), keyval);
     return on_real ? &rr_world.fortran_real : rr_fortran_swap(e, comm);
 }
@@ -52,7 +52,7 @@ static int keyval_count(void) {
     return used < MOST_KEYVALS ? used : MOST_KEYVALS;
 }
 
-MPI_Comm rr_attribute_owner(const struct rr_entry *e, MPI_Comm comm, int keyval) {
+MPI_Comm rr_comm_to_set_attribute(const struct rr_entry *e, MPI_Comm comm, int keyval) {
     bool fresh = rr_swaps(e) && comm == rr_world.real;
     for (int i = 0; fresh && i < keyval_count(); i++)
         fresh = keyvals[i] != keyval;
@@ -97,7 +97,7 @@ static int delete_nothing(MPI_Comm comm, int keyval, void *value, void *state) {
 static int release(MPI_Comm comm, int keyval, void *value, void *state) {
     (void)comm, (void)keyval, (void)value, (void)state;
     MPI_Comm reordered = rr_world.reordered;
-    RR_MPI(Comm_free_keyval)(&lineage_keyval);
+    RR_MPI(Comm_free_keyval)(&world_copy_keyval);
     /* Some remembered keyvals no longer exist, and a callback's failure is MPI's to judge. */
     RR_MPI(Comm_set_errhandler)(reordered, MPI_ERRORS_RETURN);
     int status = RR_REQUESTS_DELAY_ATTRIBUTE_DELETION ? delete_attributes(reordered) : MPI_SUCCESS;
@@ -119,8 +119,8 @@ void rr_world_adopt(MPI_Comm reordered) {
     null_comm = MPI_COMM_NULL;
     get_attribute = RR_MPI(Comm_get_attr);
     comm_from_fortran = RR_COMM_FROM_FORTRAN;
-    RR_MPI(Comm_create_keyval)(copy_always, delete_nothing, &lineage_keyval, NULL);
-    RR_MPI(Comm_set_attr)(reordered, lineage_keyval, NULL);
+    RR_MPI(Comm_create_keyval)(copy_always, delete_nothing, &world_copy_keyval, NULL);
+    RR_MPI(Comm_set_attr)(reordered, world_copy_keyval, NULL);
 
     int release_keyval = MPI_KEYVAL_INVALID;
     RR_MPI(Comm_create_keyval)(copy_never, release, &release_keyval, NULL);

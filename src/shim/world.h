@@ -28,10 +28,10 @@ static inline MPI_Fint *rr_fortran_swap(const struct rr_entry *e, MPI_Fint *comm
 }
 
 /* The communicator on which to set an attribute of `comm`. */
-MPI_Comm rr_attribute_owner(const struct rr_entry *e, MPI_Comm comm, int keyval);
+MPI_Comm rr_comm_to_set_attribute(const struct rr_entry *e, MPI_Comm comm, int keyval);
 
 /* The communicator on which to read an attribute of `comm`. */
-MPI_Comm rr_attribute_home(const struct rr_entry *e, MPI_Comm comm, int keyval);
-MPI_Fint *rr_fortran_attribute_home(const struct rr_entry *e, MPI_Fint *comm, MPI_Fint keyval);
+MPI_Comm rr_comm_to_get_attribute(const struct rr_entry *e, MPI_Comm comm, int keyval);
+MPI_Fint *rr_fortran_comm_to_get_attribute(const struct rr_entry *e, MPI_Fint *comm, MPI_Fint keyval);
 
 #endif

@@ -86,7 +86,7 @@ public:
     Bench(const Layout &layout, const Order &order) : placement_{layout, Map(layout, order)} {
         MPI_Comm_split(MPI_COMM_WORLD, 0, placement_.map.ranks_by_slot()[rank_in(MPI_COMM_WORLD)],
                        &own_.comm);
-        team_ = Team::assemble(own_.comm, placement_);
+        context_ = CollectiveContext::create(own_.comm, placement_);
         peers_ = moore_neighbours(rank_in(own_.comm), layout.size());
 #ifndef SMPI_H // SimGrid has no graph topologies
         const std::vector<int> weights(peers_.size(), 1);
@@ -100,16 +100,16 @@ public:
     void measure(const std::string &name, int bytes, const char *placement, double seconds) {
         MPI_Comm comm = own_.comm;
         if (name == "neighbor" && !neighbourhood_)
-            neighbourhood_ = std::make_unique<Neighbourhood>(*team_, peers_, peers_, 4096);
-        const int count = std::max(name == "allgather" ? bytes / team_->size() : bytes, 8) / 8;
+            neighbourhood_ = std::make_unique<Neighbourhood>(*context_, peers_, peers_, 4096);
+        const int count = std::max(name == "allgather" ? bytes / context_->size() : bytes, 8) / 8;
         std::vector<double> in(count, 1);
-        std::vector<double> out(count * (name == "allgather"  ? team_->size()
+        std::vector<double> out(count * (name == "allgather"  ? context_->size()
                                          : name == "neighbor" ? 24
                                                               : 1));
         const Datatype type(MPI_DOUBLE);
         const Buffer own(in.data(), count, type);
         const Buffer first(out.data(), count, type);
-        const int root = team_->size() / 3;
+        const int root = context_->size() / 3;
         const std::vector<Buffer> sent(24, own);
         std::vector<Buffer> received;
         for (int i = 0; i < 24; i++)
@@ -117,18 +117,18 @@ public:
         const std::map<std::string, std::tuple<Call, Call, Collective>> calls = {
             {"bcast",
              {[&] { MPI_Bcast(own.base, count, MPI_DOUBLE, root, comm); },
-              [&] { broadcast(*team_, own, root); }, Collective::bcast}},
+              [&] { broadcast(*context_, own, root); }, Collective::bcast}},
             {"reduce",
              {[&] { MPI_Reduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, root, comm); },
-              [&] { reduce(*team_, own.base, first, MPI_SUM, root); }, Collective::reduce}},
+              [&] { reduce(*context_, own.base, first, MPI_SUM, root); }, Collective::reduce}},
             {"allreduce",
              {[&] { MPI_Allreduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, comm); },
-              [&] { allreduce(*team_, own.base, first, MPI_SUM); }, Collective::allreduce}},
+              [&] { allreduce(*context_, own.base, first, MPI_SUM); }, Collective::allreduce}},
             {"allgather",
              {[&] {
                   MPI_Allgather(own.base, count, MPI_DOUBLE, first.base, count, MPI_DOUBLE, comm);
               },
-              [&] { allgather(*team_, &own, first); }, Collective::allgather}},
+              [&] { allgather(*context_, &own, first); }, Collective::allgather}},
             {"neighbor",
              {[&] { their_neighbours(own, received); },
               [&] { neighbourhood_->run(sent, received, nullptr); }, Collective::bcast}}};
@@ -151,10 +151,10 @@ private:
 #ifdef SMPI_H // what both MPIs do
         std::vector<MPI_Request> requests;
         for (int i = 0; i < 24; i++) {
-            requests.push_back(team_->receive(received[i], team_->slot_of(peers_[i])));
-            requests.push_back(team_->send(own, team_->slot_of(peers_[i])));
+            requests.push_back(context_->receive(received[i], context_->slot_of(peers_[i])));
+            requests.push_back(context_->send(own, context_->slot_of(peers_[i])));
         }
-        Team::wait(requests);
+        CollectiveContext::wait(requests);
 #else
         MPI_Neighbor_allgather(own.base, own.count, MPI_DOUBLE, received[0].base, own.count,
                                MPI_DOUBLE, graph_.comm);
@@ -164,7 +164,7 @@ private:
     Placement placement_;
     OwnedComm own_;
     OwnedComm graph_;
-    std::unique_ptr<Team> team_;
+    std::unique_ptr<CollectiveContext> context_;
     std::vector<int> peers_;
     std::unique_ptr<Neighbourhood> neighbourhood_;
 };

@@ -4,7 +4,7 @@
 #include "core/config/environment.hpp"
 #include "core/mapping/grid.hpp"
 #include "core/plan/plan.hpp"
-#include "core/topology/machine.hpp"
+#include "core/topology/node_topology.hpp"
 
 #include <chrono>
 #include <cstdio>
@@ -41,7 +41,7 @@ void measure_grid(const Grid &grid, const std::string &hierarchy) {
 
 int main() {
     constexpr int nodes = 6250;
-    const Machine machine = Machine::synthetic("package:2 numa:4 l3:2 core:10 pu:2");
+    const NodeTopology machine = NodeTopology::synthetic("package:2 numa:4 l3:2 core:10 pu:2");
     Job job;
     job.positions.reserve(nodes * machine.cores().size());
     // A cyclic launch, so that slots and launcher ranks differ everywhere.

@@ -16,13 +16,13 @@ constexpr double order_work = 7e8;
 
 class Adviser {
 public:
-    Adviser(const Recording &recording, const Site &site, const AdviceOptions &options)
-        : recording_(recording), site_(site), options_(options), workload_(Workload::of(recording)),
-          model_(workload_, site.layout, options.costs) {}
+    Adviser(const Recording &recording, const MappingTarget &target, const AdviceOptions &options)
+        : recording_(recording), target_(target), options_(options), workload_(Workload::of(recording)),
+          model_(workload_, target.layout, options.costs) {}
 
     Advice run() {
-        const Layout &layout = site_.layout;
-        add(Kind::launcher, layout.levels(), {}, [&site = site_] { return site.launcher; });
+        const Layout &layout = target_.layout;
+        add(Kind::launcher, layout.levels(), {}, [&target = target_] { return target.launcher; });
         const int limit =
             static_cast<int>(std::clamp(order_work / model_.work(), 24.0, 1.0 * most_orders));
         advice_.sampled = order_count(layout.depth()) > limit;
@@ -48,13 +48,13 @@ public:
         const MapperOptions mapper{
             options_.effort.value_or(graph.sweep_work() > 4e5 ? Effort::low : Effort::normal), 1};
         const Map mapped =
-            map_graph(graph, layout, options_.costs.per_byte, site_.launcher, mapper);
+            map_graph(graph, layout, options_.costs.per_byte, target_.launcher, mapper);
         if (seen_.count(mapped.fingerprint()) == 0)
             add(Kind::map, layout.levels(), {}, [mapped] { return Map(mapped); });
         Advice advice = ranked();
         const Map best = advice.best().map();
         const Map last =
-            refined(best, traffic, recording_.gpu_traffic, site_, options_.costs, mapper);
+            refined(best, traffic, recording_.gpu_traffic, target_, options_.costs, mapper);
         if (!(last == best))
             advice.candidates.insert(advice.candidates.begin(), {Kind::map,
                                                                  layout.levels(),
@@ -95,7 +95,7 @@ private:
     }
 
     const Recording &recording_;
-    const Site &site_;
+    const MappingTarget &target_;
     const AdviceOptions &options_;
     Workload workload_;
     Model model_;
@@ -118,11 +118,11 @@ const Candidate &Advice::launcher() const {
                          [](const Candidate &c) { return c.kind == Kind::launcher; });
 }
 
-Advice advise(const Recording &recording, const Site &site, const AdviceOptions &options) {
-    return Adviser(recording, site, options).run();
+Advice advise(const Recording &recording, const MappingTarget &target, const AdviceOptions &options) {
+    return Adviser(recording, target, options).run();
 }
 
-Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic, const Site &site,
+Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic, const MappingTarget &target,
             const LevelCosts &costs, const MapperOptions &options) {
     Map result = map;
     if (!gpu_traffic.flows.empty()) {
@@ -130,12 +130,12 @@ Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic, 
         for (const Flow &flow : gpu_traffic.flows)
             host.flows.push_back({flow.from, flow.to, -flow.bytes, 0});
         host.merge();
-        result = with_cores_for(Graph(host), site.layout, costs.per_byte, map, options.seed);
+        result = with_cores_for(Graph(host), target.layout, costs.per_byte, map, options.seed);
     }
     const double walks = options.effort == Effort::low    ? 3e6
                          : options.effort == Effort::high ? 6e8
                                                           : 6e7;
-    return site.routed(traffic, result, walks);
+    return target.routed(traffic, result, walks);
 }
 
 } // namespace radixrank

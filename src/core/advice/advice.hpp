@@ -39,12 +39,12 @@ struct Advice {
 };
 
 // The best sends no more between nodes than the launcher's map, and a simpler candidate wins if it
-// is within 1%. The result refers to `site`.
-Advice advise(const Recording &recording, const Site &site, const AdviceOptions &options);
+// is within 1%. The result refers to `target`.
+Advice advise(const Recording &recording, const MappingTarget &target, const AdviceOptions &options);
 
 // The last steps for any map, which keep each node's ranks together: cores by the host traffic if
 // some is the GPUs', and nodes by the routes if they are known.
-Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic, const Site &site,
+Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic, const MappingTarget &target,
             const LevelCosts &costs, const MapperOptions &options);
 
 } // namespace radixrank

@@ -14,11 +14,11 @@ std::string path_in(const std::string &profile) { return profile + "/advice.json
 
 // Nothing if it was stored for another recording or machine.
 std::optional<AutomaticChoice> stored_choice(const Recording &recording, const std::string &path,
-                                             const Site &site) {
+                                             const MappingTarget &target) {
     return read_json_file(path, "radixrank-advice", version, cure, [&](const Json &root) {
         std::optional<AutomaticChoice> choice;
         if (root.at("recording") == recording.checksum &&
-            root.at("shared_levels") == Json(site.layout.breaks()))
+            root.at("shared_levels") == Json(target.layout.breaks()))
             choice = {Map(root.at("map").get<std::vector<int>>()),
                       printable(root.at("label").get<std::string>()) + ", stored",
                       {},
@@ -32,34 +32,34 @@ std::optional<AutomaticChoice> stored_choice(const Recording &recording, const s
 } // namespace
 
 AutomaticChoice choose_automatically(const Recording &recording, const std::string &profile,
-                                     const Site &site) {
-    const LevelCosts costs = LevelCosts::usual(site.layout.levels());
+                                     const MappingTarget &target) {
+    const LevelCosts costs = LevelCosts::usual(target.layout.levels());
     std::string warning;
     std::error_code ignored;
     if (const std::string path = path_in(profile); std::filesystem::exists(path, ignored)) {
-        if (auto choice = stored_choice(recording, path, site)) {
+        if (auto choice = stored_choice(recording, path, target)) {
             // It was chosen against another launch, perhaps, and for other hosts.
             const Workload workload = Workload::of(recording);
-            const Model model(workload, site.layout, costs);
+            const Model model(workload, target.layout, costs);
             if (model.predict(choice->map).bytes_between_nodes >
-                model.predict(site.launcher).bytes_between_nodes)
-                choice = {site.launcher, "default", {}, ""};
-            if (site.routes)
-                choice->map = refined(choice->map, workload.flattened(), {}, site, costs, {});
+                model.predict(target.launcher).bytes_between_nodes)
+                choice = {target.launcher, "default", {}, ""};
+            if (target.routes)
+                choice->map = refined(choice->map, workload.flattened(), {}, target, costs, {});
             return *choice;
         }
         warning = "warning: " + printable(path) +
                   " is for another recording or hierarchy, so the advice is worked out afresh.\n" +
                   cure;
     }
-    const Advice advice = advise(recording, site, {costs, {}, false});
+    const Advice advice = advise(recording, target, {costs, {}, false});
     const Candidate &best = advice.best();
     return {best.map(), best.label(),
             best.kind == Candidate::Kind::order ? best.order : std::nullopt, warning};
 }
 
 void store_advice(const Candidate &best, const Recording &recording, const std::string &profile,
-                  const Site &site) {
+                  const MappingTarget &target) {
     std::error_code ignored;
     if (!std::filesystem::is_directory(profile, ignored))
         throw Error("advice is stored in a recording's folder, and " + quote(profile) + " is none.",
@@ -68,7 +68,7 @@ void store_advice(const Candidate &best, const Recording &recording, const std::
                                            {"version", version},
                                            {"recording", recording.checksum},
                                            {"label", best.label()},
-                                           {"shared_levels", site.layout.breaks()},
+                                           {"shared_levels", target.layout.breaks()},
                                            {"map", best.map().ranks_by_slot()}}));
 }
 

@@ -16,7 +16,7 @@ struct Model::Tally {
 };
 
 Model::Model(const Workload &workload, const Layout &layout, const LevelCosts &costs)
-    : workload_(workload), layout_(layout), costs_(costs), ruler_(layout) {
+    : workload_(workload), layout_(layout), costs_(costs), level_index_(layout) {
     for (int level = 0; level < layout.depth(); level++)
         starts_.push_back(layout.starts(level));
 }
@@ -31,14 +31,14 @@ double Model::work() const {
 
 // Sorted by slot, the members that share a member of a level are a run, so no pair is visited.
 void Model::add(const GroupTraffic &group, const std::vector<int> &slots, Tally &tally) const {
-    std::vector<std::pair<Ruler::Code, int>> members;
+    std::vector<std::pair<LevelIndex::Code, int>> members;
     for (const int rank : group.members)
-        members.emplace_back(ruler_.code(slots[rank]), rank);
+        members.emplace_back(level_index_.code(slots[rank]), rank);
     std::sort(members.begin(), members.end());
     const int size = count_of(members);
     std::vector<int> breaks(size + 1, -1);
     for (int i = 1; i < size; i++)
-        breaks[i] = ruler_.level(members[i - 1].first, members[i].first);
+        breaks[i] = level_index_.level(members[i - 1].first, members[i].first);
     const auto count = [&](int sender, int receiver, int level, int times) {
         tally.sent[members[sender].second * tally.width + level] += group.bytes * times;
         tally.received[members[receiver].second * tally.width + level] += group.bytes * times;
@@ -64,7 +64,7 @@ Prediction Model::predict(const Map &map) const {
     constexpr double busiest_share = 0.2;
     const int depth = layout_.depth();
     const auto slots = map.slots_by_rank();
-    const auto codes = ruler_.codes_of(slots);
+    const auto codes = level_index_.codes_of(slots);
     Tally tally(layout_.size(), depth);
     const auto &flows = workload_.pairs.flows;
     for (std::size_t i = 0; i < flows.size(); i++) {
@@ -73,7 +73,7 @@ Prediction Model::predict(const Map &map) const {
         __builtin_prefetch(&codes[coming]);
         __builtin_prefetch(&tally.received[coming * tally.width]);
         const Flow &flow = flows[i];
-        const int level = ruler_.level(codes[flow.from], codes[flow.to]);
+        const int level = level_index_.level(codes[flow.from], codes[flow.to]);
         tally.sent[flow.from * tally.width + level] += flow.bytes;
         tally.received[flow.to * tally.width + level] += flow.bytes;
         tally.messages[level] += flow.messages;

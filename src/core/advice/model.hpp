@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/advice/costs.hpp"
-#include "core/order/ruler.hpp"
+#include "core/order/level_index.hpp"
 #include "core/traffic/workload.hpp"
 
 namespace radixrank {
@@ -36,7 +36,7 @@ private:
     const Workload &workload_;
     const Layout &layout_;
     const LevelCosts &costs_;
-    Ruler ruler_;
+    LevelIndex level_index_;
     std::vector<std::vector<int>> starts_; // by level
 };
 

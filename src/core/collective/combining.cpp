@@ -7,11 +7,11 @@
 namespace radixrank {
 namespace {
 
-using Mail = Post::Mail;
+using Messages = Transport::Messages;
 
 constexpr int rounds = 3;
 constexpr int proposals = 8;
-constexpr int least_saving = 4; // a friendship costs two messages
+constexpr int least_saving = 4; // a partnership costs two messages
 
 template <class Item>
 std::vector<int> keys_of(const std::map<int, Item> &items) {
@@ -21,60 +21,60 @@ std::vector<int> keys_of(const std::map<int, Item> &items) {
     return keys;
 }
 
-Mail letters_of(const Deliveries &deliveries) {
-    Mail mail;
-    for (const auto &[peer, parcels] : deliveries) {
-        auto &letter = mail[peer];
-        for (const Parcel &parcel : parcels)
-            letter.insert(letter.end(), {parcel.source, parcel.destination, parcel.ordinal});
+Messages messages_from(const Deliveries &deliveries) {
+    Messages outgoing;
+    for (const auto &[peer, blocks] : deliveries) {
+        auto &message = outgoing[peer];
+        for (const Block &block : blocks)
+            message.insert(message.end(), {block.source, block.destination, block.ordinal});
     }
-    return mail;
+    return outgoing;
 }
 
-Deliveries deliveries_in(const Mail &mail) {
+Deliveries deliveries_in(const Messages &outgoing) {
     Deliveries deliveries;
-    for (const auto &[peer, letter] : mail)
-        for (std::size_t i = 0; i + 2 < letter.size(); i += 3)
-            deliveries[peer].push_back({letter[i], letter[i + 1], letter[i + 2]});
+    for (const auto &[peer, message] : outgoing)
+        for (std::size_t i = 0; i + 2 < message.size(); i += 3)
+            deliveries[peer].push_back({message[i], message[i + 1], message[i + 2]});
     return deliveries;
 }
 
 class Planner {
 public:
-    Planner(const std::vector<int> &sources, const std::vector<int> &destinations, const Post &post)
-        : post_(post) {
+    Planner(const std::vector<int> &sources, const std::vector<int> &destinations, const Transport &transport)
+        : transport_(transport) {
         for (const int rank : destinations)
-            if (rank >= 0 && rank != post.rank)
-                held_[rank].push_back({post.rank, rank, count_of(held_[rank])});
+            if (rank >= 0 && rank != transport.rank)
+                held_[rank].push_back({transport.rank, rank, count_of(held_[rank])});
         const std::set<int> distinct(sources.begin(), sources.end());
         for (const int rank : distinct)
-            if (rank >= 0 && rank != post.rank)
+            if (rank >= 0 && rank != transport.rank)
                 holders_.push_back(rank);
     }
 
     std::vector<Stage> run() {
         std::vector<Stage> stages;
         for (int round = 0; round < rounds; round++) {
-            Mail mail;
+            Messages outgoing;
             for (const int holder : holders_)
-                mail[holder] = holders_;
-            const Mail common = post_.exchange(mail, keys_of(held_));
+                outgoing[holder] = holders_;
+            const Messages common = transport_.exchange(outgoing, keys_of(held_));
             const auto destinations = keys_of(held_);
-            if (const int partner = find_friend(common); partner >= 0)
+            if (const int partner = find_partner(common); partner >= 0)
                 stages.push_back(share_with(partner, common));
             tell_destinations(destinations);
         }
-        stages.push_back({held_, deliveries_in(post_.exchange(letters_of(held_), holders_))});
+        stages.push_back({held_, deliveries_in(transport_.exchange(messages_from(held_), holders_))});
         return stages;
     }
 
 private:
-    // `common` has, for each destination, all who hold parcels for it. Each side works out the same
-    // merit for a friendship, so the best that is left is always mutual, and proposals settle fast.
-    int find_friend(const Mail &common) const {
+    // `common` has, for each destination, all who hold blocks for it. Each side works out the same
+    // merit for a partnership, so the best that is left is always mutual, and proposals settle fast.
+    int find_partner(const Messages &common) const {
         std::map<int, int> savings;
         for (const auto &[destination, holders] : common) {
-            savings[destination]++; // its parcels ride along
+            savings[destination]++; // its own blocks go in the same message
             for (const int holder : holders)
                 savings[holder]++;
         }
@@ -82,8 +82,8 @@ private:
             savings[holder]++;
         std::map<int, std::pair<int, int>> merits;
         for (const auto &[rank, saving] : savings)
-            if (rank != post_.rank && saving >= least_saving)
-                merits[rank] = {saving * (post_.is_near(rank) ? 2 : 1), -(rank ^ post_.rank)};
+            if (rank != transport_.rank && saving >= least_saving)
+                merits[rank] = {saving * (transport_.is_near(rank) ? 2 : 1), -(rank ^ transport_.rank)};
 
         constexpr int taken = -1;
         int partner = -1;
@@ -95,64 +95,64 @@ private:
                                                            return a.second < b.second;
                                                        })
                                           ->first;
-            Mail mail;
+            Messages outgoing;
             for (const auto &entry : merits)
-                mail[entry.first] = {choice};
-            for (const auto &[rank, letter] : post_.exchange(mail, keys_of(merits))) {
-                if (rank == choice && letter.front() == post_.rank)
+                outgoing[entry.first] = {choice};
+            for (const auto &[rank, message] : transport_.exchange(outgoing, keys_of(merits))) {
+                if (rank == choice && message.front() == transport_.rank)
                     partner = rank;
-                if (done || letter.front() == taken)
+                if (done || message.front() == taken)
                     merits.erase(rank);
             }
         }
         return partner;
     }
 
-    Stage share_with(int partner, const Mail &common) {
+    Stage share_with(int partner, const Messages &common) {
         std::vector<int> shared;
         for (const auto &[destination, holders] : common)
             if (std::binary_search(holders.begin(), holders.end(), partner))
                 shared.push_back(destination);
         const auto half = shared.begin() + count_of(shared) / 2;
-        shared.erase(post_.rank < partner ? shared.begin() : half,
-                     post_.rank < partner ? half : shared.end());
+        shared.erase(transport_.rank < partner ? shared.begin() : half,
+                     transport_.rank < partner ? half : shared.end());
         shared.push_back(partner);
         Stage stage;
         auto &given = stage.sends[partner];
         for (const int destination : shared)
             if (const auto entry = held_.extract(destination))
                 given.insert(given.end(), entry.mapped().begin(), entry.mapped().end());
-        stage.receives = deliveries_in(post_.exchange(letters_of(stage.sends), {partner}));
+        stage.receives = deliveries_in(transport_.exchange(messages_from(stage.sends), {partner}));
         for (const auto &entry : stage.receives)
-            for (const Parcel &parcel : entry.second)
-                if (parcel.destination != post_.rank)
-                    held_[parcel.destination].push_back(parcel);
+            for (const Block &block : entry.second)
+                if (block.destination != transport_.rank)
+                    held_[block.destination].push_back(block);
         if (given.empty())
             stage.sends.clear();
         return stage;
     }
 
     void tell_destinations(const std::vector<int> &destinations) {
-        Mail mail;
+        Messages outgoing;
         for (const int rank : destinations)
-            mail[rank] = {static_cast<int>(held_.count(rank))};
-        const Mail answers = post_.exchange(mail, holders_);
+            outgoing[rank] = {static_cast<int>(held_.count(rank))};
+        const Messages answers = transport_.exchange(outgoing, holders_);
         holders_.clear();
-        for (const auto &[rank, letter] : answers)
-            if (letter.front() != 0)
+        for (const auto &[rank, message] : answers)
+            if (message.front() != 0)
                 holders_.push_back(rank);
     }
 
-    const Post &post_;
+    const Transport &transport_;
     Deliveries held_;          // by destination
-    std::vector<int> holders_; // of parcels for this process, ascending
+    std::vector<int> holders_; // of blocks for this process, ascending
 };
 
 } // namespace
 
 std::vector<Stage> plan_combining(const std::vector<int> &sources,
-                                  const std::vector<int> &destinations, const Post &post) {
-    return Planner(sources, destinations, post).run();
+                                  const std::vector<int> &destinations, const Transport &transport) {
+    return Planner(sources, destinations, transport).run();
 }
 
 } // namespace radixrank

@@ -5,9 +5,9 @@
 namespace radixrank {
 namespace {
 
-class Seats {
+class SlotAssigner {
 public:
-    explicit Seats(const Layout &layout) : layout_(layout), slots_(layout.size(), -1) {
+    explicit SlotAssigner(const Layout &layout) : layout_(layout), slots_(layout.size(), -1) {
         slots_[0] = 0;
         for (int slot = 1; slot < layout.size(); slot++)
             free_.insert(free_.end(), slot);
@@ -36,30 +36,30 @@ private:
 
 // Later stages carry more. The thesis walks from partner to partner; taking whole stages in turn
 // gives the same groups, and cannot strand a rank.
-void seat_doubling(Seats &seats, int rank, int step) {
-    for (int partner = seats.size() / 2; partner > step; partner /= 2) {
-        seats.put(rank + partner, rank);
-        seat_doubling(seats, rank + partner, partner);
+void place_doubling(SlotAssigner &assigner, int rank, int step) {
+    for (int partner = assigner.size() / 2; partner > step; partner /= 2) {
+        assigner.put(rank + partner, rank);
+        place_doubling(assigner, rank + partner, partner);
     }
 }
 
 // Small subtrees first: the last stages have the most messages at once.
-void seat_broadcast(Seats &seats, int rank) {
-    for (int step = 1; (rank & step) == 0 && rank + step < seats.size(); step *= 2) {
-        seats.put(rank + step, rank);
-        seat_broadcast(seats, rank + step);
+void place_broadcast(SlotAssigner &assigner, int rank) {
+    for (int step = 1; (rank & step) == 0 && rank + step < assigner.size(); step *= 2) {
+        assigner.put(rank + step, rank);
+        place_broadcast(assigner, rank + step);
     }
 }
 
 // The heaviest edges, which are those nearest the root, first.
-void seat_gather(Seats &seats) {
+void place_gather(SlotAssigner &assigner) {
     int step = 1;
-    while (2 * step < seats.size())
+    while (2 * step < assigner.size())
         step *= 2;
     for (std::vector<int> placed = {0}; step > 0; step /= 2) {
         for (std::size_t i = 0, count = placed.size(); i < count; i++) {
-            if (placed[i] + step < seats.size()) {
-                seats.put(placed[i] + step, placed[i]);
+            if (placed[i] + step < assigner.size()) {
+                assigner.put(placed[i] + step, placed[i]);
                 placed.push_back(placed[i] + step);
             }
         }
@@ -69,17 +69,17 @@ void seat_gather(Seats &seats) {
 } // namespace
 
 Map order_for(Pattern pattern, const Layout &layout) {
-    Seats seats(layout);
+    SlotAssigner assigner(layout);
     if (pattern == Pattern::recursive_doubling)
-        seat_doubling(seats, 0, 0);
+        place_doubling(assigner, 0, 0);
     else if (pattern == Pattern::binomial_broadcast)
-        seat_broadcast(seats, 0);
+        place_broadcast(assigner, 0);
     else if (pattern == Pattern::binomial_gather)
-        seat_gather(seats);
+        place_gather(assigner);
     else
-        for (int rank = 1; rank < seats.size(); rank++)
-            seats.put(rank, rank - 1);
-    return seats.map();
+        for (int rank = 1; rank < assigner.size(); rank++)
+            assigner.put(rank, rank - 1);
+    return assigner.map();
 }
 
 } // namespace radixrank

@@ -1,7 +1,7 @@
 // Settings from a libconfig file.
 #pragma once
 
-#include "core/config/keys.hpp"
+#include "core/config/settings_table.hpp"
 
 namespace radixrank {
 

@@ -1,7 +1,7 @@
 // Settings from environment variables.
 #pragma once
 
-#include "core/config/keys.hpp"
+#include "core/config/settings_table.hpp"
 
 namespace radixrank {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/config/features.hpp"
-#include "core/config/keys.hpp"
+#include "core/config/settings_table.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/order/order_spec.hpp"
 

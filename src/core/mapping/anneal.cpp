@@ -7,7 +7,7 @@ namespace radixrank {
 namespace {
 
 // Exponentially distributed: a move is taken if its price is below the temperature times one.
-const std::array<float, 1024> &allowances() {
+const std::array<float, 1024> &thresholds() {
     static const auto table = [] {
         std::array<float, 1024> values{};
         for (std::size_t i = 0; i < values.size(); i++)
@@ -17,12 +17,12 @@ const std::array<float, 1024> &allowances() {
     return table;
 }
 
-template <bool with_families>
+template <bool with_parents>
 class Annealer {
 public:
     Annealer(const Graph &graph, const Parts &parts, Labels &labels)
         : graph_(graph), parts_(parts), labels_(labels), excess_(parts.count()),
-          rents_(parts.count()) {
+          size_penalties_(parts.count()) {
         for (int part = 0; part < parts.count(); part++)
             excess_[part] = -parts.sizes[part];
         for (const int part : labels)
@@ -30,8 +30,8 @@ public:
     }
 
     // Offers each vertex the part of a neighbour.
-    void sweep(float temperature, float stiffness, Random &random) {
-        const auto &allowance = allowances();
+    void sweep(float temperature, float penalty_weight, Random &random) {
+        const auto &threshold = thresholds();
         for (int vertex = 0; vertex < graph_.size(); vertex++) {
             const int degree = graph_.degree(vertex);
             const std::uint64_t bits = random.bits();
@@ -42,9 +42,9 @@ public:
                             : labels_[graph_.edges(vertex).first[Random::scaled(pick, degree)].to];
             if (from == to)
                 continue;
-            const float penalty = rents_[to] - rents_[from] +
-                                  stiffness * static_cast<float>(excess_[to] - excess_[from] + 1);
-            if (price(vertex, from, to) + penalty < temperature * allowance[bits >> 54]) {
+            const float penalty = size_penalties_[to] - size_penalties_[from] +
+                                  penalty_weight * static_cast<float>(excess_[to] - excess_[from] + 1);
+            if (price(vertex, from, to) + penalty < temperature * threshold[bits >> 54]) {
                 labels_[vertex] = to;
                 excess_[from]--;
                 excess_[to]++;
@@ -52,13 +52,13 @@ public:
         }
         // A part that stays too large gets dearer, which pushes its excess to parts far away.
         for (int part = 0; part < parts_.count(); part++)
-            rents_[part] += 0.005F * stiffness * static_cast<float>(excess_[part]);
+            size_penalties_[part] += 0.005F * penalty_weight * static_cast<float>(excess_[part]);
     }
 
 private:
     float price(int vertex, int from, int to) const {
         float near = 0;
-        if (!with_families || parts_.families[from] == parts_.families[to]) {
+        if (!with_parents || parts_.parents[from] == parts_.parents[to]) {
             for (const auto &edge : graph_.edges(vertex)) {
                 const int part = labels_[edge.to];
                 near += edge.weight * static_cast<float>((part == from) - (part == to));
@@ -66,13 +66,13 @@ private:
             return near;
         }
         float far = 0;
-        const int left = parts_.families[from];
-        const int joined = parts_.families[to];
+        const int left = parts_.parents[from];
+        const int joined = parts_.parents[to];
         for (const auto &edge : graph_.edges(vertex)) {
             const int part = labels_[edge.to];
-            const int family = parts_.families[part];
+            const int parent = parts_.parents[part];
             near += edge.weight * static_cast<float>((part == from) - (part == to));
-            far += edge.weight * static_cast<float>((family == left) - (family == joined));
+            far += edge.weight * static_cast<float>((parent == left) - (parent == joined));
         }
         return near + (parts_.far - 1) * far;
     }
@@ -81,22 +81,22 @@ private:
     const Parts &parts_;
     Labels &labels_;
     std::vector<int> excess_;
-    std::vector<float> rents_;
+    std::vector<float> size_penalties_;
 };
 
-template <bool with_families>
+template <bool with_parents>
 void cool(const Graph &graph, const Parts &parts, Labels &labels, int sweeps, double heat,
           Random &random) {
-    Annealer<with_families> annealer(graph, parts, labels);
+    Annealer<with_parents> annealer(graph, parts, labels);
     const double scale = graph.weight() / graph.size();
     const double part_size = std::max(static_cast<double>(graph.size()) / parts.count(), 16.0);
     for (int sweep = 0; sweep < sweeps; sweep++) {
         const double done = static_cast<double>(sweep) / sweeps;
         const double temperature = heat + (0.03 - heat) * done;
         // Loose sizes let borders wander; only the last sweeps pull them tight.
-        const double stiffness = 2 / part_size + 0.05 * std::pow(done, 8);
+        const double penalty_weight = 2 / part_size + 0.05 * std::pow(done, 8);
         annealer.sweep(static_cast<float>(scale * temperature),
-                       static_cast<float>(scale * stiffness), random);
+                       static_cast<float>(scale * penalty_weight), random);
     }
 }
 
@@ -105,12 +105,12 @@ void cool(const Graph &graph, const Parts &parts, Labels &labels, int sweeps, do
 void anneal(const Graph &graph, const Parts &parts, Labels &labels, double work, double heat,
             Random &random) {
     const int sweeps = static_cast<int>(std::min(work / graph.sweep_work(), 1e8));
-    if (parts.families.empty())
+    if (parts.parents.empty())
         cool<false>(graph, parts, labels, sweeps, heat, random);
     else
         cool<true>(graph, parts, labels, sweeps, heat, random);
     balance(graph, parts, labels);
-    polish(graph, parts, labels);
+    swap_while_better(graph, parts, labels);
 }
 
 } // namespace radixrank

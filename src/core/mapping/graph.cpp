@@ -1,6 +1,6 @@
 #include "core/mapping/graph.hpp"
 
-#include "core/order/ruler.hpp"
+#include "core/order/level_index.hpp"
 
 #include <numeric>
 
@@ -65,23 +65,23 @@ double Graph::weight() const {
 
 double cost_of(const Graph &graph, const Layout &layout, const Distances &distances,
                const Map &map) {
-    const Ruler ruler(layout);
-    const auto codes = ruler.codes_of(map.slots_by_rank());
+    const LevelIndex level_index(layout);
+    const auto codes = level_index.codes_of(map.slots_by_rank());
     double cost = 0;
     for (int vertex = 0; vertex < graph.size(); vertex++)
         for (const auto &edge : graph.edges(vertex))
-            cost += edge.weight * distances[ruler.level(codes[vertex], codes[edge.to])];
+            cost += edge.weight * distances[level_index.level(codes[vertex], codes[edge.to])];
     return cost / 2;
 }
 
 double cost_of(const Traffic &traffic, const Layout &layout, const Distances &distances,
                const Map &map) {
-    const Ruler ruler(layout);
-    const auto codes = ruler.codes_of(map.slots_by_rank());
+    const LevelIndex level_index(layout);
+    const auto codes = level_index.codes_of(map.slots_by_rank());
     double cost = 0;
     for (const Flow &flow : traffic.flows)
         if (flow.from != flow.to)
-            cost += flow.bytes * distances[ruler.level(codes[flow.from], codes[flow.to])];
+            cost += flow.bytes * distances[level_index.level(codes[flow.from], codes[flow.to])];
     return cost;
 }
 

@@ -1,7 +1,7 @@
 #include "core/mapping/graph_tilings.hpp"
 
 #include "core/base/random.hpp"
-#include "core/order/ruler.hpp"
+#include "core/order/level_index.hpp"
 
 namespace radixrank {
 namespace {
@@ -29,14 +29,14 @@ std::vector<Tiling> tilings_for(const Graph &graph, const Layout &layout,
                                 int wanted) {
     if (!layout.regular())
         return {};
-    const Ruler ruler(layout);
+    const LevelIndex level_index(layout);
     const auto sample = sample_of(graph);
     const auto score = [&](const std::vector<int> &slots) {
         double cost = 0;
         for (const Flow &flow : sample)
             cost +=
                 flow.bytes *
-                distances[ruler.level(ruler.code(slots[flow.from]), ruler.code(slots[flow.to]))];
+                distances[level_index.level(level_index.code(slots[flow.from]), level_index.code(slots[flow.to]))];
         return cost;
     };
     const double tries = work / (static_cast<double>(sample.size()) + graph.size());

@@ -1,7 +1,7 @@
 #include "core/mapping/grid.hpp"
 
 #include "core/base/text.hpp"
-#include "core/order/ruler.hpp"
+#include "core/order/level_index.hpp"
 
 #include <cmath>
 #include <map>
@@ -181,8 +181,8 @@ private:
 } // namespace
 
 double cost_of(const Grid &grid, const Layout &layout, const Distances &distances, const Map &map) {
-    const Ruler ruler(layout);
-    const auto codes = ruler.codes_of(map.slots_by_rank());
+    const LevelIndex level_index(layout);
+    const auto codes = level_index.codes_of(map.slots_by_rank());
     const Shape strides = strides_of(grid.sizes);
     double cost = 0;
     for (std::size_t axis = 0; axis < strides.size(); axis++) {
@@ -191,7 +191,7 @@ double cost_of(const Grid &grid, const Layout &layout, const Distances &distance
         const int pairs = grid.periodic[axis] && span > stride ? span : span - stride;
         for (int first = 0; first < map.size(); first += span)
             for (int i = 0; i < pairs; i++)
-                cost += distances[ruler.level(
+                cost += distances[level_index.level(
                     codes[first + i], codes[first + i + stride - (i + stride < span ? 0 : span)])];
     }
     return cost;

@@ -121,11 +121,11 @@ std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<Loc
     return best;
 }
 
-std::vector<int> gpus_by_rank(const Machine &machine, const std::vector<Seat> &seats,
+std::vector<int> gpus_by_rank(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores,
                               const Map &map, Traffic gpu_traffic) {
     std::vector<CpuSet> bindings;
-    for (const Seat &seat : seats)
-        bindings.push_back(seat.threads());
+    for (const SlotCores &cores_of_slot : slot_cores)
+        bindings.push_back(cores_of_slot.threads());
     const auto locations = machine.locate(bindings);
     const auto gpus = machine.gpus();
     gpu_traffic.ranks = map.size();
@@ -133,8 +133,8 @@ std::vector<int> gpus_by_rank(const Machine &machine, const std::vector<Seat> &s
     std::vector<int> scratch(map.size(), -1);
     std::vector<int> result(map.size());
     for (auto first = map.ranks_by_slot().begin(); first != map.ranks_by_slot().end();
-         first += count_of(seats)) {
-        const std::vector<int> ranks(first, first + count_of(seats));
+         first += count_of(slot_cores)) {
+        const std::vector<int> ranks(first, first + count_of(slot_cores));
         const auto chosen = assign_gpus(gpus, locations, graph.induced(ranks, scratch));
         for (std::size_t i = 0; i < ranks.size(); i++)
             result[ranks[i]] = chosen[i];

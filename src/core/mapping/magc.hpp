@@ -17,7 +17,7 @@ std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<Loc
                              const Graph &gpu_traffic);
 
 // The same for a whole job on equal nodes, by rank. The machine must have GPUs.
-std::vector<int> gpus_by_rank(const Machine &machine, const std::vector<Seat> &seats,
+std::vector<int> gpus_by_rank(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores,
                               const Map &map, Traffic gpu_traffic);
 
 } // namespace radixrank

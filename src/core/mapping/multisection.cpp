@@ -133,7 +133,7 @@ private:
             for (int i = 0; i < part.size(); i++)
                 inner[members[child][i]] = firsts.back() + cut[i];
             joint.sizes.insert(joint.sizes.end(), parts.sizes.begin(), parts.sizes.end());
-            joint.families.resize(joint.count(), child);
+            joint.parents.resize(joint.count(), child);
         }
         if (gain_at(next_level) > 0 && graph.edge_ends() > 0) {
             const double far =
@@ -149,7 +149,7 @@ private:
             inner = best.labels;
         }
         for (int vertex = 0; vertex < graph.size(); vertex++) {
-            labels[vertex] = joint.families[inner[vertex]];
+            labels[vertex] = joint.parents[inner[vertex]];
             inner[vertex] -= firsts[labels[vertex]];
         }
         return inner;

@@ -9,22 +9,22 @@
 namespace radixrank {
 namespace {
 
-// A vertex's weight towards each part and family, from which any move's price follows.
-class Pull {
+// A vertex's weight towards each part and parent, from which any move's price follows.
+class NeighbourWeights {
 public:
-    explicit Pull(const Parts &parts)
-        : parts_(parts), by_part_(parts.count()), by_family_(parts.count()) {}
+    explicit NeighbourWeights(const Parts &parts)
+        : parts_(parts), by_part_(parts.count()), by_parent_(parts.count()) {}
 
     void measure(const Graph &graph, const Labels &labels, int vertex) {
         for (const int part : touched_)
-            by_part_[part] = by_family_[family(part)] = 0;
+            by_part_[part] = by_parent_[parent(part)] = 0;
         touched_.clear();
         for (const auto &edge : graph.edges(vertex)) {
             const int part = labels[edge.to];
             if (by_part_[part] == 0)
                 touched_.push_back(part);
             by_part_[part] += edge.weight;
-            by_family_[family(part)] += edge.weight;
+            by_parent_[parent(part)] += edge.weight;
         }
     }
 
@@ -32,34 +32,34 @@ public:
 
     double price(int from, int to) const {
         return by_part_[from] - by_part_[to] +
-               (parts_.far - 1) * (by_family_[family(from)] - by_family_[family(to)]);
+               (parts_.far - 1) * (by_parent_[parent(from)] - by_parent_[parent(to)]);
     }
 
 private:
-    int family(int part) const { return parts_.families.empty() ? 0 : parts_.families[part]; }
+    int parent(int part) const { return parts_.parents.empty() ? 0 : parts_.parents[part]; }
 
     const Parts &parts_;
     std::vector<double> by_part_;
-    std::vector<double> by_family_;
+    std::vector<double> by_parent_;
     std::vector<int> touched_;
 };
 
 class Balancer {
 public:
     Balancer(const Graph &graph, const Parts &parts, Labels &labels)
-        : graph_(graph), parts_(parts), labels_(labels), pull_(parts), members_(parts.count()),
-          toll_(1e-3 * graph.weight() / static_cast<double>(graph.edge_ends() + 1) + 1e-30) {
+        : graph_(graph), parts_(parts), labels_(labels), weights_(parts), members_(parts.count()),
+          step_cost_(1e-3 * graph.weight() / static_cast<double>(graph.edge_ends() + 1) + 1e-30) {
         for (int vertex = 0; vertex < graph.size(); vertex++)
             members_[labels[vertex]].push_back(vertex);
     }
 
     void run() {
-        int hungry = 0;
+        int too_small = 0;
         for (int part = 0; part < parts_.count(); part++) {
             while (excess(part) > 0) {
-                while (excess(hungry) >= 0)
-                    hungry++;
-                shed(part, hungry);
+                while (excess(too_small) >= 0)
+                    too_small++;
+                move_one_out(part, too_small);
             }
         }
     }
@@ -72,34 +72,34 @@ private:
 
     int excess(int part) const { return count_of(members_[part]) - parts_.sizes[part]; }
 
-    // Dijkstra over the parts. `hungry` is in reach from anywhere, since a graph may fall apart.
+    // Dijkstra over the parts. `too_small` is in reach from anywhere, since a graph may fall apart.
     // Among many parts it settles for the best that a short search has met.
-    void shed(int source, int hungry) {
+    void move_one_out(int source, int too_small) {
         std::vector<Step> steps(parts_.count());
         std::priority_queue<std::pair<double, int>> queue;
         steps[source].price = 0;
         int part = source;
         int met = -1;
-        for (int patience = parts_.count() > 128 ? 16 : 128; excess(part) >= 0; patience--) {
+        for (int steps_left = parts_.count() > 128 ? 16 : 128; excess(part) >= 0; steps_left--) {
             for (const int vertex : members_[part]) {
-                pull_.measure(graph_, labels_, vertex);
+                weights_.measure(graph_, labels_, vertex);
                 const auto offer = [&](int to) {
                     const double price =
-                        steps[part].price + std::max(pull_.price(part, to), 0.0) + toll_;
+                        steps[part].price + std::max(weights_.price(part, to), 0.0) + step_cost_;
                     if (price < steps[to].price) {
                         steps[to] = {price, vertex};
                         queue.emplace(-price, to);
                     }
                 };
-                std::for_each(pull_.touched().begin(), pull_.touched().end(), offer);
-                offer(hungry);
-                for (const int to : pull_.touched())
+                std::for_each(weights_.touched().begin(), weights_.touched().end(), offer);
+                offer(too_small);
+                for (const int to : weights_.touched())
                     if (excess(to) < 0 && (met < 0 || steps[to].price < steps[met].price))
                         met = to;
             }
             while (-queue.top().first > steps[queue.top().second].price)
                 queue.pop();
-            part = patience <= 0 && met >= 0 ? met : queue.top().second;
+            part = steps_left <= 0 && met >= 0 ? met : queue.top().second;
             queue.pop();
         }
         while (part != source) {
@@ -114,29 +114,29 @@ private:
     const Graph &graph_;
     const Parts &parts_;
     Labels &labels_;
-    Pull pull_;
+    NeighbourWeights weights_;
     std::vector<std::vector<int>> members_;
-    double toll_; // prefers short chains
+    double step_cost_; // prefers short chains
 };
 
 // One sweep over all pairs of adjacent parts. False if it found nothing.
 bool swap_pairs(const Graph &graph, const Parts &parts, Labels &labels) {
     constexpr std::size_t tried = 4;
     std::map<std::pair<int, int>, std::vector<std::pair<double, int>>> offers;
-    Pull pull(parts);
+    NeighbourWeights weights(parts);
     for (int vertex = 0; vertex < graph.size(); vertex++) {
-        pull.measure(graph, labels, vertex);
-        for (const int to : pull.touched())
+        weights.measure(graph, labels, vertex);
+        for (const int to : weights.touched())
             if (to != labels[vertex])
-                offers[{labels[vertex], to}].emplace_back(pull.price(labels[vertex], to), vertex);
+                offers[{labels[vertex], to}].emplace_back(weights.price(labels[vertex], to), vertex);
     }
     for (auto &[pair, list] : offers) {
         std::sort(list.begin(), list.end());
         list.resize(std::min(list.size(), tried));
     }
     const auto move = [&](int vertex, int to) {
-        pull.measure(graph, labels, vertex);
-        return pull.price(std::exchange(labels[vertex], to), to);
+        weights.measure(graph, labels, vertex);
+        return weights.price(std::exchange(labels[vertex], to), to);
     };
     bool found = false;
     for (const auto &[pair, there] : offers) {
@@ -172,14 +172,14 @@ void balance(const Graph &graph, const Parts &parts, Labels &labels) {
     Balancer(graph, parts, labels).run();
 }
 
-void polish(const Graph &graph, const Parts &parts, Labels &labels) {
+void swap_while_better(const Graph &graph, const Parts &parts, Labels &labels) {
     for (int sweep = 0; sweep < 3 && swap_pairs(graph, parts, labels); sweep++)
         continue;
 }
 
 Labels grow_parts(const Graph &graph, const Parts &parts, Random &random) {
     Labels labels(graph.size(), -1);
-    std::vector<double> pulls(graph.size());
+    std::vector<double> weights(graph.size());
     auto seeds = sequence(graph.size());
     random.shuffle(seeds);
     for (int part = 0; part < parts.count(); part++) {
@@ -197,10 +197,10 @@ Labels grow_parts(const Graph &graph, const Parts &parts, Random &random) {
             size++;
             for (const auto &edge : graph.edges(vertex))
                 if (labels[edge.to] < 0)
-                    queue.emplace(pulls[edge.to] += edge.weight, edge.to);
+                    queue.emplace(weights[edge.to] += edge.weight, edge.to);
         }
         for (; !queue.empty(); queue.pop())
-            pulls[queue.top().second] = 0;
+            weights[queue.top().second] = 0;
     }
     return labels;
 }

@@ -6,15 +6,16 @@
 
 namespace radixrank {
 
-// The parts to fill. A cut edge costs its weight, and `far` times that between families.
+// The parts to fill. A cut edge costs its weight, and `far` times that between parts of
+// different parents, such as two sockets of different nodes.
 struct Parts {
     int count() const { return static_cast<int>(sizes.size()); }
     float distance(int a, int b) const {
-        return a == b ? 0 : families.empty() || families[a] == families[b] ? 1 : far;
+        return a == b ? 0 : parents.empty() || parents[a] == parents[b] ? 1 : far;
     }
 
     std::vector<int> sizes;
-    std::vector<int> families; // by part; may be empty
+    std::vector<int> parents; // by part; may be empty
     float far = 1;
 };
 
@@ -27,7 +28,7 @@ double cut_of(const Graph &graph, const Parts &parts, const Labels &labels);
 void balance(const Graph &graph, const Parts &parts, Labels &labels);
 
 // Swaps pairs of vertices while that lowers the cut.
-void polish(const Graph &graph, const Parts &parts, Labels &labels);
+void swap_while_better(const Graph &graph, const Parts &parts, Labels &labels);
 
 // Parts of the exact sizes, each grown from a vertex towards its heaviest neighbours.
 Labels grow_parts(const Graph &graph, const Parts &parts, Random &random);

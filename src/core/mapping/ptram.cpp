@@ -11,8 +11,8 @@ namespace {
 
 class Search {
 public:
-    Search(const NodeProblem &problem, const Crew &crew, const Congestion &reference)
-        : problem_(problem), crew_(crew), reference_(reference), size_(problem.routes.nodes()),
+    Search(const NodeProblem &problem, const WorkerGroup &workers, const Congestion &reference)
+        : problem_(problem), workers_(workers), reference_(reference), size_(problem.routes.nodes()),
           flows_(size_), loads_(problem.routes), nodes_(size_, -1), groups_(size_, -1) {
         for (const Flow &flow : problem.traffic.flows) {
             flows_[flow.from].push_back(flow);
@@ -41,7 +41,7 @@ public:
                 if (nodes_[other] < 0 && (nodes_[group] >= 0 || delta(other) > delta(group)))
                     group = other;
             const int node =
-                crew_
+                workers_
                     .lowest(size_,
                             [&](int candidate) {
                                 if (groups_[candidate] >= 0 ||
@@ -77,7 +77,7 @@ public:
             for (int group = 1; group < size_; group++) {
                 const int offset = random.below(size_);
                 const auto partner = [&](int i) { return order[(i + offset) % size_]; };
-                const Choice best = crew_.lowest(partners, [&](int i) {
+                const Choice best = workers_.lowest(partners, [&](int i) {
                     const int other = partner(i);
                     if (other == 0 || problem_.shapes[other] != problem_.shapes[group])
                         return HUGE_VAL;
@@ -124,7 +124,7 @@ private:
     }
 
     const NodeProblem &problem_;
-    const Crew &crew_;
+    const WorkerGroup &workers_;
     Congestion reference_;
     int size_;
     std::vector<std::vector<Flow>> flows_; // by group, out and in
@@ -164,28 +164,28 @@ NodeProblem NodeProblem::of(const Routes &routes, const Traffic &traffic, const 
     return problem;
 }
 
-NodeProblem NodeProblem::from_record(const std::string &record) {
+NodeProblem NodeProblem::deserialize(const std::string &bytes) {
     NodeProblem p;
-    from_bytes(record, p.routes.uplinks, p.routes.heads, p.routes.slownesses, p.routes.next,
+    from_bytes(bytes, p.routes.uplinks, p.routes.heads, p.routes.slownesses, p.routes.next,
                p.traffic.ranks, p.traffic.flows, p.shapes, p.work);
     return p;
 }
 
-std::string NodeProblem::record() const {
+std::string NodeProblem::serialize() const {
     return to_bytes(routes.uplinks, routes.heads, routes.slownesses, routes.next, traffic.ranks,
                     traffic.flows, shapes, work);
 }
 
-std::vector<int> place_groups(const NodeProblem &problem, const Crew &crew) {
+std::vector<int> place_groups(const NodeProblem &problem, const WorkerGroup &workers) {
     const Congestion reference = congestion_of(problem.routes, problem.traffic);
-    Search kept(problem, crew, reference);
+    Search kept(problem, workers, reference);
     kept.keep_places();
     kept.refine();
     // The greedy pass tries every free node for every group.
     if (static_cast<double>(problem.traffic.flows.size()) * problem.routes.nodes() / 2 >
         4 * problem.work)
         return kept.nodes();
-    Search greedy(problem, crew, reference);
+    Search greedy(problem, workers, reference);
     greedy.place_greedily();
     greedy.refine();
     return greedy.value() < kept.value() ? greedy.nodes() : kept.nodes();

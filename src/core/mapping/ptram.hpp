@@ -1,7 +1,7 @@
 // Routing-aware placement of whole nodes' worth of ranks: PTRAM (Mirsadeghi, 2017, chapter 3).
 #pragma once
 
-#include "core/mapping/crew.hpp"
+#include "core/mapping/worker_group.hpp"
 #include "core/network/congestion.hpp"
 #include "core/order/map.hpp"
 
@@ -13,8 +13,8 @@ struct NodeProblem {
     static NodeProblem of(const Routes &routes, const Traffic &traffic, const Layout &layout,
                           const Map &map, double work);
 
-    static NodeProblem from_record(const std::string &record);
-    std::string record() const;
+    static NodeProblem deserialize(const std::string &bytes);
+    std::string serialize() const;
 
     Routes routes;
     Traffic traffic;         // between the groups
@@ -23,7 +23,7 @@ struct NodeProblem {
 };
 
 // By group, its node. Group 0 stays, and the hybrid metric does not rise.
-std::vector<int> place_groups(const NodeProblem &problem, const Crew &crew);
+std::vector<int> place_groups(const NodeProblem &problem, const WorkerGroup &workers);
 
 // `map` with each node's ranks moved to the node that `nodes` names.
 Map with_groups_on(const Layout &layout, const Map &map, const std::vector<int> &nodes);

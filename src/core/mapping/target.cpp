@@ -4,7 +4,7 @@
 
 namespace radixrank {
 
-Map Site::routed(const Traffic &traffic, const Map &map, double work) const {
+Map MappingTarget::routed(const Traffic &traffic, const Map &map, double work) const {
     if (!routes)
         return map;
     const auto problem = NodeProblem::of(*routes, traffic, layout, map, work);

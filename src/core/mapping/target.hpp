@@ -7,14 +7,14 @@
 
 namespace radixrank {
 
-struct Site {
+struct MappingTarget {
     // `map` with whole nodes' ranks moved to suit the routes; unchanged if there are none.
     Map routed(const Traffic &traffic, const Map &map, double work) const;
 
     Layout layout;
     Map launcher;                 // what happens with no order
     std::optional<Routes> routes; // between the layout's nodes
-    // Runs place_groups with a crew; if it is empty, one thread does.
+    // Runs place_groups with several workers; if it is empty, one thread does.
     std::function<std::vector<int>(const NodeProblem &)> place;
 };
 

@@ -66,7 +66,7 @@ OrderSpec list_spec(const std::vector<std::string> &items) {
 }
 
 void check_name(const std::string &name, const std::vector<Level> &levels,
-                const Blindness &blindness) {
+                const HiddenLevels &hidden_levels) {
     auto known = standard_level_names();
     for (const auto &level : levels)
         if (!level.name.empty() && !contains(known, level.name))
@@ -77,9 +77,9 @@ void check_name(const std::string &name, const std::vector<Level> &levels,
         throw Error(quote(name) + " is not an order or a level.",
                     did_you_mean(name, words) + forms + "\nLevels: " + join(known, ", ") + ".");
     }
-    if (contains(blindness.levels, name))
+    if (contains(hidden_levels.levels, name))
         throw Error("the order names " + quote(name) + ", but the ranks are not bound " +
-                        (blindness.unbound ? "to cores" : "that closely") +
+                        (hidden_levels.unbound ? "to cores" : "that closely") +
                         ", so the hierarchy is only " + describe(levels) + ".",
                     how_to_bind);
 }
@@ -165,11 +165,11 @@ bool OrderSpec::permutes_levels() const {
            kind != Kind::automatic;
 }
 
-Order OrderSpec::resolve(const std::vector<Level> &levels, const Blindness &blindness) const {
+Order OrderSpec::resolve(const std::vector<Level> &levels, const HiddenLevels &hidden_levels) const {
     const int depth = count_of(levels);
     if (kind == Kind::names) {
         for (const auto &name : names)
-            check_name(name, levels, blindness);
+            check_name(name, levels, hidden_levels);
         return by_names(names, levels);
     }
     if (kind != Kind::indices)
@@ -189,13 +189,13 @@ Order OrderSpec::resolve(const std::vector<Level> &levels, const Blindness &blin
     const std::string cause = "the order has " + counted(count_of(indices), "level") +
                               ", but the hierarchy " + describe(levels) + " has " +
                               std::to_string(depth);
-    if (count_of(indices) > depth && blindness.unbound)
+    if (count_of(indices) > depth && hidden_levels.unbound)
         throw Error(cause + ", because the ranks are not bound to cores.", how_to_bind);
     throw Error(cause + ".", "Write an order like " + Order::spread(depth).text() +
                                  ", or use level names, which fit any machine.");
 }
 
-Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness) {
+Map map_of(const OrderSpec &spec, const Layout &layout, const HiddenLevels &hidden_levels) {
     if (spec.kind == Kind::none)
         return Map::identity(layout.size());
     if (spec.kind == Kind::automatic)
@@ -206,7 +206,7 @@ Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindne
         return Map::random(layout.size(), spec.seed);
     if (spec.kind == Kind::file)
         return read_map_file(spec.path, layout.size());
-    return {layout, spec.resolve(layout.levels(), blindness)};
+    return {layout, spec.resolve(layout.levels(), hidden_levels)};
 }
 
 std::string order_names(const Order &order, const std::vector<Level> &levels) {

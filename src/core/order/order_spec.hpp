@@ -8,7 +8,7 @@
 namespace radixrank {
 
 // What the processes' bindings are too wide to show.
-struct Blindness {
+struct HiddenLevels {
     bool unbound = false;            // nothing tells a node's processes apart
     std::vector<std::string> levels; // names that only a closer binding would give a meaning
 };
@@ -26,7 +26,7 @@ struct OrderSpec {
     // The permutation that a spec with permutes_levels() stands for on `levels`.
     // Standard names that they lack are skipped. A level that is not named counts as part of the
     // next named one inside it, except that nodes and switches change slowest.
-    Order resolve(const std::vector<Level> &levels, const Blindness &blindness = {}) const;
+    Order resolve(const std::vector<Level> &levels, const HiddenLevels &hidden_levels = {}) const;
 
     Kind kind = Kind::none;
     std::vector<int> indices;
@@ -36,8 +36,8 @@ struct OrderSpec {
 };
 
 // The map that a spec gives; for `none`, that of a block launch. `auto` is refused, and so are
-// names that `blindness` rules out.
-Map map_of(const OrderSpec &spec, const Layout &layout, const Blindness &blindness = {});
+// names that `hidden_levels` rules out.
+Map map_of(const OrderSpec &spec, const Layout &layout, const HiddenLevels &hidden_levels = {});
 
 // The order by level names ("socket,node,core"); empty if a level has none.
 std::string order_names(const Order &order, const std::vector<Level> &levels);

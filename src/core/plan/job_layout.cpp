@@ -5,10 +5,10 @@
 
 namespace radixrank {
 
-Atlas Atlas::from_record(const std::string &record) {
+Atlas Atlas::deserialize(const std::string &record) {
     Atlas atlas;
     std::vector<std::string> levels;
-    from_bytes(record, levels, atlas.node_parts, atlas.breaks, atlas.depths, atlas.slots,
+    from_bytes(record, levels, atlas.node_aliases, atlas.breaks, atlas.depths, atlas.slots,
                atlas.ranks);
     for (const auto &item : levels) {
         Level &level = atlas.levels.emplace_back();
@@ -17,18 +17,18 @@ Atlas Atlas::from_record(const std::string &record) {
     return atlas;
 }
 
-std::string Atlas::record() const {
+std::string Atlas::serialize() const {
     std::vector<std::string> items;
     for (const auto &level : levels)
         items.push_back(to_bytes(level.count, level.name, level.aliases));
-    return to_bytes(items, node_parts, breaks, depths, slots, ranks);
+    return to_bytes(items, node_aliases, breaks, depths, slots, ranks);
 }
 
 Layout Atlas::layout() const { return Layout::from_breaks(levels, {breaks.begin(), breaks.end()}); }
 
 std::optional<int> Atlas::level_named(std::string_view name) const {
     std::string word = canonical_level_name(replaced(lower(name), "hwloc://", ""));
-    if (word == "mpi_shared_memory" || contains(node_parts, word))
+    if (word == "mpi_shared_memory" || contains(node_aliases, word))
         word = "node";
     for (int level = count_of(levels) - 1; level >= 0; level--)
         if (word == level_label(levels, level) || contains(levels[level].aliases, word))

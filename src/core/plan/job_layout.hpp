@@ -8,8 +8,8 @@
 namespace radixrank {
 
 struct Atlas {
-    static Atlas from_record(const std::string &record);
-    std::string record() const;
+    static Atlas deserialize(const std::string &record);
+    std::string serialize() const;
 
     int size() const { return static_cast<int>(slots.size()); }
     Layout layout() const;
@@ -21,7 +21,7 @@ struct Atlas {
     std::pair<int, int> member_around(int slot, int level) const;
 
     std::vector<Level> levels;
-    std::vector<std::string> node_parts; // further names of the node, such as its only socket
+    std::vector<std::string> node_aliases; // further names of the node, such as its only socket
     std::vector<std::uint8_t> breaks;    // as Layout::breaks
     std::vector<std::uint8_t>
         depths;             // by slot: how many levels have a member that holds its binding

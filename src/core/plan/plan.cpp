@@ -64,11 +64,11 @@ public:
         if (settings_.order.kind == Kind::automatic && recording_)
             apply(choose(*recording_, plan), plan);
         else if (settings_.order.kind != Kind::none)
-            apply(stated_map(found.blindness, file_slots, plan), plan);
+            apply(stated_map(found.hidden_levels, file_slots, plan), plan);
         from_source(settings_.source("communicators"), [&] {
             for (const Rule &rule : Rule::parse_all(settings_.rules))
                 if (const auto spec = OrderSpec::parse(rule.order); spec.permutes_levels())
-                    spec.resolve(plan.layout.levels(), found.blindness);
+                    spec.resolve(plan.layout.levels(), found.hidden_levels);
         });
         if (settings_.gpu)
             from_source(settings_.source("gpu"), [&] { give_gpus(plan); });
@@ -86,28 +86,28 @@ private:
                    : SwitchTiers();
     }
 
-    Map stated_map(const Blindness &blindness, const std::vector<int> &file_slots,
+    Map stated_map(const HiddenLevels &hidden_levels, const std::vector<int> &file_slots,
                    Plan &plan) const {
         const OrderSpec &spec = settings_.order;
         const Map map = from_source(settings_.source("order"),
-                                    [&] { return map_of(spec, plan.layout, blindness); });
+                                    [&] { return map_of(spec, plan.layout, hidden_levels); });
         if (spec.permutes_levels())
             plan.order = spec.resolve(plan.layout.levels());
         return file_slots.empty() ? map : from_file_order(map, file_slots);
     }
 
     Map choose(const Recording &recording, Plan &plan) const {
-        Site site{plan.layout, Map(plan.processes_by_slot), {}, job_.place};
+        MappingTarget target{plan.layout, Map(plan.processes_by_slot), {}, job_.place};
         if (network_ && !settings_.routes.empty()) {
             std::vector<std::string> hosts;
             for (const int slot : plan.layout.node_starts())
                 if (slot < size_)
                     hosts.push_back(job_.hosts[job_.positions[plan.processes_by_slot[slot]].node]);
-            site.routes = from_source(settings_.source("routes"), [&] {
+            target.routes = from_source(settings_.source("routes"), [&] {
                 return Routes::of(*network_, hosts, settings_.routes);
             });
         }
-        const auto choice = choose_automatically(recording, settings_.profile, site);
+        const auto choice = choose_automatically(recording, settings_.profile, target);
         plan.choice = choice.label;
         plan.order = choice.order;
         if (!choice.warning.empty())
@@ -162,7 +162,7 @@ private:
     void chart(const Detection &found, Plan &plan) const {
         Atlas &atlas = plan.atlas;
         atlas.levels = plan.layout.levels();
-        atlas.node_parts = found.node_parts;
+        atlas.node_aliases = found.node_aliases;
         const auto breaks = plan.layout.breaks();
         atlas.breaks.assign(breaks.begin(), breaks.end());
         atlas.depths.assign(found.depths.begin(), found.depths.end());

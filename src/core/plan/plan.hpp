@@ -19,7 +19,7 @@ struct Job {
     std::vector<std::string> addresses = {}; // as tiers_from_addresses takes them
     std::vector<std::vector<Gpu>> gpus = {};
 
-    decltype(Site::place) place = {};
+    decltype(MappingTarget::place) place = {};
 };
 
 struct Plan {

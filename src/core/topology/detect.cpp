@@ -91,8 +91,8 @@ public:
         const int bindings = partition_.number(
             [&](int process) { return positions_[process].location.binding; }, scratch_);
 
-        Blindness blindness;
-        blindness.unbound = bindings == nodes && nodes < size_;
+        HiddenLevels hidden_levels;
+        hidden_levels.unbound = bindings == nodes && nodes < size_;
         std::vector<std::pair<int, int>> kinds; // how many groups it makes, and the kind
         for (int kind = 0; kind < count_of(part_names); kind++) {
             const std::string name = part_names[kind];
@@ -104,17 +104,17 @@ public:
             // Ranks that share a wide binding, such as a socket, still pass for its "cores".
             const bool hidden = !held && bindings < size_ && name != "core" &&
                                 any_part(kind, [](int part) { return part == Location::spanning; });
-            if (blindness.unbound || hidden)
-                blindness.levels.push_back(name);
+            if (hidden_levels.unbound || hidden)
+                hidden_levels.levels.push_back(name);
         }
 
         std::sort(kinds.begin(), kinds.end());
-        std::vector<std::string> node_parts;
+        std::vector<std::string> node_aliases;
         for (const auto &[groups, kind] : kinds) {
             if (partition_.number(part_key(positions_, kind), scratch_) > partition_.groups())
                 add_parts(kind);
             else if (groups == partition_.groups())
-                (count_of(levels_) > node_depth ? levels_.back().aliases : node_parts)
+                (count_of(levels_) > node_depth ? levels_.back().aliases : node_aliases)
                     .emplace_back(part_names[kind]);
         }
         if (count_of(levels_) == node_depth || partition_.groups() < size_) {
@@ -124,7 +124,7 @@ public:
         Layout found = layout();
         for (int slot = 0; slot < size_; slot++)
             scratch_[slot] = depths_[partition_.members()[slot]];
-        return {std::move(found), partition_.members(), blindness, std::move(scratch_), node_parts};
+        return {std::move(found), partition_.members(), hidden_levels, std::move(scratch_), node_aliases};
     }
 
 private:

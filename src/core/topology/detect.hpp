@@ -16,9 +16,9 @@ struct Position {
 struct Detection {
     Layout layout;
     std::vector<int> processes_by_slot;
-    Blindness blindness;
+    HiddenLevels hidden_levels;
     std::vector<int> depths; // by slot: how many levels have a member that holds its binding
-    std::vector<std::string> node_parts; // such as the socket of a node that has one
+    std::vector<std::string> node_aliases; // such as the socket of a node that has one
 };
 
 // `positions` are in launcher order. The levels are each tier of switches that divides the nodes,

@@ -38,19 +38,19 @@ std::vector<Gpu> usable_gpus(const std::vector<Gpu> &gpus, const std::string &vi
     return usable;
 }
 
-std::string gpus_record(const std::vector<Gpu> &gpus) {
-    std::vector<std::string> records;
+std::string serialize_gpus(const std::vector<Gpu> &gpus) {
+    std::vector<std::string> parts;
     for (const Gpu &gpu : gpus)
-        records.push_back(to_bytes(gpu.vendor, gpu.location, gpu.id, gpu.distances));
-    return to_bytes(records);
+        parts.push_back(to_bytes(gpu.vendor, gpu.location, gpu.id, gpu.distances));
+    return to_bytes(parts);
 }
 
-std::vector<Gpu> gpus_from_record(const std::string &record) {
-    std::vector<std::string> records;
-    from_bytes(record, records);
-    std::vector<Gpu> gpus(records.size());
+std::vector<Gpu> deserialize_gpus(const std::string &bytes) {
+    std::vector<std::string> parts;
+    from_bytes(bytes, parts);
+    std::vector<Gpu> gpus(parts.size());
     for (std::size_t i = 0; i < gpus.size(); i++)
-        from_bytes(records[i], gpus[i].vendor, gpus[i].location, gpus[i].id, gpus[i].distances);
+        from_bytes(parts[i], gpus[i].vendor, gpus[i].location, gpus[i].id, gpus[i].distances);
     return gpus;
 }
 

@@ -25,7 +25,7 @@ const char *visibility_variable(Vendor vendor);
 std::vector<Gpu> usable_gpus(const std::vector<Gpu> &gpus, const std::string &visible,
                              const std::string &granted);
 
-std::string gpus_record(const std::vector<Gpu> &gpus);
-std::vector<Gpu> gpus_from_record(const std::string &record);
+std::string serialize_gpus(const std::vector<Gpu> &gpus);
+std::vector<Gpu> deserialize_gpus(const std::string &bytes);
 
 } // namespace radixrank

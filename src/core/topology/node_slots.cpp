@@ -29,9 +29,9 @@ Chunks chunks_within(const Layout &layout, const std::vector<int> &usable, int l
     return chunks;
 }
 
-NodeSlots seated(const Layout &layout, const std::vector<Core> &cores, const Seating &seating) {
+NodeSlots slots_from_cores(const Layout &layout, const std::vector<Core> &cores, const CoreRequest &core_request) {
     std::vector<int> usable;
-    const auto &reserved = seating.reserved.ids();
+    const auto &reserved = core_request.reserved.ids();
     for (int core = 0; core < count_of(cores); core++) {
         const auto &ids = cores[core].threads.ids();
         if (std::none_of(ids.begin(), ids.end(), [&](int id) {
@@ -39,26 +39,26 @@ NodeSlots seated(const Layout &layout, const std::vector<Core> &cores, const Sea
             }))
             usable.push_back(core);
     }
-    const int room = count_of(usable) / seating.cores_per_rank;
-    if (room < std::max(seating.ranks, 1))
-        throw Error(counted(std::max(seating.ranks, 1), "rank") + " of " +
-                        counted(seating.cores_per_rank, "core") +
+    const int room = count_of(usable) / core_request.cores_per_rank;
+    if (room < std::max(core_request.ranks, 1))
+        throw Error(counted(std::max(core_request.ranks, 1), "rank") + " of " +
+                        counted(core_request.cores_per_rank, "core") +
                         " cannot fit: the node's cpuset " + "and reserved cores leave " +
                         std::to_string(usable.size()) + ".",
                     "Use fewer ranks or cores per rank, or ask for whole nodes.");
     Chunks chunks;
     for (int levels = layout.depth();
-         count_of(chunks) < (seating.ranks > 0 ? seating.ranks : room);)
-        chunks = chunks_within(layout, usable, levels--, seating.cores_per_rank);
+         count_of(chunks) < (core_request.ranks > 0 ? core_request.ranks : room);)
+        chunks = chunks_within(layout, usable, levels--, core_request.cores_per_rank);
 
     std::vector<int> firsts;
-    std::vector<Seat> seats(chunks.size());
+    std::vector<SlotCores> slot_cores(chunks.size());
     for (std::size_t slot = 0; slot < chunks.size(); slot++) {
         firsts.push_back(chunks[slot].front());
         for (const int core : chunks[slot])
-            seats[slot].cores.push_back(cores[core]);
+            slot_cores[slot].cores.push_back(cores[core]);
     }
-    return {layout.restricted_to(firsts), seats};
+    return {layout.restricted_to(firsts), slot_cores};
 }
 
 Layout without_idle_levels(const Layout &layout) {
@@ -79,21 +79,21 @@ Layout without_idle_levels(const Layout &layout) {
 
 } // namespace
 
-CpuSet Seat::threads() const {
+CpuSet SlotCores::threads() const {
     std::vector<int> ids;
     for (const auto &core : cores)
         ids.insert(ids.end(), core.threads.ids().begin(), core.threads.ids().end());
     return CpuSet(ids);
 }
 
-std::vector<int> Seat::os_ids() const {
+std::vector<int> SlotCores::os_ids() const {
     std::vector<int> ids;
     for (const auto &core : cores)
         ids.push_back(core.threads.ids().front());
     return ids;
 }
 
-NodeSlots NodeSlots::of(const Machine &machine, const Seating &seating) {
+NodeSlots NodeSlots::of(const NodeTopology &machine, const CoreRequest &core_request) {
     const auto threads = machine.cores();
     if (threads.empty())
         throw Error("the topology has no core that a job may use.", "Export it on a compute node.");
@@ -104,12 +104,12 @@ NodeSlots NodeSlots::of(const Machine &machine, const Seating &seating) {
     std::vector<Core> cores;
     for (const int logical : found.processes_by_slot)
         cores.push_back({logical, threads[logical]});
-    NodeSlots slots = seated(found.layout, cores, seating);
+    NodeSlots slots = slots_from_cores(found.layout, cores, core_request);
     slots.layout = without_idle_levels(slots.layout);
     return slots;
 }
 
-NodeSlots NodeSlots::of(const std::vector<Level> &levels, const Seating &seating) {
+NodeSlots NodeSlots::of(const std::vector<Level> &levels, const CoreRequest &core_request) {
     const int size = size_of(levels);
     if (size > most_cores)
         throw Error("a node of " + counted(size, "core") + " is beyond the limit of " +
@@ -118,30 +118,30 @@ NodeSlots NodeSlots::of(const std::vector<Level> &levels, const Seating &seating
     std::vector<Core> cores;
     for (int id = 0; id < size; id++)
         cores.push_back({id, CpuSet({id})});
-    return seated(Layout(levels, size), cores, seating);
+    return slots_from_cores(Layout(levels, size), cores, core_request);
 }
 
-NodeSlots NodeSlots::of(const Machine &machine, const Hierarchy &hierarchy,
-                        const Seating &seating) {
+NodeSlots NodeSlots::of(const NodeTopology &machine, const Hierarchy &hierarchy,
+                        const CoreRequest &core_request) {
     std::vector<Core> cores;
-    for (const auto &seat : of(machine, {}).seats)
-        cores.push_back(seat.cores.front());
+    for (const auto &cores_of_slot : of(machine, {}).slot_cores)
+        cores.push_back(cores_of_slot.cores.front());
     const int size = count_of(cores);
     if (hierarchy.size().value_or(size) != size)
         throw Error("the topology has " + counted(size, "core") + ", and the hierarchy does not.",
                     "Correct it, or leave it out.");
-    return seated(Layout(hierarchy.fitted_to(size), size), cores, seating);
+    return slots_from_cores(Layout(hierarchy.fitted_to(size), size), cores, core_request);
 }
 
-std::vector<Seat> NodeSlots::select(const Order &order, int ranks) const {
+std::vector<SlotCores> NodeSlots::select(const Order &order, int ranks) const {
     if (ranks > layout.size())
         throw Error(counted(ranks, "rank") + " cannot fit in " + counted(layout.size(), "slot") +
                         ".",
                     "Use fewer ranks.");
     const auto slots = Map(layout, order).slots_by_rank();
-    std::vector<Seat> chosen;
+    std::vector<SlotCores> chosen;
     for (int rank = 0; rank < ranks; rank++)
-        chosen.push_back(seats[slots[rank]]);
+        chosen.push_back(slot_cores[slots[rank]]);
     return chosen;
 }
 

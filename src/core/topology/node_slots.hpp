@@ -4,7 +4,7 @@
 #include "core/order/hierarchy.hpp"
 #include "core/order/layout.hpp"
 #include "core/order/order.hpp"
-#include "core/topology/machine.hpp"
+#include "core/topology/node_topology.hpp"
 
 namespace radixrank {
 
@@ -14,7 +14,7 @@ struct Core {
 };
 
 // The cores of one rank.
-struct Seat {
+struct SlotCores {
     std::vector<Core> cores;
 
     CpuSet threads() const;
@@ -22,27 +22,27 @@ struct Seat {
     std::vector<int> os_ids() const;
 };
 
-struct Seating {
+struct CoreRequest {
     CpuSet reserved; // a core is left out if any of its threads is here
     int cores_per_rank = 1;
     int ranks = 0; // how many must fit; 0 for as many as can
 };
 
 struct NodeSlots {
-    // A seat's cores lie inside the innermost level that still leaves room for the ranks.
+    // A slot's cores lie inside the innermost level that still leaves room for the ranks.
     // Levels that divide nothing are dropped, as they are when a job's hierarchy is detected.
-    static NodeSlots of(const Machine &machine, const Seating &seating);
+    static NodeSlots of(const NodeTopology &machine, const CoreRequest &core_request);
     // Cores are numbered from 0. All levels stay, so that an order's numbers keep their meaning.
-    static NodeSlots of(const std::vector<Level> &levels, const Seating &seating);
+    static NodeSlots of(const std::vector<Level> &levels, const CoreRequest &core_request);
 
     // The machine's cores under a hierarchy that the user states for them, such as an invented one.
-    static NodeSlots of(const Machine &machine, const Hierarchy &hierarchy, const Seating &seating);
+    static NodeSlots of(const NodeTopology &machine, const Hierarchy &hierarchy, const CoreRequest &core_request);
 
-    // The seats of the first `ranks` ranks under `order`. Throws if there are too few.
-    std::vector<Seat> select(const Order &order, int ranks) const;
+    // The cores of the first `ranks` ranks under `order`. Throws if there are too few.
+    std::vector<SlotCores> select(const Order &order, int ranks) const;
 
     Layout layout;
-    std::vector<Seat> seats; // by slot
+    std::vector<SlotCores> slot_cores; // by slot
 };
 
 } // namespace radixrank

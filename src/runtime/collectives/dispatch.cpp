@@ -22,26 +22,26 @@ Features settings;
 constexpr MPI_Count most_bytes = 1 << 30;
 
 // MPICH has 2,048 communicators in all, and they are the program's first.
-constexpr int most_teams = 128;
-std::atomic<int> teams;
+constexpr int most_contexts = 128;
+std::atomic<int> contexts;
 
 // What is cached on a communicator.
-struct Helpers {
-    ~Helpers() { teams -= team ? 1 : 0; }
+struct CommState {
+    ~CommState() { contexts -= context ? 1 : 0; }
 
-    Team *team_for(MPI_Comm comm) {
+    CollectiveContext *context_for(MPI_Comm comm) {
         if (placement) {
-            team = Team::assemble(comm, *placement, teams < most_teams);
-            teams += team ? 1 : 0;
+            context = CollectiveContext::create(comm, *placement, contexts < most_contexts);
+            contexts += context ? 1 : 0;
             placement.reset();
-            has_gpus = team && greatest_in(team->twin.comm, may_use_gpus()) != 0;
+            has_gpus = context && greatest_in(context->private_comm.comm, may_use_gpus()) != 0;
         }
-        return team.get();
+        return context.get();
     }
 
     Situation situation;
-    std::optional<Placement> placement; // until the team has been tried for
-    std::unique_ptr<Team> team;
+    std::optional<Placement> placement; // until the context has been tried for
+    std::unique_ptr<CollectiveContext> context;
     bool has_gpus = false;
     std::map<std::pair<MPI_Op, MPI_Datatype>, bool> fitting; // of MPI's own operations
 
@@ -53,32 +53,32 @@ struct Helpers {
     bool combining = false;
 };
 
-Helpers &helpers_of(MPI_Comm comm) {
-    if (Helpers *known = Attribute<Helpers>::find(comm))
+CommState &state_of(MPI_Comm comm) {
+    if (CommState *known = Attribute<CommState>::find(comm))
         return *known;
-    auto helpers = std::make_unique<Helpers>();
+    auto state = std::make_unique<CommState>();
     if (const auto members = Members::of(comm)) {
         const Placement placement = members->placement();
-        helpers->situation = Situation::of(placement, RR_LARGE_ALLGATHER_IS_RING);
-        if (helpers->situation.nodes > 1)
-            helpers->placement = placement;
+        state->situation = Situation::of(placement, RR_LARGE_ALLGATHER_IS_RING);
+        if (state->situation.nodes > 1)
+            state->placement = placement;
     }
-    return Attribute<Helpers>::set(comm, std::move(helpers));
+    return Attribute<CommState>::set(comm, std::move(state));
 }
 
 // Null if MPI's own call is to run.
-Team *team_for(MPI_Comm comm, Collective collective, MPI_Count bytes, const void *in,
+CollectiveContext *context_for(MPI_Comm comm, Collective collective, MPI_Count bytes, const void *in,
                const void *out) {
     if (bytes == 0 || bytes > most_bytes || comm == MPI_COMM_NULL ||
         !is_large_enough(collective, bytes, size_of(comm), settings))
         return nullptr;
-    Helpers &helpers = helpers_of(comm);
-    Team *team = runs_ours(collective, bytes, helpers.situation, settings) ? helpers.team_for(comm)
+    CommState &state = state_of(comm);
+    CollectiveContext *context = runs_ours(collective, bytes, state.situation, settings) ? state.context_for(comm)
                                                                            : nullptr;
-    if (team && helpers.has_gpus &&
-        greatest_in(team->twin.comm, is_device_memory(in) || is_device_memory(out)) != 0)
+    if (context && state.has_gpus &&
+        greatest_in(context->private_comm.comm, is_device_memory(in) || is_device_memory(out)) != 0)
         return nullptr;
-    return team;
+    return context;
 }
 
 // 0 for arguments that MPI must find fault with.
@@ -97,24 +97,24 @@ bool commutes(MPI_Op op) {
 }
 
 // MPI_Reduce_local would report a misfit on only some ranks, and to the wrong handler.
-Team *team_to_reduce(MPI_Comm comm, Collective collective, MPI_Count count, MPI_Datatype type,
+CollectiveContext *context_to_reduce(MPI_Comm comm, Collective collective, MPI_Count count, MPI_Datatype type,
                      MPI_Op op, const void *in, const void *out) {
-    Team *team =
-        commutes(op) ? team_for(comm, collective, checked_bytes(count, type), in, out) : nullptr;
+    CollectiveContext *context =
+        commutes(op) ? context_for(comm, collective, checked_bytes(count, type), in, out) : nullptr;
     const MPI_Op built_in[] = {MPI_SUM,  MPI_MAX,  MPI_MIN, MPI_PROD, MPI_LAND,   MPI_LOR,
                                MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MINLOC, MPI_MAXLOC};
-    if (!team || !contains(built_in, op))
-        return team;
+    if (!context || !contains(built_in, op))
+        return context;
     if (!Datatype(type).predefined)
         return nullptr;
-    const auto [entry, fresh] = helpers_of(comm).fitting.try_emplace({op, type});
+    const auto [entry, fresh] = state_of(comm).fitting.try_emplace({op, type});
     if (char nothing[2] = {}; fresh)
         entry->second =
-            RR_MPI(Allreduce)(nothing, nothing + 1, 0, type, op, team->twin.comm) == MPI_SUCCESS;
-    return entry->second ? team : nullptr;
+            RR_MPI(Allreduce)(nothing, nothing + 1, 0, type, op, context->private_comm.comm) == MPI_SUCCESS;
+    return entry->second ? context : nullptr;
 }
 
-// A failure on the twin is the program's communicator's to handle.
+// A failure on the private communicator is the program's communicator's to handle.
 template <class Work>
 int on_behalf_of(MPI_Comm comm, Work work) {
     const int status = status_of([&] {
@@ -128,89 +128,89 @@ int on_behalf_of(MPI_Comm comm, Work work) {
 
 constexpr auto bcast = [](auto next, void *data, auto count, MPI_Datatype type, int root,
                           MPI_Comm comm) {
-    Team *team = is_root(comm, root)
-                     ? team_for(comm, Collective::bcast, checked_bytes(count, type), data, data)
+    CollectiveContext *context = is_root(comm, root)
+                     ? context_for(comm, Collective::bcast, checked_bytes(count, type), data, data)
                      : nullptr;
-    if (!team)
+    if (!context)
         return next(data, count, type, root, comm);
     return on_behalf_of(
-        comm, [&] { broadcast(*team, {data, static_cast<int>(count), Datatype(type)}, root); });
+        comm, [&] { broadcast(*context, {data, static_cast<int>(count), Datatype(type)}, root); });
 };
 
 constexpr auto reduce_to_root = [](auto next, const void *in, void *out, auto count,
                                    MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm) {
-    Team *team = is_root(comm, root)
-                     ? team_to_reduce(comm, Collective::reduce, count, type, op, in, out)
+    CollectiveContext *context = is_root(comm, root)
+                     ? context_to_reduce(comm, Collective::reduce, count, type, op, in, out)
                      : nullptr;
-    if (!team)
+    if (!context)
         return next(in, out, count, type, op, root, comm);
     return on_behalf_of(
-        comm, [&] { reduce(*team, in, {out, static_cast<int>(count), Datatype(type)}, op, root); });
+        comm, [&] { reduce(*context, in, {out, static_cast<int>(count), Datatype(type)}, op, root); });
 };
 
 constexpr auto reduce_to_all = [](auto next, const void *in, void *out, auto count,
                                   MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
-    Team *team = team_to_reduce(comm, Collective::allreduce, count, type, op, in, out);
-    if (!team)
+    CollectiveContext *context = context_to_reduce(comm, Collective::allreduce, count, type, op, in, out);
+    if (!context)
         return next(in, out, count, type, op, comm);
     return on_behalf_of(
-        comm, [&] { allreduce(*team, in, {out, static_cast<int>(count), Datatype(type)}, op); });
+        comm, [&] { allreduce(*context, in, {out, static_cast<int>(count), Datatype(type)}, op); });
 };
 
 constexpr auto gather_to_all = [](auto next, const void *in, auto in_count, MPI_Datatype in_type,
                                   void *out, auto count, MPI_Datatype type, MPI_Comm comm) {
-    Team *team = team_for(comm, Collective::allgather, checked_bytes(count, type), in, out);
-    if (!team)
+    CollectiveContext *context = context_for(comm, Collective::allgather, checked_bytes(count, type), in, out);
+    if (!context)
         return next(in, in_count, in_type, out, count, type, comm);
     return on_behalf_of(comm, [&] {
         const Datatype own_type(in == MPI_IN_PLACE ? type : in_type);
         const Buffer own(in, static_cast<int>(in_count), own_type);
-        allgather(*team, in == MPI_IN_PLACE ? nullptr : &own,
+        allgather(*context, in == MPI_IN_PLACE ? nullptr : &own,
                   {out, static_cast<int>(count), Datatype(type)});
     });
 };
 
 // MPIs differ in which of several edges between two ranks fills which block, so MPI is asked.
-void learn_matches(MPI_Comm comm, Helpers &helpers) {
-    auto ordinals = helpers.neighbourhood->ordinals();
+void learn_matches(MPI_Comm comm, CommState &state) {
+    auto ordinals = state.neighbourhood->ordinals();
     ordinals.push_back(0); // no array may be null
-    const std::size_t sources = helpers.neighbours.sources.size() + 1;
+    const std::size_t sources = state.neighbours.sources.size() + 1;
     const std::vector<int> ones(std::max(ordinals.size(), sources), 1);
     const auto places = sequence(count_of(ones));
-    helpers.matches[0] = helpers.matches[1] = std::vector<int>(sources);
-    check(RR_MPI(Neighbor_alltoall)(ordinals.data(), 1, MPI_INT, helpers.matches[0].data(), 1,
+    state.matches[0] = state.matches[1] = std::vector<int>(sources);
+    check(RR_MPI(Neighbor_alltoall)(ordinals.data(), 1, MPI_INT, state.matches[0].data(), 1,
                                     MPI_INT, comm));
     check(RR_MPI(Neighbor_alltoallv)(ordinals.data(), ones.data(), places.data(), MPI_INT,
-                                     helpers.matches[1].data(), ones.data(), places.data(), MPI_INT,
+                                     state.matches[1].data(), ones.data(), places.data(), MPI_INT,
                                      comm));
 }
 
 // Null if combining is no use there. A grid's neighbours have too few in common.
-Helpers *planned_for(MPI_Comm comm) {
+CommState *planned_for(MPI_Comm comm) {
     if (comm == MPI_COMM_NULL)
         return nullptr;
-    Helpers &helpers = helpers_of(comm);
-    if (!std::exchange(helpers.planned, true)) {
+    CommState &state = state_of(comm);
+    if (!std::exchange(state.planned, true)) {
         int kind = MPI_UNDEFINED;
         check(RR_MPI(Topo_test)(comm, &kind));
-        if (Team *team =
-                kind == MPI_GRAPH || kind == MPI_DIST_GRAPH ? helpers.team_for(comm) : nullptr) {
-            const Neighbours &n = helpers.neighbours = Neighbours::of(comm);
-            helpers.neighbourhood = std::make_unique<Neighbourhood>(
-                *team, n.sources, n.destinations, static_cast<int>(settings.neighbor_up_to));
-            if (helpers.neighbourhood->is_worthwhile())
-                learn_matches(comm, helpers);
+        if (CollectiveContext *context =
+                kind == MPI_GRAPH || kind == MPI_DIST_GRAPH ? state.context_for(comm) : nullptr) {
+            const Neighbours &n = state.neighbours = Neighbours::of(comm);
+            state.neighbourhood = std::make_unique<Neighbourhood>(
+                *context, n.sources, n.destinations, static_cast<int>(settings.neighbor_up_to));
+            if (state.neighbourhood->is_worthwhile())
+                learn_matches(comm, state);
             else
-                helpers.neighbourhood.reset();
+                state.neighbourhood.reset();
         }
     }
-    return helpers.neighbourhood ? &helpers : nullptr;
+    return state.neighbourhood ? &state : nullptr;
 }
 
 // A neighbourhood call's blocks, each given as a place and a count.
-template <class Block>
+template <class BlockPlace>
 std::vector<Buffer> blocks_of(const void *base, const Datatype &type, const std::vector<int> &peers,
-                              Block block) {
+                              BlockPlace block) {
     std::vector<Buffer> blocks;
     blocks.reserve(peers.size());
     for (int i = 0; i < count_of(peers); i++) {
@@ -228,41 +228,41 @@ template <class Native, class Out, class In>
 int with_neighbours(MPI_Comm comm, int form, Native native, const void *out, MPI_Datatype out_type,
                     Out out_block, void *in, MPI_Datatype in_type, In in_block) {
     constexpr unsigned period = 128;
-    Helpers *helpers = planned_for(comm);
-    if (!helpers)
+    CommState *state = planned_for(comm);
+    if (!state)
         return native();
-    const Neighbours &n = helpers->neighbours;
-    if (const unsigned calls = ++helpers->calls;
+    const Neighbours &n = state->neighbours;
+    if (const unsigned calls = ++state->calls;
         calls % period == 0 || (calls & (calls - 1)) == 0) {
         bool large = is_device_memory(out);
         for (int i = 0; i < count_of(n.destinations); i++)
             large = large || bytes_in(out_block(i).second, out_type) > settings.neighbor_up_to;
-        helpers->combining = greatest_in(helpers->team->twin.comm, large) == 0;
+        state->combining = greatest_in(state->context->private_comm.comm, large) == 0;
     }
-    if (!helpers->combining)
+    if (!state->combining)
         return native();
     return on_behalf_of(comm, [&] {
         const Datatype sent(n.destinations.empty() ? MPI_BYTE : out_type);
         const Datatype received(n.sources.empty() ? MPI_BYTE : in_type);
-        helpers->neighbourhood->run(blocks_of(out, sent, n.destinations, out_block),
+        state->neighbourhood->run(blocks_of(out, sent, n.destinations, out_block),
                                     blocks_of(in, received, n.sources, in_block),
-                                    form < 0 ? nullptr : &helpers->matches[form]);
+                                    form < 0 ? nullptr : &state->matches[form]);
     });
 }
 
-using Block = std::pair<MPI_Aint, MPI_Count>;
+using BlockPlace = std::pair<MPI_Aint, MPI_Count>;
 
 auto same_block(MPI_Count count) {
-    return [count](int) { return Block(0, count); };
+    return [count](int) { return BlockPlace(0, count); };
 }
 
 auto even_blocks(MPI_Count count) {
-    return [count](int i) { return Block(i * count, count); };
+    return [count](int i) { return BlockPlace(i * count, count); };
 }
 
 template <class Counts, class Places>
 auto listed_blocks(Counts counts, Places places) {
-    return [counts, places](int i) { return Block(places[i], counts[i]); };
+    return [counts, places](int i) { return BlockPlace(places[i], counts[i]); };
 }
 
 template <bool gathers>
@@ -270,7 +270,7 @@ constexpr auto neighbor_even = [](auto next, auto out, auto count, auto type, au
                                   auto in_count, auto in_type, MPI_Comm comm) {
     return with_neighbours(
         comm, gathers ? -1 : 0, [&] { return next(out, count, type, in, in_count, in_type, comm); },
-        out, type, [&](int i) { return Block(gathers ? 0 : MPI_Aint{i} * count, count); }, in,
+        out, type, [&](int i) { return BlockPlace(gathers ? 0 : MPI_Aint{i} * count, count); }, in,
         in_type, even_blocks(in_count));
 };
 

@@ -16,52 +16,52 @@ constexpr int most_ordinals = 30000; // MPI has at least 32,767 tags
 // The length of an item that travels in a message of its own.
 constexpr int direct = -1;
 
-Post::Mail exchange(const Team &team, const Post::Mail &mail, const std::vector<int> &senders) {
+Transport::Messages exchange(const CollectiveContext &context, const Transport::Messages &outgoing, const std::vector<int> &senders) {
     const Datatype integers(MPI_INT);
     std::vector<MPI_Request> requests;
-    for (const auto &[rank, letter] : mail)
-        requests.push_back(team.send({letter.data(), count_of(letter), integers},
-                                     team.slot_of(rank), planning_tag));
-    Post::Mail received;
+    for (const auto &[rank, message] : outgoing)
+        requests.push_back(context.send({message.data(), count_of(message), integers},
+                                     context.slot_of(rank), planning_tag));
+    Transport::Messages received;
     for (const int rank : senders) {
         MPI_Status status;
         int length = 0;
-        check(RR_MPI(Probe)(team.slot_of(rank), planning_tag, team.twin.comm, &status));
+        check(RR_MPI(Probe)(context.slot_of(rank), planning_tag, context.private_comm.comm, &status));
         check(RR_MPI(Get_count)(&status, MPI_INT, &length));
         received[rank].resize(length);
-        requests.push_back(team.receive({received[rank].data(), length, integers},
-                                        team.slot_of(rank), planning_tag));
+        requests.push_back(context.receive({received[rank].data(), length, integers},
+                                        context.slot_of(rank), planning_tag));
     }
-    Team::wait(requests);
+    CollectiveContext::wait(requests);
     return received;
 }
 
 } // namespace
 
-Neighbourhood::Neighbourhood(Team &team, std::vector<int> sources, std::vector<int> destinations,
+Neighbourhood::Neighbourhood(CollectiveContext &context, std::vector<int> sources, std::vector<int> destinations,
                              int limit)
-    : team_(team), sources_(std::move(sources)), destinations_(std::move(destinations)),
+    : context_(context), sources_(std::move(sources)), destinations_(std::move(destinations)),
       limit_(limit) {
     std::map<int, int> seen;
     for (const int rank : destinations_)
         ordinals_.push_back(seen[rank]++);
-    const Layout &layout = team.placement.layout;
+    const Layout &layout = context.placement.layout;
     const auto stages =
         plan_combining(sources_, destinations_,
-                       {team.rank_at(team.slot),
-                        [&](const Post::Mail &mail, const std::vector<int> &senders) {
-                            return exchange(team, mail, senders);
+                       {context.rank_at(context.slot),
+                        [&](const Transport::Messages &outgoing, const std::vector<int> &senders) {
+                            return exchange(context, outgoing, senders);
                         },
                         [&](int rank) {
-                            return layout.shared_levels(team.slot, team.slot_of(rank)) >
+                            return layout.shared_levels(context.slot, context.slot_of(rank)) >
                                    node_level(layout.levels());
                         }});
     build(by_edge_, false, stages);
     build(by_source_, true, stages);
 }
 
-int Neighbourhood::Schedule::item_of(const Parcel &parcel) {
-    return items.try_emplace(by_source ? Parcel{parcel.source, 0, 0} : parcel, count_of(items))
+int Neighbourhood::Schedule::item_of(const Block &block) {
+    return items.try_emplace(by_source ? Block{block.source, 0, 0} : block, count_of(items))
         .first->second;
 }
 
@@ -69,13 +69,13 @@ void Neighbourhood::build(Schedule &schedule, bool by_source, const std::vector<
     schedule.by_source = by_source;
     for (std::size_t i = 0; i < destinations_.size(); i++)
         schedule.own.push_back(
-            schedule.item_of({team_.rank_at(team_.slot), destinations_[i], ordinals_[i]}));
+            schedule.item_of({context_.rank_at(context_.slot), destinations_[i], ordinals_[i]}));
     const auto messages_of = [&](const Deliveries &deliveries) {
         std::vector<Message> messages;
-        for (const auto &[rank, parcels] : deliveries) {
-            auto &items = messages.emplace_back(Message{team_.slot_of(rank), {}}).items;
-            for (const Parcel &parcel : parcels)
-                if (const int item = schedule.item_of(parcel); !by_source || !contains(items, item))
+        for (const auto &[rank, blocks] : deliveries) {
+            auto &items = messages.emplace_back(Message{context_.slot_of(rank), {}}).items;
+            for (const Block &block : blocks)
+                if (const int item = schedule.item_of(block); !by_source || !contains(items, item))
                     items.push_back(item);
         }
         return messages;
@@ -88,12 +88,12 @@ bool Neighbourhood::is_worthwhile() const {
     double counts[3] = {};
     for (std::size_t i = 0; i < destinations_.size(); i++) {
         counts[0] += destinations_[i] >= 0 ? 1 : 0;
-        counts[1] += destinations_[i] == team_.rank_at(team_.slot) ? 1 : 0;
+        counts[1] += destinations_[i] == context_.rank_at(context_.slot) ? 1 : 0;
         counts[2] += ordinals_[i] > most_ordinals ? 1 : 0;
     }
     for (const Step &step : by_edge_.steps)
         counts[1] += count_of(step.sends);
-    check(RR_MPI(Allreduce)(MPI_IN_PLACE, counts, 3, MPI_DOUBLE, MPI_SUM, team_.twin.comm));
+    check(RR_MPI(Allreduce)(MPI_IN_PLACE, counts, 3, MPI_DOUBLE, MPI_SUM, context_.private_comm.comm));
     return counts[1] < 0.7 * counts[0] && counts[2] == 0;
 }
 
@@ -108,7 +108,7 @@ void Neighbourhood::fill(Message &message) {
         std::memcpy(next, &item.length, sizeof(int));
         next += sizeof(int);
         if (item.length > 0 && item.own)
-            item.own->pack(next, team_.twin.comm);
+            item.own->pack(next, context_.private_comm.comm);
         else if (item.length > 0)
             std::memcpy(next, item.packed, item.length);
         next += std::max(item.length, 0);
@@ -130,7 +130,7 @@ void Neighbourhood::open(const Message &message) {
 void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer> &in,
                         const std::vector<int> *matches) {
     Schedule &schedule = matches ? by_edge_ : by_source_;
-    const int self = team_.rank_at(team_.slot);
+    const int self = context_.rank_at(context_.slot);
     const auto tag_of = [&](int ordinal) { return first_direct_tag + (matches ? ordinal : 0); };
     std::vector<MPI_Request> pending;
     std::vector<std::vector<MPI_Request>> arrivals;
@@ -139,7 +139,7 @@ void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer
         for (Message &message : step.receives) {
             message.bytes.resize(message.items.size() * (sizeof(int) + limit_));
             requests.push_back(
-                team_.receive({message.bytes.data(), count_of(message.bytes), team_.bytes},
+                context_.receive({message.bytes.data(), count_of(message.bytes), context_.bytes},
                               message.peer, combined_tag));
         }
     }
@@ -152,16 +152,16 @@ void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer
                                    large ? direct : static_cast<int>(out[i].bytes())};
         if (large || destinations_[i] == self)
             pending.push_back(
-                team_.send(out[i], team_.slot_of(destinations_[i]), tag_of(ordinals_[i])));
+                context_.send(out[i], context_.slot_of(destinations_[i]), tag_of(ordinals_[i])));
     }
     for (std::size_t i = 0; i < schedule.steps.size(); i++) {
         for (Message &message : schedule.steps[i].sends) {
             fill(message);
             pending.push_back(
-                team_.send({message.bytes.data(), count_of(message.bytes), team_.bytes},
+                context_.send({message.bytes.data(), count_of(message.bytes), context_.bytes},
                            message.peer, combined_tag));
         }
-        Team::wait(arrivals[i]);
+        CollectiveContext::wait(arrivals[i]);
         for (const Message &message : schedule.steps[i].receives)
             open(message);
     }
@@ -172,11 +172,11 @@ void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer
         const Item *item =
             sources_[i] == self ? nullptr : &items_[schedule.item_of({sources_[i], self, ordinal})];
         if (!item || item->length == direct)
-            pending.push_back(team_.receive(in[i], team_.slot_of(sources_[i]), tag_of(ordinal)));
+            pending.push_back(context_.receive(in[i], context_.slot_of(sources_[i]), tag_of(ordinal)));
         else
-            in[i].unpack(item->packed, item->length, team_.twin.comm);
+            in[i].unpack(item->packed, item->length, context_.private_comm.comm);
     }
-    Team::wait(pending);
+    CollectiveContext::wait(pending);
 }
 
 } // namespace radixrank

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/collective/combining.hpp"
-#include "runtime/collectives/team.hpp"
+#include "runtime/collectives/context.hpp"
 
 namespace radixrank {
 
@@ -10,7 +10,7 @@ namespace radixrank {
 class Neighbourhood {
 public:
     // Collective. The lists are of the program's ranks. Larger blocks than `limit` go direct.
-    Neighbourhood(Team &team, std::vector<int> sources, std::vector<int> destinations, int limit);
+    Neighbourhood(CollectiveContext &context, std::vector<int> sources, std::vector<int> destinations, int limit);
 
     // Collective. Whether it saves enough messages to pay for its extra steps.
     bool is_worthwhile() const;
@@ -35,10 +35,10 @@ private:
         std::vector<Message> receives;
     };
     struct Schedule {
-        int item_of(const Parcel &parcel);
+        int item_of(const Block &block);
 
         bool by_source = false; // one item serves all of a source's edges
-        std::map<Parcel, int> items;
+        std::map<Block, int> items;
         std::vector<Step> steps;
         std::vector<int> own; // by destination, its item
     };
@@ -52,7 +52,7 @@ private:
     void fill(Message &message);
     void open(const Message &message);
 
-    Team &team_;
+    CollectiveContext &context_;
     std::vector<int> sources_;
     std::vector<int> destinations_;
     std::vector<int> ordinals_;

@@ -1,6 +1,6 @@
 // Bcast, Reduce and Allreduce, level by level and in segments, so that all levels work at once.
 #include "core/base/text.hpp"
-#include "runtime/collectives/team.hpp"
+#include "runtime/collectives/context.hpp"
 
 #include <array>
 
@@ -30,22 +30,22 @@ struct Segments {
     int count;
 };
 
-void pass_down(const Team &team, const Buffer &data, int root_slot) {
+void pass_down(const CollectiveContext &context, const Buffer &data, int root_slot) {
     const Segments segments(data);
-    const Tree::Links links = team.tree.links(root_slot, segments.count);
+    const Tree::Links links = context.tree.links(root_slot, segments.count);
     Requests receives;
     Requests sends;
     for (int next = 0; next < segments.count + window; next++) {
         if (const int segment = next - window; segment >= 0) {
-            Team::wait(receives[next % window]);
-            Team::wait(sends[next % window]);
+            CollectiveContext::wait(receives[next % window]);
+            CollectiveContext::wait(sends[next % window]);
             for (const int child : links.children)
-                sends[next % window].push_back(team.send(segments.of(data, segment), child));
+                sends[next % window].push_back(context.send(segments.of(data, segment), child));
         }
         if (next < segments.count && links.parent >= 0)
-            receives[next % window].push_back(team.receive(segments.of(data, next), links.parent));
+            receives[next % window].push_back(context.receive(segments.of(data, next), links.parent));
     }
-    std::for_each(sends.begin(), sends.end(), Team::wait);
+    std::for_each(sends.begin(), sends.end(), CollectiveContext::wait);
 }
 
 // Room for blocks of a datatype, whose data may lie before its origin or run backwards.
@@ -76,15 +76,15 @@ private:
 };
 
 // The sum grows in `out` where that may be written, and otherwise in a few blocks of our own.
-void pass_up(Team &team, const Buffer &own, const Buffer *out, MPI_Op op, int root_slot) {
+void pass_up(CollectiveContext &context, const Buffer &own, const Buffer *out, MPI_Op op, int root_slot) {
     constexpr int sums = 2 * window;
     const Segments segments(own);
-    Tree::Links links = team.tree.links(root_slot, segments.count);
+    Tree::Links links = context.tree.links(root_slot, segments.count);
     std::reverse(links.children.begin(), links.children.end()); // the nearest are ready first
     const int children = count_of(links.children);
     const bool in_place = out && out->base == own.base;
     const Blocks blocks(own.type, segments.length);
-    char *memory = children > 0 ? team.scratch(blocks.bytes(sums + window * children)) : nullptr;
+    char *memory = children > 0 ? context.scratch(blocks.bytes(sums + window * children)) : nullptr;
     const auto sum_of = [&](int segment) {
         const Buffer part = segments.of(children > 0 && out ? *out : own, segment);
         return children == 0 || out ? part : blocks.at(memory, segment % sums).part(0, part.count);
@@ -110,40 +110,40 @@ void pass_up(Team &team, const Buffer &own, const Buffer *out, MPI_Op op, int ro
                 check(RR_MPI(Reduce_local)(term.base, sum.base, sum.count, sum.type.handle, op));
             }
             receives[next % window].clear();
-            Team::wait(sends[next % window]);
+            CollectiveContext::wait(sends[next % window]);
             if (links.parent >= 0)
-                sends[next % window].push_back(team.send(sum, links.parent));
+                sends[next % window].push_back(context.send(sum, links.parent));
         }
         for (int child = 0; next < segments.count && child < children; child++)
             receives[next % window].push_back(
-                team.receive(landing(next, child), links.children[child]));
+                context.receive(landing(next, child), links.children[child]));
     }
-    std::for_each(sends.begin(), sends.end(), Team::wait);
+    std::for_each(sends.begin(), sends.end(), CollectiveContext::wait);
 }
 
 } // namespace
 
-void broadcast(Team &team, const Buffer &data, int root) {
-    const bool is_root = team.slot_of(root) == team.slot;
-    const Buffer bytes(data.type.plain ? data.base : team.scratch(data.bytes()),
-                       static_cast<int>(data.bytes()), team.bytes);
+void broadcast(CollectiveContext &context, const Buffer &data, int root) {
+    const bool is_root = context.slot_of(root) == context.slot;
+    const Buffer bytes(data.type.plain ? data.base : context.scratch(data.bytes()),
+                       static_cast<int>(data.bytes()), context.bytes);
     if (!data.type.plain && is_root)
-        data.pack(bytes.base, team.twin.comm);
-    pass_down(team, bytes, team.slot_of(root));
+        data.pack(bytes.base, context.private_comm.comm);
+    pass_down(context, bytes, context.slot_of(root));
     if (!data.type.plain && !is_root)
-        data.unpack(bytes.base, bytes.count, team.twin.comm);
+        data.unpack(bytes.base, bytes.count, context.private_comm.comm);
 }
 
-void reduce(Team &team, const void *in, const Buffer &out, MPI_Op op, int root) {
-    const int root_slot = team.slot_of(root);
-    pass_up(team, {in == MPI_IN_PLACE ? out.base : in, out.count, out.type},
-            root_slot == team.slot ? &out : nullptr, op, root_slot);
+void reduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op, int root) {
+    const int root_slot = context.slot_of(root);
+    pass_up(context, {in == MPI_IN_PLACE ? out.base : in, out.count, out.type},
+            root_slot == context.slot ? &out : nullptr, op, root_slot);
 }
 
 // One rank sums and the others copy, so all get the same bits.
-void allreduce(Team &team, const void *in, const Buffer &out, MPI_Op op) {
-    pass_up(team, {in == MPI_IN_PLACE ? out.base : in, out.count, out.type}, &out, op, 0);
-    pass_down(team, out, 0);
+void allreduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op) {
+    pass_up(context, {in == MPI_IN_PLACE ? out.base : in, out.count, out.type}, &out, op, 0);
+    pass_down(context, out, 0);
 }
 
 } // namespace radixrank

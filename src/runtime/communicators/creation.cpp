@@ -10,28 +10,28 @@
 namespace radixrank {
 namespace {
 
-struct Rulebook {
+struct RuleSet {
     std::vector<Rule> rules;
     Sequences sequences;
 };
 
-Rulebook *book = nullptr; // kept to the end
+RuleSet *rule_set = nullptr; // kept to the end
 
 int apply_rules(const char *call, MPI_Comm *made) {
     const int size = size_of(*made);
-    int sequence = book->sequences.next(call, size);
+    int sequence = rule_set->sequences.next(call, size);
     const auto covers = [&](const Rule &rule) { return rule.covers(call, size); };
-    const auto members = std::any_of(book->rules.begin(), book->rules.end(), covers)
+    const auto members = std::any_of(rule_set->rules.begin(), rule_set->rules.end(), covers)
                              ? Members::of(*made)
                              : std::nullopt;
     if (!members)
         return MPI_SUCCESS;
     // Members may have made different numbers of such communicators.
     check(RR_MPI(Bcast)(&sequence, 1, MPI_INT, 0, *made));
-    const auto rule = std::find_if(book->rules.begin(), book->rules.end(), [&](const Rule &each) {
+    const auto rule = std::find_if(rule_set->rules.begin(), rule_set->rules.end(), [&](const Rule &each) {
         return covers(each) && (each.sequence == 0 || each.sequence == sequence);
     });
-    const OrderSpec spec = rule == book->rules.end() ? OrderSpec() : OrderSpec::parse(rule->order);
+    const OrderSpec spec = rule == rule_set->rules.end() ? OrderSpec() : OrderSpec::parse(rule->order);
     if (spec.kind == OrderSpec::Kind::none)
         return MPI_SUCCESS;
     const Placement placement = members->placement();
@@ -50,7 +50,7 @@ void hook_creation(const Features &features, const std::vector<Rule> &rules) {
     if (features.hsplit)
         hook_hardware_splits();
     if (!rules.empty()) {
-        book = new Rulebook{rules, {}};
+        rule_set = new RuleSet{rules, {}};
         after_creation<apply_rules>();
     }
 }

@@ -5,7 +5,7 @@
 #include "runtime/communicators/renumber.hpp"
 #include "runtime/mpi/attribute.hpp"
 #include "runtime/mpi/hooks.hpp"
-#include "runtime/startup/conversation.hpp"
+#include "runtime/startup/negotiation.hpp"
 
 #include <set>
 
@@ -13,7 +13,7 @@ namespace radixrank {
 namespace {
 
 // Of a communicator that a split made.
-struct Provenance {
+struct SplitInfo {
     int siblings;
     int index;
     const char *type;
@@ -24,7 +24,7 @@ struct OwnChart {
     Members members;
 };
 
-const char *lasting(const std::string &name) {
+const char *interned(const std::string &name) {
     static std::mutex mutex;
     static auto *const names = new std::set<std::string>;
     const std::scoped_lock lock(mutex);
@@ -40,7 +40,7 @@ std::optional<Members> known_members(MPI_Comm comm) {
 Members members_of(MPI_Comm comm) {
     if (auto known = known_members(comm))
         return *known;
-    const auto chart = converse(Exchange(comm), {true, false, true}).chart;
+    const auto chart = negotiate(Exchange(comm), {true, false, true}).chart;
     if (!chart)
         throw MpiFailure(MPI_ERR_OTHER);
     return Attribute<OwnChart>::set(
@@ -95,8 +95,8 @@ const char *split(MPI_Comm comm, const Members &members, std::vector<int> presen
     check(RR_MPI(Comm_split)(comm, index, key, part));
     if (*part == MPI_COMM_NULL)
         return nullptr;
-    const char *type = lasting(level_label(chart.atlas.levels, level));
-    Attribute<Provenance>::set(*part, std::make_unique<Provenance>(Provenance{count, index, type}));
+    const char *type = interned(level_label(chart.atlas.levels, level));
+    Attribute<SplitInfo>::set(*part, std::make_unique<SplitInfo>(SplitInfo{count, index, type}));
     hand_on_chart(comm, *part);
     return type;
 }
@@ -173,12 +173,12 @@ int hsplit(MPI_Comm comm, int key, MPI_Info info, MPI_Comm *part, MPI_Comm *root
 
 int get_hlevel_info(MPI_Comm comm, int *num_comms, int *index, const char **type) {
     return serve(comm, num_comms && index && type, [&] {
-        const Provenance *provenance = Attribute<Provenance>::find(comm);
-        if (!provenance)
+        const SplitInfo *split_info = Attribute<SplitInfo>::find(comm);
+        if (!split_info)
             return MPI_ERR_COMM;
-        *num_comms = provenance->siblings;
-        *index = provenance->index;
-        *type = provenance->type;
+        *num_comms = split_info->siblings;
+        *index = split_info->index;
+        *type = split_info->type;
         return MPI_SUCCESS;
     });
 }
@@ -199,7 +199,7 @@ int get_min_hlevel(MPI_Comm comm, int nranks, const int *ranks, const char **typ
         const int level = std::min(depth, parting_level(*members->chart, slots)) - 1;
         *type = !contains(slots, members->slots[rank_in(comm)]) ? "unknown"
                 : level < 0 ? "cluster"
-                            : lasting(level_label(members->chart->atlas.levels, level));
+                            : interned(level_label(members->chart->atlas.levels, level));
         return MPI_SUCCESS;
     });
 }

@@ -16,7 +16,7 @@ namespace {
 // By rank, the rank in a topology of `size` vertices, or MPI_UNDEFINED. A topology smaller than the
 // communicator goes to the first slots, which are on the fewest nodes.
 template <class Place>
-std::vector<int> seated(const Members &members, int size, Place place) {
+std::vector<int> ranks_for_topology(const Members &members, int size, Place place) {
     const Placement all = members.placement();
     std::vector<int> chosen(all.map.ranks_by_slot().begin(),
                             all.map.ranks_by_slot().begin() + size);
@@ -33,8 +33,8 @@ std::vector<int> seated(const Members &members, int size, Place place) {
     return result;
 }
 
-std::vector<int> seated(const Members &members, const Traffic &traffic) {
-    return seated(members, traffic.ranks,
+std::vector<int> ranks_for_topology(const Members &members, const Traffic &traffic) {
+    return ranks_for_topology(members, traffic.ranks,
                   [&](const Placement &placement, const Distances &distances) {
                       return map_graph(Graph(traffic), placement.layout, distances, placement.map,
                                        {Effort::low, 1});
@@ -52,7 +52,7 @@ std::optional<int> rank_in_grid(MPI_Comm comm, int axes, const int *sizes, const
         if (sizes[axis] < 1 || sizes[axis] > count_of(members->slots) / cells)
             return std::nullopt;
     const Grid grid{{sizes, sizes + axes}, {periodic, periodic + axes}};
-    return seated(*members, cells, [&](const Placement &placement, const Distances &distances) {
+    return ranks_for_topology(*members, cells, [&](const Placement &placement, const Distances &distances) {
         return tile_grid(grid, placement.layout, distances, placement.map);
     })[rank_in(comm)];
 }
@@ -70,7 +70,7 @@ std::optional<int> rank_in_graph(MPI_Comm comm, int vertices, const int *index, 
             traffic.flows.push_back({vertex, edges[i], 1, 0});
         }
     }
-    return seated(*members, traffic)[rank_in(comm)];
+    return ranks_for_topology(*members, traffic)[rank_in(comm)];
 }
 
 // `create` makes the topology on a communicator, and moves no rank.
@@ -94,10 +94,10 @@ int improve(MPI_Comm *graph, MPI_Info info) {
     const Neighbours own = Neighbours::of(*graph);
     Traffic traffic{exchange.size(), {}};
     int rank = 0;
-    for (const auto &record :
+    for (const auto &serialized :
          exchange.gather(to_bytes(own.destinations, own.destination_weights))) {
         Neighbours theirs;
-        from_bytes(record, theirs.destinations, theirs.destination_weights);
+        from_bytes(serialized, theirs.destinations, theirs.destination_weights);
         for (std::size_t i = 0; i < theirs.destinations.size(); i++)
             if (theirs.destinations[i] >= 0)
                 traffic.flows.push_back(
@@ -105,7 +105,7 @@ int improve(MPI_Comm *graph, MPI_Info info) {
         rank++;
     }
     const int chosen =
-        exchange.scatter(exchange.rank() == 0 ? seated(*members, traffic) : std::vector<int>());
+        exchange.scatter(exchange.rank() == 0 ? ranks_for_topology(*members, traffic) : std::vector<int>());
     OwnedComm unmoved;
     unmoved.comm = std::exchange(*graph, renumbered(*graph, chosen, info));
     return MPI_SUCCESS;

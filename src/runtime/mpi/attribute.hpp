@@ -45,11 +45,11 @@ private:
 // later: MPI deletes those attributes in the reverse order.
 template <class Work>
 void at_finalize(Work work) {
-    struct Errand {
+    struct Task {
         Work work;
-        ~Errand() { work(); }
+        ~Task() { work(); }
     };
-    Attribute<Errand>::set(MPI_COMM_SELF, std::unique_ptr<Errand>(new Errand{std::move(work)}));
+    Attribute<Task>::set(MPI_COMM_SELF, std::unique_ptr<Task>(new Task{std::move(work)}));
 }
 
 } // namespace radixrank

@@ -7,23 +7,23 @@
 
 namespace radixrank {
 std::string pack(const std::vector<std::string> &fields) {
-    std::string record;
+    std::string bytes;
     for (const auto &field : fields)
-        record += field + '\0';
-    return record;
+        bytes += field + '\0';
+    return bytes;
 }
 
-std::vector<std::string> unpack(const std::string &record) {
+std::vector<std::string> unpack(const std::string &bytes) {
     std::vector<std::string> fields;
-    for (std::size_t start = 0; start < record.size(); start += fields.back().size() + 1)
-        fields.emplace_back(record.c_str() + start);
+    for (std::size_t start = 0; start < bytes.size(); start += fields.back().size() + 1)
+        fields.emplace_back(bytes.c_str() + start);
     return fields;
 }
 
 Exchange::Exchange(MPI_Comm comm) : comm_(comm), rank_(rank_in(comm)), size_(size_of(comm)) {}
 
-std::vector<std::string> Exchange::gather(const std::string &record) const {
-    const int length = count_of(record);
+std::vector<std::string> Exchange::gather(const std::string &bytes) const {
+    const int length = count_of(bytes);
     std::vector<int> lengths(rank_ == 0 ? size_ : 0);
     check(RR_MPI(Gather)(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, comm_));
     std::vector<int> starts;
@@ -35,20 +35,20 @@ std::vector<std::string> Exchange::gather(const std::string &record) const {
         total += each;
     }
     std::string all(total, '\0');
-    check(RR_MPI(Gatherv)(record.data(), length, MPI_BYTE, all.data(), lengths.data(),
+    check(RR_MPI(Gatherv)(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(),
                           starts.data(), MPI_BYTE, 0, comm_));
-    std::vector<std::string> records;
+    std::vector<std::string> parts;
     for (std::size_t i = 0; i < lengths.size(); i++)
-        records.push_back(all.substr(starts[i], lengths[i]));
-    return records;
+        parts.push_back(all.substr(starts[i], lengths[i]));
+    return parts;
 }
 
-std::string Exchange::broadcast(std::string record) const {
-    int length = count_of(record);
+std::string Exchange::broadcast(std::string bytes) const {
+    int length = count_of(bytes);
     check(RR_MPI(Bcast)(&length, 1, MPI_INT, 0, comm_));
-    record.resize(length);
-    check(RR_MPI(Bcast)(record.data(), length, MPI_BYTE, 0, comm_));
-    return record;
+    bytes.resize(length);
+    check(RR_MPI(Bcast)(bytes.data(), length, MPI_BYTE, 0, comm_));
+    return bytes;
 }
 
 void Exchange::scatter_bytes(const void *all, void *mine, int bytes) const {

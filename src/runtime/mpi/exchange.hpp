@@ -1,4 +1,4 @@
-// The few collectives that setting up needs, rooted at rank 0, on records of any length.
+// The few collectives that setting up needs, rooted at rank 0, on strings of any length.
 #pragma once
 
 #include "runtime/mpi/calls.hpp"
@@ -11,7 +11,7 @@ namespace radixrank {
 
 // Strings packed into one, to travel together. None may hold a NUL.
 std::string pack(const std::vector<std::string> &fields);
-std::vector<std::string> unpack(const std::string &record);
+std::vector<std::string> unpack(const std::string &bytes);
 
 class Exchange {
 public:
@@ -20,9 +20,9 @@ public:
     int rank() const { return rank_; }
     int size() const { return size_; }
 
-    // Every rank's record on rank 0; nothing on the others.
-    std::vector<std::string> gather(const std::string &record) const;
-    std::string broadcast(std::string record) const;
+    // Every rank's bytes on rank 0; nothing on the others.
+    std::vector<std::string> gather(const std::string &bytes) const;
+    std::string broadcast(std::string bytes) const;
 
     // `items` matters on rank 0 only.
     template <class Item>

@@ -1,7 +1,7 @@
 // Counts collective calls in their blocking, non-blocking and persistent forms. Each description
 // reads only the arguments that MPI says are significant on this rank.
 #include "core/base/text.hpp"
-#include "runtime/record/books.hpp"
+#include "runtime/record/comm_stats.hpp"
 #include "runtime/record/persistent.hpp"
 #include "runtime/record/recorder.hpp"
 
@@ -72,7 +72,7 @@ struct Call {
     bool inter;
     int rank;
     int peers;
-    Entry entry;
+    CallCounts entry;
 };
 
 template <class Count>
@@ -165,33 +165,33 @@ constexpr auto neighbor_alltoallw = [](auto, auto counts, auto, auto types, auto
 
 // These two are not templates, so that the hundreds of hooks stay small.
 
-void count_now(const Visit &visit, const char *name, Call call) {
-    Book &book = book_of(call.comm);
-    if (!visit.counts)
+void count_now(const CallScope &scope, const char *name, Call call) {
+    CommStats &stats = stats_of(call.comm);
+    if (!scope.counts)
         return;
     call.entry.name = name;
-    enter(book, call.entry, 1e-9 * static_cast<double>(visit.elapsed()));
+    add_call(stats, call.entry, 1e-9 * static_cast<double>(scope.elapsed()));
     for (const auto &[peer, bytes] : call.entry.blocks)
-        visit.tally.with(call.comm, peer).blocks.add(bytes);
+        scope.counters.with(call.comm, peer).blocks.add(bytes);
 }
 
 void count_at_starts(MPI_Request request, const char *name, Call call) {
     call.entry.name = name;
     for (auto &block : call.entry.blocks)
         block.first = world_rank_of(call.comm, block.first);
-    on_each_start(request, [&book = book_of(call.comm), entry = call.entry](Tally &tally) {
-        enter(book, entry, 0);
+    on_each_start(request, [&stats = stats_of(call.comm), entry = call.entry](ThreadCounters &counters) {
+        add_call(stats, entry, 0);
         for (const auto &[rank, bytes] : entry.blocks)
-            tally.with(rank).blocks.add(bytes);
+            counters.with(rank).blocks.add(bytes);
     });
 }
 
 template <class Describe, class Next, class... Arguments>
 int direct(const char *name, Describe describe, Next next, Arguments... a) {
-    const Visit visit(CLOCK_MONOTONIC);
+    const CallScope scope(CLOCK_MONOTONIC);
     const int status = next(a...);
-    if (status == MPI_SUCCESS && visit.outermost && !recording_finished)
-        count_now(visit, name, describe(a...));
+    if (status == MPI_SUCCESS && scope.outermost && !recording_finished)
+        count_now(scope, name, describe(a...));
     return status;
 }
 

@@ -9,30 +9,30 @@ namespace {
 
 struct Requests {
     std::mutex mutex;
-    std::unordered_map<MPI_Request, std::function<void(Tally &)>> counters;
+    std::unordered_map<MPI_Request, std::function<void(ThreadCounters &)>> by_request;
 };
 
 Requests *requests = nullptr; // kept to the end
 
 template <class Start>
 int started(int count, const MPI_Request *handles, Start start) {
-    const Visit visit(Visit::untimed);
+    const CallScope scope(CallScope::untimed);
     const int status = start();
-    if (status != MPI_SUCCESS || !visit.counts)
+    if (status != MPI_SUCCESS || !scope.counts)
         return status;
     const std::scoped_lock lock(requests->mutex);
     for (int i = 0; i < count; i++)
-        if (const auto entry = requests->counters.find(handles[i]);
-            entry != requests->counters.end())
-            entry->second(visit.tally);
+        if (const auto entry = requests->by_request.find(handles[i]);
+            entry != requests->by_request.end())
+            entry->second(scope.counters);
     return status;
 }
 
 } // namespace
 
-void on_each_start(MPI_Request request, std::function<void(Tally &)> count) {
+void on_each_start(MPI_Request request, std::function<void(ThreadCounters &)> count) {
     const std::scoped_lock lock(requests->mutex);
-    requests->counters[request] = std::move(count);
+    requests->by_request[request] = std::move(count);
 }
 
 void hook_persistent_requests() {
@@ -46,7 +46,7 @@ void hook_persistent_requests() {
     RR_HOOK(Request_free, [](auto call, MPI_Request *handle) {
         if (handle) {
             const std::scoped_lock lock(requests->mutex);
-            requests->counters.erase(*handle);
+            requests->by_request.erase(*handle);
         }
         return call(handle);
     });

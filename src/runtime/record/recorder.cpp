@@ -4,8 +4,8 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "runtime/mpi/attribute.hpp"
-#include "runtime/record/books.hpp"
-#include "runtime/record/tally.hpp"
+#include "runtime/record/comm_stats.hpp"
+#include "runtime/record/thread_counters.hpp"
 
 #include <filesystem>
 
@@ -41,32 +41,32 @@ int pcontrol(int level, void *a, void *b, void *c, void *d, void *e) {
 }
 
 // Rank 0's sum of what the ranks send it.
-struct Gathering {
-    void add(const std::string &record) {
+struct RecordingSum {
+    void add(const std::string &bytes) {
         Totals part;
-        std::string books;
+        std::string all_stats;
         double own_seconds = 0;
-        from_bytes(record, part.transfers.flows, part.blocks.flows, part.from_devices.flows, books,
+        from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows, all_stats,
                    own_seconds, part.seconds);
         for (const auto &[all, more] : {std::pair{&recording.traffic, &part.transfers},
                                         {&recording.collective_traffic, &part.blocks},
                                         {&recording.gpu_traffic, &part.from_devices}})
             all->flows.insert(all->flows.end(), more->flows.begin(), more->flows.end());
-        audit.add(books);
+        comm_stats.add(all_stats);
         seconds += own_seconds;
         mpi_seconds += part.seconds;
     }
 
     Recording recording;
-    Audit audit;
+    CommStatsSum comm_stats;
     double seconds = 0;
     double mpi_seconds = 0;
 };
 
-std::string own_record() {
-    const Totals totals = Tally::totals();
+std::string serialize_own_counts() {
+    const Totals totals = ThreadCounters::totals();
     return to_bytes(totals.transfers.flows, totals.blocks.flows, totals.from_devices.flows,
-                    books_record(), stopwatch.seconds(),
+                    serialize_comm_stats(), stopwatch.seconds(),
                     std::min(totals.seconds, stopwatch.seconds()));
 }
 
@@ -75,12 +75,12 @@ std::string receive_from(int rank, MPI_Comm comm) {
     int length = 0;
     check(RR_MPI(Probe)(rank, 0, comm, &status));
     check(RR_MPI(Get_count)(&status, MPI_BYTE, &length));
-    std::string record(length, '\0');
-    check(RR_MPI(Recv)(record.data(), length, MPI_BYTE, rank, 0, comm, MPI_STATUS_IGNORE));
-    return record;
+    std::string bytes(length, '\0');
+    check(RR_MPI(Recv)(bytes.data(), length, MPI_BYTE, rank, 0, comm, MPI_STATUS_IGNORE));
+    return bytes;
 }
 
-void write(Gathering &sum, const Atlas &atlas, const std::string &folder,
+void write(RecordingSum &sum, const Atlas &atlas, const std::string &folder,
            const std::string &order) {
     Recording &recording = sum.recording;
     for (Traffic *traffic :
@@ -88,7 +88,7 @@ void write(Gathering &sum, const Atlas &atlas, const std::string &folder,
         traffic->ranks = atlas.size();
         traffic->merge();
     }
-    recording.communicators = sum.audit.communicators();
+    recording.communicators = sum.comm_stats.communicators();
     std::error_code ignored;
 
     write_recording(folder, recording,
@@ -97,22 +97,22 @@ void write(Gathering &sum, const Atlas &atlas, const std::string &folder,
                      RR_FAMILY_NAME, sum.seconds / atlas.size(), sum.mpi_seconds / atlas.size()});
 }
 
-// Rank 0 takes the records one by one, so that no buffer holds them all. Whatever goes wrong there,
+// Rank 0 takes the parts one by one, so that no buffer holds them all. Whatever goes wrong there,
 // it still takes each, and the program ends as it would have.
 void finish(MPI_Comm own, const Atlas &atlas, const std::string &folder, const std::string &order) {
     recording_finished = true;
     stopwatch.run(false);
-    const std::string mine = own_record();
+    const std::string mine = serialize_own_counts();
     if (rank_in(own) != 0) {
         check(RR_MPI(Ssend)(mine.data(), count_of(mine), MPI_BYTE, 0, 0, own));
         return;
     }
-    std::optional<Gathering> sum(std::in_place);
+    std::optional<RecordingSum> sum(std::in_place);
     for (int rank = 0; rank < atlas.size(); rank++) {
-        const std::string record = rank == 0 ? mine : receive_from(rank, own);
+        const std::string bytes = rank == 0 ? mine : receive_from(rank, own);
         try {
             if (sum)
-                sum->add(record);
+                sum->add(bytes);
         } catch (const std::bad_alloc &) {
             sum.reset();
         }
@@ -129,7 +129,7 @@ void start_recording(MPI_Comm world, const std::shared_ptr<const Chart> &chart,
     // Made now, since the program may use up MPI's communicators.
     MPI_Comm own = MPI_COMM_NULL;
     check(RR_MPI(Comm_split)(world, 0, rank_in(MPI_COMM_WORLD), &own));
-    open_books(world);
+    start_comm_stats(world);
     hook_transfers();
     hook_collective_calls();
     next_pcontrol = reinterpret_cast<decltype(next_pcontrol)>(

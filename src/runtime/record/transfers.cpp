@@ -1,6 +1,6 @@
 // Counts point-to-point and one-sided calls, once they have succeeded.
 #include "runtime/mpi/device_memory.hpp"
-#include "runtime/record/books.hpp"
+#include "runtime/record/comm_stats.hpp"
 #include "runtime/record/persistent.hpp"
 #include "runtime/record/recorder.hpp"
 
@@ -12,7 +12,7 @@ bool watch_devices = false;
 bool on_device(const void *buffer) { return watch_devices && is_device_memory(buffer); }
 
 constexpr auto timed = [](auto next, auto... a) {
-    const Visit visit;
+    const CallScope scope;
     return next(a...);
 };
 
@@ -22,10 +22,10 @@ template <int comm_at, bool waits = false>
 constexpr auto send =
     [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, auto... rest) {
         const MPI_Count bytes = type == MPI_DATATYPE_NULL ? 0 : bytes_in(count, type);
-        const Visit visit(waits || bytes > 2048 ? Visit::coarse : Visit::untimed);
+        const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed);
         const int status = next(buffer, count, type, peer, rest...);
-        if (status == MPI_SUCCESS && visit.counts && peer != MPI_PROC_NULL)
-            visit.tally.with(std::get<comm_at - 4>(std::tuple(rest...)), peer)
+        if (status == MPI_SUCCESS && scope.counts && peer != MPI_PROC_NULL)
+            scope.counters.with(std::get<comm_at - 4>(std::tuple(rest...)), peer)
                 .send(bytes, on_device(buffer));
         return status;
     };
@@ -34,8 +34,8 @@ int prepared(int status, const void *buffer, MPI_Count count, MPI_Datatype type,
              MPI_Comm comm, const MPI_Request *request) {
     if (status == MPI_SUCCESS && peer != MPI_PROC_NULL)
         on_each_start(*request, [rank = world_rank_of(comm, peer), bytes = bytes_in(count, type),
-                                 device = on_device(buffer)](Tally &tally) {
-            tally.with(rank).send(bytes, device);
+                                 device = on_device(buffer)](ThreadCounters &counters) {
+            counters.with(rank).send(bytes, device);
         });
     return status;
 }
@@ -91,18 +91,18 @@ struct Access {
 
 template <const auto &describe>
 constexpr auto one_sided = [](auto next, auto... a) {
-    const Visit visit;
+    const CallScope scope;
     const int status = next(a...);
-    if (status != MPI_SUCCESS || !visit.counts)
+    if (status != MPI_SUCCESS || !scope.counts)
         return status;
     const Access access = describe(a...); // NOLINT(readability-redundant-parentheses)
     if (access.target == MPI_PROC_NULL)
         return status;
-    Account &account = visit.tally.with(windows->world_rank(access.window, access.target));
+    PeerCounters &peer_counters = scope.counters.with(windows->world_rank(access.window, access.target));
     if (access.out >= 0)
-        account.send(access.out, on_device(access.origin));
+        peer_counters.send(access.out, on_device(access.origin));
     if (access.back >= 0)
-        account.fetched.add(access.back);
+        peer_counters.fetched.add(access.back);
     return status;
 };
 

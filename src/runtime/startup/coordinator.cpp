@@ -30,7 +30,7 @@ void Coordinator::attempt(Step step) {
 
 void Coordinator::load_settings() {
     settings_.load(Environment(own_entries()).values);
-    if (occasion_.chart_only) {
+    if (mode_.layout_only) {
         // A stated hierarchy is of the whole job, and this may be only a part of it.
         Settings kept;
         kept.network = settings_.network;
@@ -41,24 +41,24 @@ void Coordinator::load_settings() {
     }
     if (!settings_.record.empty())
         from_source(settings_.source("record"), [&] { check_recording_folder(settings_.record); });
-    if (occasion_.in_session && !settings_.record.empty())
+    if (mode_.in_session && !settings_.record.empty())
         say("warning: this program starts with a session. It is recorded only if it also calls "
             "MPI_Init.");
 }
 
-std::vector<Instruction> Coordinator::meet(const std::vector<std::string> &introductions) {
+std::vector<Instruction> Coordinator::register_processes(const std::vector<std::string> &infos) {
     std::unordered_map<std::string, int> nodes;
     std::unordered_map<std::string, int> programs;
     std::set<std::string> warnings;
-    for (const auto &record : introductions) {
-        const Introduction &process = processes_.emplace_back(Introduction::from_record(record));
+    for (const auto &bytes : infos) {
+        const ProcessInfo &process = processes_.emplace_back(ProcessInfo::deserialize(bytes));
         job_.positions.push_back({number_of(process.boot + process.host, nodes), {}});
         job_.programs.push_back(number_of(process.program, programs));
         if (job_.hosts.size() < nodes.size()) {
             job_.hosts.push_back(process.host);
             job_.addresses.push_back(process.address);
         }
-        if (!occasion_.chart_only && !process.warning.empty() && warnings.size() < 3 &&
+        if (!mode_.layout_only && !process.warning.empty() && warnings.size() < 3 &&
             warnings.insert(process.warning).second)
             say(process.warning);
     }
@@ -67,13 +67,13 @@ std::vector<Instruction> Coordinator::meet(const std::vector<std::string> &intro
         if (!error_ && !process.disagreement.empty())
             error_ = Error(process.disagreement, "");
 
-    const bool survey = !error_ && needs_locations(settings_, occasion_.linked);
+    const bool probe = !error_ && needs_locations(settings_, mode_.linked);
     const bool routing =
         !error_ && settings_.order.kind == OrderSpec::Kind::automatic && !settings_.routes.empty();
     std::vector<Instruction> instructions;
     int nodes_seen = 0;
     for (const auto &position : job_.positions) {
-        instructions.push_back({survey, position.node, routing, position.node == nodes_seen});
+        instructions.push_back({probe, position.node, routing, position.node == nodes_seen});
         nodes_seen = std::max(nodes_seen, position.node + 1);
     }
     return instructions;
@@ -83,23 +83,23 @@ Selection Coordinator::selection() const {
     return {settings_.select, settings_.source("select"), settings_.cores_per_rank, settings_.gpu};
 }
 
-void Coordinator::locate(const std::vector<std::string> &surveys) {
+void Coordinator::locate(const std::vector<std::string> &probes) {
     job_.gpus.resize(job_.hosts.size());
-    for (std::size_t process = 0; process < surveys.size(); process++) {
-        const Survey survey = Survey::from_record(surveys[process]);
-        job_.positions[process].location = survey.location;
-        if (!survey.gpus.empty())
-            job_.gpus[job_.positions[process].node] = survey.gpus;
-        surveyed_cores_.push_back(survey.cores);
-        if (!error_ && !survey.error.empty())
-            error_ = Error(survey.error, "", static_cast<Fault>(survey.exit_status))
+    for (std::size_t process = 0; process < probes.size(); process++) {
+        const NodeProbe probe = NodeProbe::deserialize(probes[process]);
+        job_.positions[process].location = probe.location;
+        if (!probe.gpus.empty())
+            job_.gpus[job_.positions[process].node] = probe.gpus;
+        probed_cores_.push_back(probe.cores);
+        if (!error_ && !probe.error.empty())
+            error_ = Error(probe.error, "", static_cast<Fault>(probe.exit_status))
                          .at(printable(processes_[process].host));
     }
 }
 
-std::vector<Verdict> Coordinator::decide(const decltype(Site::place) &place) {
+std::vector<RankAssignment> Coordinator::decide(const decltype(MappingTarget::place) &place) {
     job_.place = place;
-    std::vector<Verdict> verdicts(processes_.size());
+    std::vector<RankAssignment> assignments(processes_.size());
     attempt([&] {
         const Plan plan = make_plan(settings_, job_);
         write_report(settings_, plan);
@@ -108,32 +108,32 @@ std::vector<Verdict> Coordinator::decide(const decltype(Site::place) &place) {
         if (settings_.verbose)
             say(summary(settings_, plan));
         const bool reorder = plan.moved() > 0;
-        const bool charted =
-            !surveyed_cores_.empty() || (settings_.hierarchy && settings_.base == Base::launcher);
-        for (std::size_t process = 0; process < verdicts.size(); process++) {
-            Verdict &verdict = verdicts[process] = {
-                0, false, reorder, plan.ranks_by_process[process], charted, settings_.features};
+        const bool has_layout =
+            !probed_cores_.empty() || (settings_.hierarchy && settings_.base == Base::launcher);
+        for (std::size_t process = 0; process < assignments.size(); process++) {
+            RankAssignment &assignment = assignments[process] = {
+                0, false, reorder, plan.ranks_by_process[process], has_layout, settings_.features};
             if (!plan.gpus.empty()) {
-                verdict.vendor = plan.gpus[process].vendor;
-                plan.gpus[process].id.copy(verdict.gpu.data(), verdict.gpu.size() - 1);
+                assignment.vendor = plan.gpus[process].vendor;
+                plan.gpus[process].id.copy(assignment.gpu.data(), assignment.gpu.size() - 1);
             }
         }
         atlas_ = plan.atlas;
     });
     // A program that only links to us has asked for nothing that could fail.
-    const bool harmless = occasion_.chart_only || (occasion_.linked && own_entries().empty());
+    const bool harmless = mode_.layout_only || (mode_.linked && own_entries().empty());
     if (error_ && harmless) {
         say(error_->what());
-        verdicts.assign(verdicts.size(), {0, true, false, 0});
+        assignments.assign(assignments.size(), {0, true, false, 0});
     } else if (error_ && settings_.on_error == OnError::warn) {
         say(std::string(error_->what()) + "\nThe job goes on in the launcher's order.");
         report_failure();
-        verdicts.assign(verdicts.size(), {0, true, false, 0});
+        assignments.assign(assignments.size(), {0, true, false, 0});
     } else if (error_) {
         say(error_->what());
-        verdicts.assign(verdicts.size(), {error_->exit_status(), true, false, 0});
+        assignments.assign(assignments.size(), {error_->exit_status(), true, false, 0});
     }
-    return verdicts;
+    return assignments;
 }
 
 void Coordinator::write_report(const Settings &settings, const Plan &plan) const {
@@ -153,9 +153,9 @@ void Coordinator::write_report(const Settings &settings, const Plan &plan) const
         std::vector<int> digits(plan.layout.depth());
         for (int level = 0; level < plan.layout.depth(); level++)
             digits[level] = plan.layout.digits(level)[slot];
-        const bool surveyed = !error_ && !surveyed_cores_.empty();
+        const bool probed = !error_ && !probed_cores_.empty();
         report.processes.push_back({processes_[process].host,
-                                    surveyed ? surveyed_cores_[process] : processes_[process].cores,
+                                    probed ? probed_cores_[process] : processes_[process].cores,
                                     process, plan.ranks_by_process[process], digits,
                                     plan.gpus.empty() ? "" : plan.gpus[process].id});
     }

@@ -4,30 +4,30 @@
 
 #include "core/base/error.hpp"
 #include "core/plan/plan.hpp"
-#include "runtime/startup/introduction.hpp"
-#include "runtime/startup/survey.hpp"
+#include "runtime/startup/process_info.hpp"
+#include "runtime/startup/node_probe.hpp"
 
 namespace radixrank {
 
-struct Occasion {
+struct StartMode {
     bool linked;     // the program may call radixrank.h, which needs a chart
     bool in_session; // MPI_Init has not been called
-    bool chart_only; // for radixrank.h, after start-up: nothing moves, and nothing ends the job
+    bool layout_only; // for radixrank.h, after start-up: nothing moves, and nothing ends the job
 };
 
 struct Instruction {
-    bool survey = false;
+    bool probe = false;
     int node = 0;
     bool routing = false; // the nodes' leaders help to place ranks on the network
     bool leads_node = false;
 };
 
-struct Verdict {
+struct RankAssignment {
     int exit_status = 0; // the job ends if this is not 0
     bool failed = false; // under ON_ERROR=warn: go back to the launcher's binding
     bool reorder = false;
     int rank = 0;
-    bool charted = false; // the atlas follows
+    bool has_layout = false; // the atlas follows
     Features features = {};
     Vendor vendor = {};
     std::array<char, 64> gpu = {}; // empty to leave the GPUs alone
@@ -36,12 +36,12 @@ struct Verdict {
 // Call these in order. Their lists are by launcher rank.
 class Coordinator {
 public:
-    explicit Coordinator(const Occasion &occasion) : occasion_(occasion) {}
+    explicit Coordinator(const StartMode &mode) : mode_(mode) {}
 
-    std::vector<Instruction> meet(const std::vector<std::string> &introductions);
+    std::vector<Instruction> register_processes(const std::vector<std::string> &infos);
     Selection selection() const;
-    void locate(const std::vector<std::string> &surveys);
-    std::vector<Verdict> decide(const decltype(Site::place) &place);
+    void locate(const std::vector<std::string> &probes);
+    std::vector<RankAssignment> decide(const decltype(MappingTarget::place) &place);
 
     const Settings &settings() const { return settings_; }
     const Atlas &atlas() const { return atlas_; }
@@ -54,9 +54,9 @@ private:
     void write_report(const Settings &settings, const Plan &plan) const;
     void report_failure() const;
 
-    Occasion occasion_;
-    std::vector<Introduction> processes_;
-    std::vector<std::string> surveyed_cores_; // empty if there was no survey
+    StartMode mode_;
+    std::vector<ProcessInfo> processes_;
+    std::vector<std::string> probed_cores_; // empty if there was no probe
     Job job_;
     Settings settings_;
     Atlas atlas_;

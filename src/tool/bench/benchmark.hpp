@@ -3,12 +3,12 @@
 #pragma once
 
 #include "tool/draw/charts.hpp"
-#include "tool/launch/probe.hpp"
+#include "tool/launch/verified_run.hpp"
 
 namespace radixrank {
 
 struct Benchmark {
-    Probe probe; // its command is the launcher, without a program
+    LaunchSetup setup; // its command is the launcher, without a program
     std::string worker;
     Words orders; // empty for one of each kind
     int most_orders = 8;
@@ -26,7 +26,7 @@ struct Measurement {
     std::string collective;
     bool all_groups = false;
     std::int64_t bytes = 0;
-    Spread bandwidth; // MB/s: the mean over the groups, and the first and last deciles
+    ValueRange bandwidth; // MB/s: the mean over the groups, and the first and last deciles
 };
 
 struct BenchmarkResults {

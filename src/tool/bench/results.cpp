@@ -29,7 +29,7 @@ std::string BenchmarkResults::table() const {
         {"collective", "size", "order", "one group", "all groups", "1st decile", "9th decile"}};
     for (const int pair : pairs) {
         const Measurement &one = measurements[2 * pair];
-        const Spread &all = measurements[2 * pair + 1].bandwidth;
+        const ValueRange &all = measurements[2 * pair + 1].bandwidth;
         rows.push_back({one.collective, bytes_text(one.bytes), printable(one.order),
                         significant(one.bandwidth.value, 3), significant(all.value, 3),
                         significant(all.low, 3), significant(all.high, 3)});

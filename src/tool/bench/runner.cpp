@@ -22,25 +22,25 @@ std::vector<Measurement> Runner::measure(const std::string &order, int groups) c
 }
 
 std::optional<Report> Runner::launch(const std::string &order, const Words &arguments) const {
-    Probe probe = b_.probe;
-    Words &command = probe.launch.command;
+    LaunchSetup setup = b_.setup;
+    Words &command = setup.launch.command;
     command.push_back(b_.worker);
     command.insert(command.end(), arguments.begin(), arguments.end());
-    Probed probed;
+    RunResult result;
     if (b_.layout) {
         const Map map = map_of(OrderSpec::parse(order), *b_.layout);
         command.push_back(scratch_.path("ranks"));
         write_file(command.back(), join(map.ranks_by_slot(), "\n") + "\n");
-        probed.failure = run_logged(probe.launch, log_, probe.timeout).failure();
+        result.failure = run_logged(setup.launch, log_, setup.timeout).failure();
     } else {
-        probed = run_probe(probe, order, log_, scratch_.path("report.json"));
+        result = run_verified(setup, order, log_, scratch_.path("report.json"));
     }
-    if (!probed.failure.empty())
-        throw Error("the run under " + quote(order) + " failed: " + probed.failure + ".",
+    if (!result.failure.empty())
+        throw Error("the run under " + quote(order) + " failed: " + result.failure + ".",
                     "The launch line must be a launcher with no program, such as mpiexec -n 16.\n" +
                         tail_of(log_),
                     Fault::system);
-    return probed.report;
+    return result.report;
 }
 
 } // namespace radixrank

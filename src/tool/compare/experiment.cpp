@@ -53,38 +53,38 @@ bool loses_clearly(const Sample &sample, const Sample &leader) {
 
 // Who takes part in each round of the search that has begun or comes next. The baseline always
 // does.
-std::vector<std::vector<int>> fields(const Experiment &e) {
-    std::vector<int> field;
+std::vector<std::vector<int>> contenders_by_round(const Experiment &e) {
+    std::vector<int> contenders;
     for (int candidate = 0; candidate < count_of(e.orders); candidate++)
         if (candidate == 0 || e.failure(candidate).empty())
-            field.push_back(candidate);
-    std::vector<std::vector<int>> rounds = {field};
+            contenders.push_back(candidate);
+    std::vector<std::vector<int>> rounds = {contenders};
     for (int round = 1; round < e.repeats; round++) {
         const auto behind = [&](int c) {
             return count_of(costs(e, c, Phase::search, round)) < round;
         };
-        if (std::any_of(field.begin(), field.end(), behind))
+        if (std::any_of(contenders.begin(), contenders.end(), behind))
             break;
-        const Sample leader = costs(e, leader_of(e, field, round, 1), Phase::search, round);
+        const Sample leader = costs(e, leader_of(e, contenders, round, 1), Phase::search, round);
         const auto loses = [&](int c) {
             return loses_clearly(costs(e, c, Phase::search, round), leader);
         };
-        field.erase(std::remove_if(field.begin() + 1, field.end(), loses), field.end());
-        rounds.push_back(field);
+        contenders.erase(std::remove_if(contenders.begin() + 1, contenders.end(), loses), contenders.end());
+        rounds.push_back(contenders);
     }
     return rounds;
 }
 
 std::optional<Task> next_in_search(const Experiment &e) {
-    const auto rounds = fields(e);
+    const auto rounds = contenders_by_round(e);
     const int round = count_of(rounds) - 1;
-    const auto &field = rounds.back();
-    if (field.size() == 1)
+    const auto &contenders = rounds.back();
+    if (contenders.size() == 1)
         return std::nullopt;
     // Shuffled and rotated, so that drift in the machine favours nobody.
-    const Map shuffle = Map::random(count_of(field), round);
+    const Map shuffle = Map::random(count_of(contenders), round);
     for (int turn = 0; turn < shuffle.size(); turn++) {
-        const int candidate = field[shuffle.ranks_by_slot()[(turn + round) % shuffle.size()]];
+        const int candidate = contenders[shuffle.ranks_by_slot()[(turn + round) % shuffle.size()]];
         if (count_of(costs(e, candidate, Phase::search)) <= round)
             return Task{Phase::search, round, candidate};
     }
@@ -97,7 +97,7 @@ int best_challenger(const Experiment &e) {
     for (int candidate = 1; candidate < count_of(e.orders); candidate++)
         if (e.failure(candidate).empty())
             sound.push_back(candidate);
-    const int kept = leader_of(e, fields(e).back(), INT_MAX, 1);
+    const int kept = leader_of(e, contenders_by_round(e).back(), INT_MAX, 1);
     return kept > 0 ? kept : std::max(0, leader_of(e, sound, INT_MAX, 1));
 }
 
@@ -144,9 +144,9 @@ int Experiment::runs_to_come() const {
     int count = 2 * repeats - count_of(costs(*this, 0, Phase::confirm));
     if (challenger != 0)
         return count - count_of(costs(*this, challenger, Phase::confirm));
-    const auto field = fields(*this).back();
-    for (const int candidate : field)
-        count += field.size() == 1 ? 0 : repeats - count_of(values(candidate));
+    const auto contenders = contenders_by_round(*this).back();
+    for (const int candidate : contenders)
+        count += contenders.size() == 1 ? 0 : repeats - count_of(values(candidate));
     return count;
 }
 
@@ -200,10 +200,10 @@ std::string Experiment::failure(int candidate) const {
 }
 
 std::vector<int> Experiment::dropped() const {
-    const auto field = fields(*this).back();
+    const auto contenders = contenders_by_round(*this).back();
     std::vector<int> candidates;
     for (int candidate = 0; candidate < count_of(orders); candidate++)
-        if (failure(candidate).empty() && !contains(field, candidate))
+        if (failure(candidate).empty() && !contains(contenders, candidate))
             candidates.push_back(candidate);
     return candidates;
 }

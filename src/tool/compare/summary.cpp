@@ -89,7 +89,7 @@ std::string Results::verdict() const {
 
 std::string Results::chart() const {
     const Conclusion conclusion = experiment.conclusion();
-    const auto spread = [](const Ratio &r) { return Spread{r.value, r.low, r.high}; };
+    const auto spread = [](const Ratio &r) { return ValueRange{r.value, r.low, r.high}; };
     std::vector<Bar> bars;
     if (conclusion.fresh && conclusion.speedup)
         bars.push_back({order_label(experiment.orders[conclusion.best]) + ", afresh",

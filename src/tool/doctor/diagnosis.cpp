@@ -112,7 +112,7 @@ Finding examine_build(const std::string &library) {
 
 Finding examine_hardware() {
     try {
-        const auto slots = NodeSlots::of(Machine::this_host(), {});
+        const auto slots = NodeSlots::of(NodeTopology::this_host(), {});
         return {"hardware", Status::ok,
                 "this node is " + describe(slots.layout.levels()) +
                     (slots.layout.regular() ? "" : " (irregular)") +
@@ -160,17 +160,17 @@ Finding examine_program(const std::string &name, const std::string &family) {
     return examine_linked(path, *program, family);
 }
 
-Finding examine_launch(const Probe &probe) {
+Finding examine_launch(const LaunchSetup &setup) {
     const TemporaryFolder scratch(".");
-    const Probed probed =
-        run_probe(probe, "none", scratch.path("log"), scratch.path("report.json"));
-    if (probed.failure.empty() && probed.report)
+    const RunResult result =
+        run_verified(setup, "none", scratch.path("log"), scratch.path("report.json"));
+    if (result.failure.empty() && result.report)
         return {"launch", Status::ok,
-                "the library reached all " + counted(count_of(probed.report->processes), "rank") +
-                    ", as " + describe(probed.report->levels) + "."};
-    const bool bypassed = probed.finished.failure().empty() && !probed.report;
+                "the library reached all " + counted(count_of(result.report->processes), "rank") +
+                    ", as " + describe(result.report->levels) + "."};
+    const bool bypassed = result.finished.failure().empty() && !result.report;
     return {"launch", Status::problem,
-            probed.failure + ".\n" +
+            result.failure + ".\n" +
                 (bypassed ? std::string("The program has no MPI, has it linked in statically, or "
                                         "looks it up with dlsym.\n") +
                                 way_out

@@ -1,7 +1,7 @@
 // What stands between a program and its order.
 #pragma once
 
-#include "tool/launch/probe.hpp"
+#include "tool/launch/verified_run.hpp"
 
 namespace radixrank {
 
@@ -26,6 +26,6 @@ std::vector<Finding> examine_settings();
 Finding examine_program(const std::string &name, const std::string &family);
 
 // Runs the launch line once, in the launcher's order.
-Finding examine_launch(const Probe &probe);
+Finding examine_launch(const LaunchSetup &setup);
 
 } // namespace radixrank

@@ -58,7 +58,7 @@ void draw_panel(Svg &svg, Point corner, const Panel &panel, const std::vector<st
         std::vector<Point> middle;
         std::vector<Point> band;
         for (int i = 0; i < count_of(sizes); i++) {
-            const Spread &spread = panel.curves[c].values[i];
+            const ValueRange &spread = panel.curves[c].values[i];
             middle.push_back({x(i), y(spread.value)});
             band.push_back({x(i), y(spread.low)});
             band.insert(band.begin(), {x(i), y(spread.high)});
@@ -101,7 +101,7 @@ std::string ratio_chart(const std::string &title, const std::string &axis,
         svg.text({x(ratio), bottom + 16}, fixed(ratio, 2), Anchor::middle, 11);
     }
     for (int i = 0; i < count_of(bars); i++) {
-        const Spread &ratio = bars[i].ratio;
+        const ValueRange &ratio = bars[i].ratio;
         const double y = top + row * (i + 0.5);
         svg.text({left - 8, y + 4}, bars[i].label, Anchor::end);
         svg.box({std::min(x(1), x(ratio.value)), y - 8}, {std::abs(x(ratio.value) - x(1)), 16},

@@ -7,7 +7,7 @@
 namespace radixrank {
 
 // A value with the range around it.
-struct Spread {
+struct ValueRange {
     double value = 0;
     double low = 0;
     double high = 0;
@@ -15,7 +15,7 @@ struct Spread {
 
 struct Bar {
     std::string label;
-    Spread ratio;
+    ValueRange ratio;
     bool highlighted = false;
 };
 
@@ -25,7 +25,7 @@ std::string ratio_chart(const std::string &title, const std::string &axis,
 
 struct Curve {
     std::string label;
-    std::vector<Spread> values; // one for each size
+    std::vector<ValueRange> values; // one for each size
 };
 
 struct Panel {

@@ -6,8 +6,8 @@
 namespace radixrank {
 namespace {
 
-std::string mask_of(const Seat &seat) {
-    const CpuSet threads = seat.threads();
+std::string mask_of(const SlotCores &cores_of_slot) {
+    const CpuSet threads = cores_of_slot.threads();
     std::vector<int> nibbles(threads.ids().back() / 4 + 1);
     for (const int id : threads.ids())
         nibbles[id / 4] |= 1 << id % 4;
@@ -19,27 +19,27 @@ std::string mask_of(const Seat &seat) {
 
 } // namespace
 
-std::string core_list(const std::vector<Seat> &seats) {
-    return join(seats, ",", [](const Seat &seat) { return join(seat.os_ids(), ","); });
+std::string core_list(const std::vector<SlotCores> &slot_cores) {
+    return join(slot_cores, ",", [](const SlotCores &cores_of_slot) { return join(cores_of_slot.os_ids(), ","); });
 }
 
-std::string map_cpu(const std::vector<Seat> &seats) {
-    if (seats.front().cores.size() > 1)
+std::string map_cpu(const std::vector<SlotCores> &slot_cores) {
+    if (slot_cores.front().cores.size() > 1)
         throw Error("map_cpu gives each rank a single core.", "Use the format mask_cpu.");
-    return "map_cpu:" + core_list(seats);
+    return "map_cpu:" + core_list(slot_cores);
 }
 
-std::string mask_list(const std::vector<Seat> &seats) {
+std::string mask_list(const std::vector<SlotCores> &slot_cores) {
     constexpr int most = 16384; // the text grows with the square of this
-    if (seats.size() * seats.front().cores.size() > most || seats.back().os_ids().back() >= most)
+    if (slot_cores.size() * slot_cores.front().cores.size() > most || slot_cores.back().os_ids().back() >= most)
         throw Error("masks are limited to nodes of " + std::to_string(most) + " cores.",
                     "Check which level of the hierarchy is the node.");
-    return join(seats, ",", mask_of);
+    return join(slot_cores, ",", mask_of);
 }
 
-std::string hydra_binding(const std::vector<Seat> &seats) {
+std::string hydra_binding(const std::vector<SlotCores> &slot_cores) {
     return "user:" +
-           join(seats, ",", [](const Seat &seat) { return join(seat.threads().ids(), "+"); });
+           join(slot_cores, ",", [](const SlotCores &cores_of_slot) { return join(cores_of_slot.threads().ids(), "+"); });
 }
 
 } // namespace radixrank

@@ -15,10 +15,10 @@ public:
         : request_(request), slots_(request.map.slots_by_rank()) {}
 
     int ranks() const { return count_of(slots_); }
-    int per_node() const { return count_of(request_.seats); }
+    int per_node() const { return count_of(request_.slot_cores); }
     int nodes() const { return ranks() / per_node(); }
     int node_of(int rank) const { return slots_[rank] / per_node(); }
-    const Seat &seat_of(int rank) const { return request_.seats[slots_[rank] % per_node()]; }
+    const SlotCores &cores_of(int rank) const { return request_.slot_cores[slots_[rank] % per_node()]; }
 
     std::string host(int node, const char *stand_in = "node") const {
         return request_.hosts.empty() ? stand_in + std::to_string(node) : request_.hosts[node];
@@ -47,22 +47,22 @@ public:
         return size;
     }
 
-    // A node's seats in the order of its ranks; nothing if that differs between nodes.
-    std::optional<std::vector<Seat>> common_seats() const {
+    // A node's cores in the order of its ranks; nothing if that differs between nodes.
+    std::optional<std::vector<SlotCores>> common_cores() const {
         std::vector<std::vector<int>> local(nodes());
         for (const int slot : slots_)
             local[slot / per_node()].push_back(slot % per_node());
         if (std::count(local.begin(), local.end(), local.front()) != nodes())
             return std::nullopt;
-        std::vector<Seat> seats;
-        for (const int seat : local.front())
-            seats.push_back(request_.seats[seat]);
-        return seats;
+        std::vector<SlotCores> slot_cores;
+        for (const int cores_of_slot : local.front())
+            slot_cores.push_back(request_.slot_cores[cores_of_slot]);
+        return slot_cores;
     }
 
-    std::vector<Seat> one_list(const std::string &launcher) const {
-        if (auto seats = common_seats())
-            return *seats;
+    std::vector<SlotCores> one_list(const std::string &launcher) const {
+        if (auto slot_cores = common_cores())
+            return *slot_cores;
         throw Error(
             launcher + " takes one list of cores for all nodes, and this map needs a " +
                 "different one on each.",
@@ -82,7 +82,7 @@ Export cray(const ExportRequest &request) {
     const auto &ranks = request.map.ranks_by_slot();
     std::string text;
     for (std::size_t slot = 0; slot < ranks.size(); slot++)
-        text += std::to_string(ranks[slot]) + ((slot + 1) % request.seats.size() == 0 ? "\n" : ",");
+        text += std::to_string(ranks[slot]) + ((slot + 1) % request.slot_cores.size() == 0 ? "\n" : ",");
     return {text, ""};
 }
 
@@ -96,13 +96,13 @@ Export slurm(const ExportRequest &request) {
         text += " --nodes=" + std::to_string(view.nodes()) +
                 " --ntasks-per-node=" + std::to_string(view.per_node()) +
                 " --distribution=plane=" + std::to_string(plane);
-    const auto cores = request.seats.front().cores.size();
+    const auto cores = request.slot_cores.front().cores.size();
     if (cores > 1)
         text += " --cpus-per-task=" + std::to_string(cores);
     if (request.bind) {
-        const auto seats = view.one_list("Slurm");
-        const bool single = seats.front().threads().ids().size() == 1;
-        text += " --cpu-bind=" + (single ? map_cpu(seats) : "mask_cpu:" + mask_list(seats));
+        const auto slot_cores = view.one_list("Slurm");
+        const bool single = slot_cores.front().threads().ids().size() == 1;
+        text += " --cpu-bind=" + (single ? map_cpu(slot_cores) : "mask_cpu:" + mask_list(slot_cores));
     }
     return {text + "\n", plane == 0 ? hostfile_advice("name it in SLURM_HOSTFILE") : ""};
 }
@@ -128,7 +128,7 @@ Export rankfile(const ExportRequest &request) {
     std::string text;
     for (int rank = 0; rank < view.ranks(); rank++) {
         const auto cores =
-            join(view.seat_of(rank).cores, ",", [](const Core &core) { return core.logical; });
+            join(view.cores_of(rank).cores, ",", [](const Core &core) { return core.logical; });
         text += "rank " + std::to_string(rank) + "=" + view.host(view.node_of(rank), "+n") +
                 " slot=" + (request.bind ? cores : "*") + "\n";
     }
@@ -144,12 +144,12 @@ Export hydra(const ExportRequest &request) {
     std::string text;
     for (int first = 0; first < lines_end; first = view.run_end(first)) {
         const int length = view.run_end(first) - first;
-        std::vector<Seat> seats;
+        std::vector<SlotCores> slot_cores;
         for (int round = first; round < view.ranks(); round += lines_end)
             for (int rank = round; rank < round + length; rank++)
-                seats.push_back(view.seat_of(rank));
+                slot_cores.push_back(view.cores_of(rank));
         text += view.host(view.node_of(first)) + ":" + std::to_string(length) +
-                (request.bind ? " binding=" + hydra_binding(seats) : "") + "\n";
+                (request.bind ? " binding=" + hydra_binding(slot_cores) : "") + "\n";
     }
     return {text, view.host_advice()};
 }
@@ -163,10 +163,10 @@ Export intel(const ExportRequest &request) {
     if (plane > 0 && !request.hosts.empty())
         text += " -hosts " + join(request.hosts, ",");
     if (request.bind) {
-        const auto seats = view.one_list("Intel MPI");
-        text += seats.front().cores.size() == 1
-                    ? " -genv I_MPI_PIN_PROCESSOR_LIST=" + core_list(seats)
-                    : " -genv 'I_MPI_PIN_DOMAIN=[" + mask_list(seats) + "]'";
+        const auto slot_cores = view.one_list("Intel MPI");
+        text += slot_cores.front().cores.size() == 1
+                    ? " -genv I_MPI_PIN_PROCESSOR_LIST=" + core_list(slot_cores)
+                    : " -genv 'I_MPI_PIN_DOMAIN=[" + mask_list(slot_cores) + "]'";
     }
     return {text + "\n", plane == 0 ? hostfile_advice("pass it with -machinefile") : ""};
 }
@@ -186,7 +186,7 @@ Export flux(const ExportRequest &request) {
                        " --exclusive --taskmap=" + taskmap;
     if (request.bind)
         text += " -o 'cpu-affinity=map:" +
-                join(view.one_list("Flux"), ";", [](const Seat &s) { return s.threads().text(); }) +
+                join(view.one_list("Flux"), ";", [](const SlotCores &s) { return s.threads().text(); }) +
                 "'";
     return {text + "\n", ""};
 }

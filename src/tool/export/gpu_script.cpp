@@ -12,7 +12,7 @@ Export gpu_script(const ExportRequest &request) {
         throw Error("no GPU is known.",
                     "Give --topology with the `lstopo FILE.xml` of a node that has some.");
     const auto chosen =
-        gpus_by_rank(*request.machine, request.seats, request.map, request.gpu_traffic);
+        gpus_by_rank(*request.machine, request.slot_cores, request.map, request.gpu_traffic);
     // Numbers, since the UUIDs are those of one node.
     const std::string variable = visibility_variable(gpus.front().vendor);
     const std::string order =

@@ -61,8 +61,8 @@ std::vector<std::string> advised_orders(const Recording &recording, const Report
     std::vector<int> launched;
     for (const auto &process : baseline.processes)
         launched.push_back(process.launcher_rank);
-    const Site site{baseline.layout(), Map(launched), {}, {}};
-    const Advice advice = advise(recording, site, {LevelCosts::usual(baseline.levels), {}, false});
+    const MappingTarget target{baseline.layout(), Map(launched), {}, {}};
+    const Advice advice = advise(recording, target, {LevelCosts::usual(baseline.levels), {}, false});
     std::set<double> predictions; // equal ones are the same placement in all that matters
     std::vector<std::string> orders;
     for (const Candidate &candidate : advice.candidates) {
@@ -83,7 +83,7 @@ std::vector<std::string> advised_orders(const Recording &recording, const Report
                 .string();
         write_file(path,
                    "# " + candidate.label() + "\n" +
-                       map_text(to_file_order(map, slots_of_file(site.layout, site.launcher))));
+                       map_text(to_file_order(map, slots_of_file(target.layout, target.launcher))));
         orders.push_back("file:" + path);
     }
     return orders;

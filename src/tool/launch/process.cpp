@@ -72,7 +72,7 @@ private:
     sigset_t before_{};
 };
 
-[[noreturn]] void be_child(const Launch &launch, const std::string &log, const Signals &signals) {
+[[noreturn]] void exec_in_child(const Launch &launch, const std::string &log, const Signals &signals) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signals.release();
@@ -84,7 +84,7 @@ private:
     if (in < 0 || out < 0 || dup2(in, 0) < 0 || dup2(out, 1) < 0 || dup2(out, 2) < 0)
         _exit(126);
     try {
-        become(launch);
+        exec_launch(launch);
     } catch (const Error &error) {
         say(error.what());
     }
@@ -106,7 +106,7 @@ void end_group(pid_t child, const Signals &signals) {
 
 } // namespace
 
-void become(const Launch &launch) {
+void exec_launch(const Launch &launch) {
     check_program(launch);
     Words command = launch.command;
     Words entries;
@@ -132,7 +132,7 @@ Finished run_logged(const Launch &launch, const std::string &log, double timeout
         throw Error(std::string("cannot start a process: ") + std::strerror(errno) + ".",
                     "Check ulimit -u.", Fault::system);
     if (child == 0)
-        be_child(launch, log, signals);
+        exec_in_child(launch, log, signals);
     setpgid(child, child);
 
     int status = 0;

@@ -7,8 +7,8 @@
 
 namespace radixrank {
 
-// Becomes the launch, so that its exit status and signals need no passing on.
-[[noreturn]] void become(const Launch &launch);
+// Replaces this process with the launch, so that its exit status and signals need no passing on.
+[[noreturn]] void exec_launch(const Launch &launch);
 
 struct Finished {
     int exit_status = 0; // 128 and the number, after a signal

@@ -9,7 +9,7 @@
 namespace radixrank {
 namespace {
 
-std::vector<Level> closed(const Hierarchy &hierarchy, std::optional<int> nodes) {
+std::vector<Level> levels_for(const Hierarchy &hierarchy, std::optional<int> nodes) {
     if (const auto size = hierarchy.size())
         return hierarchy.fitted_to(*size);
     if (!nodes)
@@ -28,17 +28,17 @@ void check_size(std::int64_t slots, std::int64_t limit) {
 } // namespace
 
 Cluster::Cluster(const Description &description)
-    : cores_per_rank_(description.seating.cores_per_rank) {
+    : cores_per_rank_(description.core_request.cores_per_rank) {
     std::optional<NodeSlots> node;
     if (description.machine) {
-        node = NodeSlots::of(*description.machine, description.seating);
-        seats_ = node->seats;
-    } else if (!description.seating.reserved.ids().empty()) {
+        node = NodeSlots::of(*description.machine, description.core_request);
+        slot_cores_ = node->slot_cores;
+    } else if (!description.core_request.reserved.ids().empty()) {
         throw Error("reserved cores need a node's topology.",
                     "Give --topology, or leave them out of the hierarchy.");
     }
     if (description.hierarchy) {
-        levels_ = closed(*description.hierarchy, description.nodes);
+        levels_ = levels_for(*description.hierarchy, description.nodes);
         for (int level = 0; level <= node_level(levels_); level++)
             nodes_ *= levels_[level].count;
         slots_per_node_ = size_of(levels_) / nodes_;
@@ -109,12 +109,12 @@ Map Cluster::block_launch() const {
     return Map(ranks);
 }
 
-std::vector<Seat> Cluster::seats_of_a_node() const {
-    if (!seats_.empty())
-        return seats_;
+std::vector<SlotCores> Cluster::slot_cores_of_a_node() const {
+    if (!slot_cores_.empty())
+        return slot_cores_;
     check_size(std::int64_t{slots_per_node_} * cores_per_rank_, most_slots);
     const std::vector<Level> flat = {{slots_per_node_ * cores_per_rank_, "", {}}};
-    return NodeSlots::of(flat, {{}, cores_per_rank_, 0}).seats;
+    return NodeSlots::of(flat, {{}, cores_per_rank_, 0}).slot_cores;
 }
 
 } // namespace radixrank

@@ -9,9 +9,9 @@ namespace radixrank {
 
 struct Description {
     std::optional<Hierarchy> hierarchy; // of the slots; its first level is the node unless named
-    std::optional<Machine> machine;
+    std::optional<NodeTopology> machine;
     std::optional<int> nodes;
-    Seating seating;
+    CoreRequest core_request;
 };
 
 class Cluster {
@@ -33,14 +33,14 @@ public:
     // These take memory by the slot, and throw past most_slots.
     Layout layout() const;
     Map block_launch() const;
-    std::vector<Seat> seats_of_a_node() const;
+    std::vector<SlotCores> slot_cores_of_a_node() const;
 
 private:
     std::vector<Level> levels_;
     int nodes_ = 1;
     int slots_per_node_ = 1;
     int cores_per_rank_ = 1;
-    std::vector<Seat> seats_;           // empty without a topology
+    std::vector<SlotCores> slot_cores_;           // empty without a topology
     std::optional<Layout> uneven_node_; // set if the node is irregular
     std::optional<Layout> network_;     // of the nodes, if switches divide them
     std::vector<int> node_order_;

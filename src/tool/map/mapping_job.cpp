@@ -9,8 +9,8 @@
 
 namespace radixrank {
 
-MappingJob::MappingJob(const Recording &recording, Site where)
-    : site(std::move(where)), costs(LevelCosts::usual(site.layout.levels())),
+MappingJob::MappingJob(const Recording &recording, MappingTarget where)
+    : target(std::move(where)), costs(LevelCosts::usual(target.layout.levels())),
       traffic(Workload::of(recording).flattened()), gpu_traffic(recording.gpu_traffic) {
     for (double &distance : costs.per_byte)
         distance *= 50;
@@ -23,33 +23,33 @@ void MappingJob::add_gpu_traffic(const Traffic &more) {
 
 Map MappingJob::solve(const MapperOptions &options) const {
     const auto finish = [&](const Map &map) {
-        return refined(map, traffic, gpu_traffic, site, costs, options);
+        return refined(map, traffic, gpu_traffic, target, costs, options);
     };
     Map map =
-        finish(map_graph(Graph(traffic), site.layout, costs.per_byte, site.launcher, options));
-    if (!site.routes)
+        finish(map_graph(Graph(traffic), target.layout, costs.per_byte, target.launcher, options));
+    if (!target.routes)
         return map;
     // With routes it is their load that must not get worse.
     const auto load = [&](const Map &placed) {
-        return congestion_of(*site.routes, between_nodes(traffic, site.layout, placed));
+        return congestion_of(*target.routes, between_nodes(traffic, target.layout, placed));
     };
-    const Congestion before = load(site.launcher);
-    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(site.launcher);
+    const Congestion before = load(target.launcher);
+    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(target.launcher);
 }
 
-void MappingJob::choose_gpus(const Machine &machine, const std::vector<Seat> &seats,
+void MappingJob::choose_gpus(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores,
                              const Map &map) {
     if (!machine.gpus().empty())
-        gpus = gpus_by_rank(machine, seats, map, gpu_traffic);
+        gpus = gpus_by_rank(machine, slot_cores, map, gpu_traffic);
 }
 
 std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) const {
-    const Traffic crossing = between_nodes(traffic, site.layout, map);
+    const Traffic crossing = between_nodes(traffic, target.layout, map);
     std::vector<std::pair<std::string, double>> list = {
-        {"cost", cost_of(traffic, site.layout, costs.per_byte, map)},
+        {"cost", cost_of(traffic, target.layout, costs.per_byte, map)},
         {"bytes_between_nodes", crossing.bytes()}};
-    if (site.routes) {
-        const Congestion load = congestion_of(*site.routes, crossing);
+    if (target.routes) {
+        const Congestion load = congestion_of(*target.routes, crossing);
         list.insert(list.end(), {{"hop_bytes", load.hop_bytes},
                                  {"maximum_congestion", load.maximum},
                                  {"mean_congestion", load.mean},
@@ -59,7 +59,7 @@ std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) 
 }
 
 std::string MappingJob::table(const Map &map) const {
-    const auto before = figures(site.launcher);
+    const auto before = figures(target.launcher);
     const auto after = figures(map);
     std::vector<Row> rows = {{"", "launcher", "map", "%"}};
     for (std::size_t i = 0; i < before.size(); i++) {
@@ -69,7 +69,7 @@ std::string MappingJob::table(const Map &map) const {
              fixed(after[i].second, decimals),
              before[i].second > 0 ? fixed(100 * after[i].second / before[i].second, 1) : ""});
     }
-    return counted(map.size(), "rank") + " on " + describe(site.layout.levels()) +
+    return counted(map.size(), "rank") + " on " + describe(target.layout.levels()) +
            ", at distances " +
            join(costs.per_byte, ",",
                 [](double distance) {
@@ -81,8 +81,8 @@ std::string MappingJob::table(const Map &map) const {
 }
 
 std::string MappingJob::json(const Map &map) const {
-    Json root = {{"hierarchy", counts_of(site.layout.levels())}, {"distances", costs.per_byte}};
-    for (const auto &[name, placed] : {std::pair{"before", &site.launcher}, {"after", &map}})
+    Json root = {{"hierarchy", counts_of(target.layout.levels())}, {"distances", costs.per_byte}};
+    for (const auto &[name, placed] : {std::pair{"before", &target.launcher}, {"after", &map}})
         for (const auto &[figure, value] : figures(*placed))
             root[name][figure] = value;
     root["gpus"] = gpus.empty() ? Json() : Json(gpus);

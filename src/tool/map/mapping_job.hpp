@@ -7,19 +7,19 @@
 namespace radixrank {
 
 struct MappingJob {
-    MappingJob(const Recording &recording, Site where);
+    MappingJob(const Recording &recording, MappingTarget where);
 
     void add_gpu_traffic(const Traffic &more);
 
     Map solve(const MapperOptions &options) const;
 
     // Fills in `gpus`, if the machine has any.
-    void choose_gpus(const Machine &machine, const std::vector<Seat> &seats, const Map &map);
+    void choose_gpus(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores, const Map &map);
 
     std::string table(const Map &map) const;
     std::string json(const Map &map) const;
 
-    Site site;
+    MappingTarget target;
     LevelCosts costs;
     Traffic traffic;       // all of it
     Traffic gpu_traffic;   // the part that leaves device memory

@@ -1,4 +1,4 @@
-// The briefing as one HTML file, with no script and nothing to fetch.
+// The report as one HTML file, with no script and nothing to fetch.
 #include "core/base/text.hpp"
 #include "tool/draw/heat_map.hpp"
 #include "tool/reports/advice_report.hpp"
@@ -48,9 +48,9 @@ std::string table(const std::vector<Row> &rows) {
 
 } // namespace
 
-std::string Briefing::html() const {
+std::string AdviceReport::html() const {
     const Traffic traffic = Workload::of(recording).flattened();
-    const auto maps = heat_maps(traffic, site.layout, {site.launcher, advice.best().map()});
+    const auto maps = heat_maps(traffic, target.layout, {target.launcher, advice.best().map()});
     std::string html = head + element("p", introduction()) +
                        element("p", verdict(), " style=\"font-weight: 600\"");
     if (const std::string line = settings_line(); !line.empty())

@@ -17,19 +17,19 @@ std::string percent(double part, double whole) {
 }
 
 // What RADIXRANK_ORDER must be.
-std::string order_value(const Briefing &briefing, const Candidate &candidate) {
+std::string order_value(const AdviceReport &report, const Candidate &candidate) {
     if (candidate.order)
         return candidate.order->text();
     if (candidate.kind == Kind::launcher)
         return "none";
-    const bool written = &candidate == &briefing.advice.best() && !briefing.map_file.empty();
-    return written ? "file:" + briefing.map_file : "auto";
+    const bool written = &candidate == &report.advice.best() && !report.map_file.empty();
+    return written ? "file:" + report.map_file : "auto";
 }
 
-Json to_json(const Briefing &briefing, const Candidate &candidate) {
+Json to_json(const AdviceReport &report, const Candidate &candidate) {
     static constexpr const char *kinds[] = {"default", "order", "tiling", "map"};
     const Prediction &prediction = candidate.prediction;
-    return {{"order", order_value(briefing, candidate)},
+    return {{"order", order_value(report, candidate)},
             {"hierarchy", describe(candidate.levels)},
             {"kind", kinds[static_cast<int>(candidate.kind)]},
             {"seconds", prediction.seconds},
@@ -51,9 +51,9 @@ std::vector<const Communicator *> by_bytes(const Recording &recording) {
 
 } // namespace
 
-std::string Briefing::introduction() const {
+std::string AdviceReport::introduction() const {
     std::string text = counted(recording.ranks(), "rank") + " on " +
-                       printable(describe(site.layout.levels())) + ".";
+                       printable(describe(target.layout.levels())) + ".";
     if (const auto &job = recording.job; job && job->seconds > 0)
         text += " " + printable(job->program) + " ran for " + significant(job->seconds, 3) +
                 " s and spent " + significant(job->mpi_seconds, 3) +
@@ -62,7 +62,7 @@ std::string Briefing::introduction() const {
     return text;
 }
 
-std::string Briefing::verdict() const {
+std::string AdviceReport::verdict() const {
     const Prediction &before = advice.launcher().prediction;
     const Prediction &after = advice.best().prediction;
     if (advice.best().kind == Kind::launcher)
@@ -76,7 +76,7 @@ std::string Briefing::verdict() const {
            ".";
 }
 
-std::string Briefing::settings_line() const {
+std::string AdviceReport::settings_line() const {
     const Candidate &best = advice.best();
     if (best.kind == Kind::launcher)
         return "";
@@ -84,12 +84,12 @@ std::string Briefing::settings_line() const {
     std::string line = "RADIXRANK_ORDER=" + shell_word(order);
     if (order == "auto")
         line += " RADIXRANK_PROFILE=" + shell_word(profile);
-    if (best.order ? site.layout.regular() : own_hierarchy)
+    if (best.order ? target.layout.regular() : own_hierarchy)
         line += " RADIXRANK_HIERARCHY=" + shell_word(describe(best.levels));
     return line;
 }
 
-std::vector<Row> Briefing::ranking(int top) const {
+std::vector<Row> AdviceReport::ranking(int top) const {
     std::vector<Row> rows = {{"place", "candidate", "% of default", "MB between nodes"}};
     for (int i = 0; i < count_of(advice.candidates); i++) {
         const Candidate &candidate = advice.candidates[i];
@@ -106,13 +106,13 @@ std::vector<Row> Briefing::ranking(int top) const {
     return rows;
 }
 
-std::vector<Row> Briefing::level_rows() const {
+std::vector<Row> AdviceReport::level_rows() const {
     const Prediction &before = advice.launcher().prediction;
     const Prediction &after = advice.best().prediction;
     std::vector<Row> rows = {{"level", "MB before", "after", "messages before", "after",
                               "busiest link MB before", "after"}};
-    for (int level = 0; level < site.layout.depth(); level++)
-        rows.push_back({printable(level_label(site.layout.levels(), level)),
+    for (int level = 0; level < target.layout.depth(); level++)
+        rows.push_back({printable(level_label(target.layout.levels(), level)),
                         megabytes(before.bytes[level]), megabytes(after.bytes[level]),
                         fixed(before.messages[level], 0), fixed(after.messages[level], 0),
                         megabytes(before.busiest[level]), megabytes(after.busiest[level])});
@@ -120,7 +120,7 @@ std::vector<Row> Briefing::level_rows() const {
 }
 
 // One row for those that a rule in the config file cannot tell apart.
-std::vector<Row> Briefing::communicator_rows() const {
+std::vector<Row> AdviceReport::communicator_rows() const {
     constexpr std::size_t most_rows = 8;
     std::map<std::tuple<std::string, int, int>, std::vector<const Communicator *>> families;
     for (const Communicator *c : by_bytes(recording))
@@ -151,7 +151,7 @@ std::vector<Row> Briefing::communicator_rows() const {
     return rows;
 }
 
-std::string Briefing::text(int top) const {
+std::string AdviceReport::text(int top) const {
     std::string text = introduction() + "\n\n" + counted(count_of(advice.candidates), "candidate") +
                        (advice.sampled ? ", with a sample of the orders," : "") +
                        " by predicted time:\n" + aligned(ranking(top)) +
@@ -165,7 +165,7 @@ std::string Briefing::text(int top) const {
     return text;
 }
 
-std::string Briefing::json() const {
+std::string AdviceReport::json() const {
     Json candidates = Json::array();
     for (const auto &candidate : advice.candidates)
         candidates.push_back(to_json(*this, candidate));
@@ -178,7 +178,7 @@ std::string Briefing::json() const {
                                  {"bytes", c->bytes()},
                                  {"seconds", c->seconds()}});
     return document({{"ranks", recording.ranks()},
-                     {"hierarchy", counts_of(site.layout.levels())},
+                     {"hierarchy", counts_of(target.layout.levels())},
                      {"seconds", recording.job ? Json(recording.job->seconds) : Json()},
                      {"mpi_seconds", recording.job ? Json(recording.job->mpi_seconds) : Json()},
                      {"sampled", advice.sampled},

@@ -6,7 +6,7 @@
 
 namespace radixrank {
 
-struct Briefing {
+struct AdviceReport {
     std::string text(int top) const;
     std::string json() const;
     std::string html() const;
@@ -20,7 +20,7 @@ struct Briefing {
     std::vector<Row> communicator_rows() const; // only a heading if none has collectives
 
     const Recording &recording;
-    const Site &site;
+    const MappingTarget &target;
     const Advice &advice;
     std::string profile;  // the recording's path
     std::string map_file; // where the best map was written; may be empty

@@ -45,10 +45,10 @@ TEST(Advice, IsNeverWorseThanTheLauncherOrAnyOrder) {
     std::mt19937 random(2);
     for (int trial = 0; trial < 12; trial++) {
         const Layout layout = random_uneven_layout(random, 48);
-        const Site site{layout, Map::random(layout.size(), trial), {}, {}};
+        const MappingTarget target{layout, Map::random(layout.size(), trial), {}, {}};
         const Recording recording = of_matrix(random_traffic(layout.size(), 3, random));
         const Advice advice =
-            advise(recording, site, {LevelCosts::usual(layout.levels()), Effort::low, false});
+            advise(recording, target, {LevelCosts::usual(layout.levels()), Effort::low, false});
         const Prediction &best = advice.best().prediction;
         EXPECT_LE(best.bytes_between_nodes, advice.launcher().prediction.bytes_between_nodes);
         EXPECT_EQ(advice.best().map().ranks_by_slot()[0], 0);
@@ -62,8 +62,8 @@ TEST(Advice, IsNeverWorseThanTheLauncherOrAnyOrder) {
 
 TEST(Advice, TilesAGridWithInventedLevels) {
     const Layout layout = layout_of("9,16");
-    const Site site{layout, Map::identity(144), {}, {}};
-    const Advice advice = advise(of_matrix(grid_traffic(12, 12)), site,
+    const MappingTarget target{layout, Map::identity(144), {}, {}};
+    const Advice advice = advise(of_matrix(grid_traffic(12, 12)), target,
                                  {LevelCosts::usual(layout.levels()), {}, true});
     EXPECT_EQ(advice.best().label(), "3-1-2-0 of node_0:3,node:3,core_2:4,core:4");
     EXPECT_EQ(advice.best().prediction.bytes_between_nodes, 48);

@@ -78,23 +78,23 @@ std::vector<std::vector<Stage>> plans_for(const std::vector<Ints> &destinations)
         for (const int other : destinations[rank])
             sources[other].push_back(rank);
     std::mutex mutex;
-    std::vector<std::condition_variable> bells(destinations.size());
-    std::map<std::pair<int, int>, std::queue<Ints>> boxes;
+    std::vector<std::condition_variable> arrived(destinations.size());
+    std::map<std::pair<int, int>, std::queue<Ints>> queues;
     std::vector<std::vector<Stage>> plans(destinations.size());
     std::vector<std::thread> threads;
     for (int rank = 0; rank < count_of(destinations); rank++) {
-        const auto exchange = [&, rank](const Post::Mail &mail, const Ints &senders) {
+        const auto exchange = [&, rank](const Transport::Messages &outgoing, const Ints &senders) {
             std::unique_lock lock(mutex);
-            for (const auto &[to, letter] : mail) {
-                boxes[{rank, to}].push(letter);
-                bells[to].notify_one();
+            for (const auto &[to, message] : outgoing) {
+                queues[{rank, to}].push(message);
+                arrived[to].notify_one();
             }
-            Post::Mail received;
+            Transport::Messages received;
             for (const int from : senders) {
-                auto &box = boxes[{from, rank}];
-                bells[rank].wait(lock, [&] { return !box.empty(); });
-                received[from] = box.front();
-                box.pop();
+                auto &queue = queues[{from, rank}];
+                arrived[rank].wait(lock, [&] { return !queue.empty(); });
+                received[from] = queue.front();
+                queue.pop();
             }
             return received;
         };
@@ -106,15 +106,15 @@ std::vector<std::vector<Stage>> plans_for(const std::vector<Ints> &destinations)
     }
     for (auto &thread : threads)
         thread.join();
-    for (const auto &box : boxes)
-        EXPECT_TRUE(box.second.empty());
+    for (const auto &queue : queues)
+        EXPECT_TRUE(queue.second.empty());
     return plans;
 }
 
 // Checks that each process sends only what it holds, and ends with all that is its own.
 int messages_of(const std::vector<Ints> &destinations) {
     const auto plans = plans_for(destinations);
-    std::vector<std::set<Parcel>> held(plans.size());
+    std::vector<std::set<Block>> held(plans.size());
     int edges = 0;
     int messages = 0;
     for (int rank = 0; rank < count_of(plans); rank++) {
@@ -125,13 +125,13 @@ int messages_of(const std::vector<Ints> &destinations) {
         for (const Stage &stage : plans[rank]) {
             messages += count_of(stage.sends);
             for (const auto &sent : stage.sends)
-                for (const Parcel &parcel : sent.second)
-                    EXPECT_EQ(held[rank].erase(parcel), 1U);
+                for (const Block &block : sent.second)
+                    EXPECT_EQ(held[rank].erase(block), 1U);
             for (const auto &received : stage.receives)
                 held[rank].insert(received.second.begin(), received.second.end());
         }
-        for (const Parcel &parcel : held[rank])
-            edges -= parcel.destination == rank ? 1 : 1000;
+        for (const Block &block : held[rank])
+            edges -= block.destination == rank ? 1 : 1000;
     }
     EXPECT_EQ(edges, 0);
     return messages;

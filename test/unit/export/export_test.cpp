@@ -9,7 +9,7 @@ namespace {
 
 ExportRequest placed(const Map &map, const std::string &hierarchy = "2,2,2", int cores = 1) {
     const Cluster cluster({Hierarchy::parse(hierarchy), {}, {}, {{}, cores, 0}});
-    return {map, cluster.seats_of_a_node(), {"a", "b"}, true};
+    return {map, cluster.slot_cores_of_a_node(), {"a", "b"}, true};
 }
 
 Map ordered() { return {layout_of("2,2,2"), Order({1, 0, 2})}; } // 0,4,1,5,2,6,3,7

@@ -5,15 +5,15 @@
 namespace radixrank {
 namespace {
 
-Ints gpus_for(const Machine &machine, int ranks, const Traffic &traffic = {}) {
+Ints gpus_for(const NodeTopology &machine, int ranks, const Traffic &traffic = {}) {
     const int cores = count_of(machine.cores()) / ranks;
-    auto seats = NodeSlots::of(machine, {{}, std::max(cores, 1), ranks}).seats;
-    seats.resize(ranks);
-    return gpus_by_rank(machine, seats, Map::identity(ranks), traffic);
+    auto slot_cores = NodeSlots::of(machine, {{}, std::max(cores, 1), ranks}).slot_cores;
+    slot_cores.resize(ranks);
+    return gpus_by_rank(machine, slot_cores, Map::identity(ranks), traffic);
 }
 
-const Machine &four_gpus() {
-    static const Machine machine = Machine::from_xml(SOURCE_FOLDER "/test/support/four_gpus.xml");
+const NodeTopology &four_gpus() {
+    static const NodeTopology machine = NodeTopology::from_xml(SOURCE_FOLDER "/test/support/four_gpus.xml");
     return machine;
 }
 
@@ -57,7 +57,7 @@ TEST(Gpus, OfRecordedMachines) {
     const std::map<std::string, int> counts = {{"tioga", 8}, {"lassen", 4}, {"corona", 4},
                                                {"turin", 4}, {"arm64", 2},  {"xeon-2x6", 3}};
     for (const auto &path : shared_files("hwloc")) {
-        const Machine machine = Machine::from_xml(path);
+        const NodeTopology machine = NodeTopology::from_xml(path);
         int expected = 0;
         for (const auto &[name, count] : counts)
             expected += path.find(name) != std::string::npos ? count : 0;

@@ -21,7 +21,7 @@ TEST(Congestion, HasTheThesisFourMeasures) {
               std::tuple(50, 15, 10, 10));
 }
 
-TEST(Ptram, LowersTheMetricAlikeWithAnyCrew) {
+TEST(Ptram, LowersTheMetricAlikeWithAnyNumberOfWorkers) {
     std::mt19937 random(1);
     const Routes routes = two_spines();
     const Layout layout(Hierarchy::parse("*,3").fitted_to(35), 35);
@@ -35,8 +35,8 @@ TEST(Ptram, LowersTheMetricAlikeWithAnyCrew) {
         const Map map = with_groups_on(layout, Map::identity(35), nodes);
         EXPECT_LT(congestion_of(routes, between_nodes(traffic, layout, map)).hybrid(before),
                   before.hybrid(before));
-        run_on_threads(3, [&](const Crew &crew) {
-            EXPECT_EQ(place_groups(NodeProblem::from_record(problem.record()), crew), nodes);
+        run_on_threads(3, [&](const WorkerGroup &workers) {
+            EXPECT_EQ(place_groups(NodeProblem::deserialize(problem.serialize()), workers), nodes);
         });
     }
 }

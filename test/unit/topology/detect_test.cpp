@@ -1,12 +1,12 @@
 #include "core/topology/detect.hpp"
-#include "core/topology/machine.hpp"
+#include "core/topology/node_topology.hpp"
 
 #include "unit/helpers.hpp"
 
 namespace radixrank {
 namespace {
 
-std::vector<Position> launched(const Machine &machine, const std::vector<CpuSet> &bindings,
+std::vector<Position> launched(const NodeTopology &machine, const std::vector<CpuSet> &bindings,
                                int nodes) {
     std::vector<Position> positions;
     for (int node = 0; node < nodes; node++)
@@ -20,13 +20,13 @@ Detection detected(const std::string &machine, const std::string &bindings, int 
     std::vector<CpuSet> sets;
     for (const auto binding : split(bindings, " "))
         sets.push_back(CpuSet::parse(binding));
-    return detect(launched(Machine::synthetic(machine), sets, nodes));
+    return detect(launched(NodeTopology::synthetic(machine), sets, nodes));
 }
 
 std::string shape(const Detection &found) { return describe(found.layout.levels()); }
 
 Order order_on(const Detection &found, const std::string &order) {
-    return OrderSpec::parse(order).resolve(found.layout.levels(), found.blindness);
+    return OrderSpec::parse(order).resolve(found.layout.levels(), found.hidden_levels);
 }
 
 const char *const two_sockets = "package:2 numa:1 l3:2 core:2 pu:2";
@@ -91,7 +91,7 @@ TEST(Detect, MixedBindingsKeepEveryProcess) {
 
 TEST(Detect, AnOrderMeansTheSameUnderAnyLaunch) {
     std::mt19937 random(2);
-    const Machine machine = Machine::synthetic(two_sockets);
+    const NodeTopology machine = NodeTopology::synthetic(two_sockets);
     auto positions = launched(machine, machine.cores(), 3);
     for (int trial = 0; trial < 30; trial++) {
         std::shuffle(positions.begin(), positions.end(), random);
@@ -125,7 +125,7 @@ TEST(Detect, RecordedMachines) {
         {"xeon-2x6x2-interleaved", 12, "socket:2,core:6"},
         {"xeon-offline-cpus", 6, "socket:4,core:2"}};
     for (const auto &[name, cores, levels] : machines) {
-        const Machine machine = Machine::from_xml(folder + name + ".xml");
+        const NodeTopology machine = NodeTopology::from_xml(folder + name + ".xml");
         const Detection found = detect(launched(machine, machine.cores(), 2));
         EXPECT_EQ(found.layout.size(), 2 * cores) << name;
         EXPECT_EQ(shape(found), std::string("node:2,") + levels) << name;

@@ -12,8 +12,8 @@ std::string chosen(const NodeSlots &slots, const std::string &order, int ranks) 
         slots.select(OrderSpec::parse(order).resolve(slots.layout.levels()), ranks));
 }
 
-Machine interleaved() {
-    return Machine::synthetic("package:2 core:2 pu:2(indexes=0,4,2,6,1,5,3,7)");
+NodeTopology interleaved() {
+    return NodeTopology::synthetic("package:2 core:2 pu:2(indexes=0,4,2,6,1,5,3,7)");
 }
 
 TEST(NodeSlots, ARealTopologyGivesTheSystemsNumbers) {
@@ -36,7 +36,7 @@ TEST(NodeSlots, RanksStraddleALevelOnlyWhenTheyMust) {
 }
 
 TEST(NodeSlots, AnInventedLevelCanDivideRealCores) {
-    const Machine machine = Machine::synthetic("package:1 core:4 pu:1(indexes=0,2,4,6)");
+    const NodeTopology machine = NodeTopology::synthetic("package:1 core:4 pu:1(indexes=0,2,4,6)");
     EXPECT_EQ(chosen(NodeSlots::of(machine, Hierarchy::parse("2,2"), {}), "spread", 2), "user:0,4");
     EXPECT_REFUSED(NodeSlots::of(machine, Hierarchy::parse("2,3"), {}), "has 4 cores");
 }
@@ -51,9 +51,9 @@ TEST(NodeSlots, NoCoreIsGivenTwiceOrAgainstAReservation) {
         if (ranks == 0)
             continue;
         Ints used = {reserved};
-        for (const auto &seat : NodeSlots::of(layout.levels(), {CpuSet({reserved}), each, ranks})
+        for (const auto &cores_of_slot : NodeSlots::of(layout.levels(), {CpuSet({reserved}), each, ranks})
                                     .select(random_order(layout.depth(), random), ranks))
-            for (const int id : seat.os_ids())
+            for (const int id : cores_of_slot.os_ids())
                 used.push_back(id);
         ASSERT_EQ(count_of(CpuSet(used).ids()), 1 + ranks * each);
     }

@@ -1,4 +1,4 @@
-#include "core/topology/machine.hpp"
+#include "core/topology/node_topology.hpp"
 
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
@@ -61,7 +61,7 @@ int holder_of(hwloc_const_cpuset_t binding, const Objects &objects) {
 
 } // namespace
 
-Machine::Machine(bool with_devices) {
+NodeTopology::NodeTopology(bool with_devices) {
     // An application's own hwloc comes first in the process, and 1.x has other structures.
     if (hwloc_get_api_version() >> 16 != HWLOC_API_VERSION >> 16)
         throw Error("the program brings an hwloc of another major version than radixrank's.",
@@ -76,45 +76,45 @@ Machine::Machine(bool with_devices) {
         hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
 }
 
-bool Machine::load() { return hwloc_topology_load(topology_.get()) == 0; }
+bool NodeTopology::load() { return hwloc_topology_load(topology_.get()) == 0; }
 
-Machine Machine::this_host(bool with_devices) {
-    Machine machine(with_devices);
+NodeTopology NodeTopology::this_host(bool with_devices) {
+    NodeTopology node(with_devices);
     // The first visits every core, and Linux tells all that it would find. The others start a GPU
     // runtime, which would then be deaf to its visible-devices variable.
     for (const char *component : {"x86", "cuda", "opencl", "levelzero", "gl"})
         if (with_devices || component[0] == 'x')
-            hwloc_topology_set_components(machine.topology_.get(),
+            hwloc_topology_set_components(node.topology_.get(),
                                           HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, component);
-    if (!machine.load())
+    if (!node.load())
         throw Error("hwloc cannot read this node's hardware.",
                     "Check that lstopo works there, or set RADIXRANK_HIERARCHY and "
                     "RADIXRANK_BASE=launcher, which need no hwloc.",
                     Fault::system);
-    return machine;
+    return node;
 }
 
-Machine Machine::from_xml(const std::string &path) {
+NodeTopology NodeTopology::from_xml(const std::string &path) {
     const std::string xml(trim(read_text_file(path, 32 * mebibyte)));
-    Machine machine(true);
-    if (hwloc_topology_set_xmlbuffer(machine.topology_.get(), xml.c_str(), count_of(xml) + 1) !=
+    NodeTopology node(true);
+    if (hwloc_topology_set_xmlbuffer(node.topology_.get(), xml.c_str(), count_of(xml) + 1) !=
             0 ||
-        !machine.load())
+        !node.load())
         throw Error(quote(path) + " is not a topology that this hwloc can read.",
                     "Write one on a compute node with: lstopo node.xml");
-    return machine;
+    return node;
 }
 
-Machine Machine::synthetic(const std::string &description) {
-    Machine machine(false);
-    if (hwloc_topology_set_synthetic(machine.topology_.get(), description.c_str()) != 0 ||
-        !machine.load())
+NodeTopology NodeTopology::synthetic(const std::string &description) {
+    NodeTopology node(false);
+    if (hwloc_topology_set_synthetic(node.topology_.get(), description.c_str()) != 0 ||
+        !node.load())
         throw Error(quote(description) + " does not describe a machine.",
                     "Write, for example, package:2 core:4 pu:2.");
-    return machine;
+    return node;
 }
 
-std::vector<Location> Machine::locate(const std::vector<CpuSet> &bindings) const {
+std::vector<Location> NodeTopology::locate(const std::vector<CpuSet> &bindings) const {
     const auto parts = parts_of(topology_.get());
     const std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)> cpus(hwloc_bitmap_alloc(),
                                                                              hwloc_bitmap_free);
@@ -138,7 +138,7 @@ std::vector<Location> Machine::locate(const std::vector<CpuSet> &bindings) const
     return locations;
 }
 
-std::vector<CpuSet> Machine::cores() const {
+std::vector<CpuSet> NodeTopology::cores() const {
     hwloc_topology_t topology = topology_.get();
     const hwloc_const_cpuset_t allowed = hwloc_topology_get_allowed_cpuset(topology);
     std::vector<CpuSet> cores;

@@ -3,14 +3,14 @@
 
 #include "core/traffic/recording.hpp"
 #include "tool/compare/results.hpp"
-#include "tool/launch/probe.hpp"
+#include "tool/launch/verified_run.hpp"
 
 #include <memory>
 
 namespace radixrank {
 
 struct Comparison {
-    Probe probe;
+    LaunchSetup setup;
     std::string baseline = "none";
     Words orders;        // empty for the distinct orders of the job's hierarchy
     std::string profile; // or else for the best that this recording predicts

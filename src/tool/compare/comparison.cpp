@@ -1,4 +1,4 @@
-#include "tool/compare/session.hpp"
+#include "tool/compare/comparison.hpp"
 
 #include "core/base/error.hpp"
 #include "core/base/quantity.hpp"
@@ -6,7 +6,7 @@
 #include "core/order/catalogue.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/compare/output_match.hpp"
-#include "tool/compare/store.hpp"
+#include "tool/compare/results_folder.hpp"
 #include "tool/launch/candidates.hpp"
 
 #include <cmath>
@@ -21,9 +21,9 @@ std::optional<OutputMatch> matcher(const std::string &option, const std::string 
     return from_source(option, [&] { return OutputMatch(pattern); });
 }
 
-Variables setup_of(const Comparison &c) {
-    Variables setup = c.probe.settings;
-    for (const auto &[name, value] : c.probe.launch.environment)
+Variables resume_key_of(const Comparison &c) {
+    Variables setup = c.setup.settings;
+    for (const auto &[name, value] : c.setup.launch.environment)
         if (starts_with(name, "RADIXRANK_"))
             setup.emplace(name, value);
     setup.insert({{"baseline", c.baseline},
@@ -46,11 +46,11 @@ std::string names_of(const std::string &order, const std::vector<Level> &levels)
     return order_names(spec.resolve(levels), levels);
 }
 
-class Session {
+class ComparisonRunner {
 public:
-    explicit Session(const Comparison &comparison)
+    explicit ComparisonRunner(const Comparison &comparison)
         : c_(comparison), metric_(matcher("--metric", c_.metric)),
-          check_(matcher("--check", c_.check)), store_(c_.folder), scratch_(c_.folder) {}
+          check_(matcher("--check", c_.check)), folder_(c_.folder), scratch_(c_.folder) {}
 
     Results run() {
         open();
@@ -62,7 +62,7 @@ public:
             if (runs_left() == 0 || !perform(*task))
                 break;
         results_.finished = !experiment().next();
-        store_.save(results_);
+        folder_.save(results_);
         if (!results_.finished)
             say("the budget is spent. Run the same command again to go on.");
         return results_;
@@ -77,15 +77,15 @@ private:
     }
 
     void open() {
-        const auto saved = c_.fresh ? std::nullopt : store_.load();
-        results_.command = c_.probe.launch.command;
-        results_.setup = setup_of(c_);
+        const auto saved = c_.fresh ? std::nullopt : folder_.load();
+        results_.command = c_.setup.launch.command;
+        results_.setup = resume_key_of(c_);
         if (saved && !saved->finished && saved->command == results_.command &&
             saved->setup == results_.setup) {
             results_ = *saved;
             say("resuming after " + counted(count_of(experiment().runs), "run") + " in " +
                 printable(c_.folder));
-        } else if (const std::string moved = store_.archive(); !moved.empty()) {
+        } else if (const std::string moved = folder_.archive(); !moved.empty()) {
             note("the earlier results are now in " + printable(moved));
         }
         if (experiment().orders.empty()) {
@@ -127,10 +127,10 @@ private:
     }
 
     // Fills in the run's value and check, and returns why it cannot count, or "".
-    std::string judge(const Probed &probed, const std::string &log, Run &run) {
-        if (!probed.failure.empty() || !probed.report)
-            return probed.failure;
-        const std::string hierarchy = describe(probed.report->levels);
+    std::string judge(const RunResult &result, const std::string &log, Run &run) {
+        if (!result.failure.empty() || !result.report)
+            return result.failure;
+        const std::string hierarchy = describe(result.report->levels);
         if (!results_.hierarchy.empty() && hierarchy != results_.hierarchy)
             return "the hierarchy was " + hierarchy + ", not " + results_.hierarchy;
         if (metric_) {
@@ -154,34 +154,34 @@ private:
 
     // False if the budget cut the run short.
     bool perform(const Task &task) {
-        Probe probe = c_.probe;
+        LaunchSetup setup = c_.setup;
         const double left = std::max(c_.budget - spent_, 0.001);
-        const bool by_budget = c_.budget > 0 && (probe.timeout <= 0 || left < probe.timeout);
-        probe.timeout = by_budget ? left : probe.timeout;
+        const bool by_budget = c_.budget > 0 && (setup.timeout <= 0 || left < setup.timeout);
+        setup.timeout = by_budget ? left : setup.timeout;
         const std::string order = experiment().orders[task.candidate];
         const std::string log = scratch_.path("output.log");
-        const Probed probed = run_probe(probe, order, log, scratch_.path("report.json"));
-        spent_ += probed.finished.seconds;
+        const RunResult result = run_verified(setup, order, log, scratch_.path("report.json"));
+        spent_ += result.finished.seconds;
         runs_made_++;
-        if (by_budget && probed.finished.timed_out)
+        if (by_budget && result.finished.timed_out)
             return false;
 
-        Run run{task, probed.finished.seconds, probed.finished.seconds, "", "", ""};
-        run.failure = judge(probed, log, run);
+        Run run{task, result.finished.seconds, result.finished.seconds, "", "", ""};
+        run.failure = judge(result, log, run);
         if (!run.failure.empty())
-            run.log = store_.keep(log);
+            run.log = folder_.keep(log);
         if (!run.failure.empty() && task.candidate == 0)
-            fail_on_baseline(run, probed);
+            fail_on_baseline(run, result);
         experiment().runs.push_back(run);
-        if (results_.hierarchy.empty() && probed.report)
-            choose_orders(*probed.report);
-        store_.save(results_);
+        if (results_.hierarchy.empty() && result.report)
+            choose_orders(*result.report);
+        folder_.save(results_);
         show_progress(run, order);
         return true;
     }
 
-    [[noreturn]] void fail_on_baseline(const Run &run, const Probed &probed) const {
-        const bool bypassed = probed.finished.failure().empty() && !probed.report;
+    [[noreturn]] void fail_on_baseline(const Run &run, const RunResult &result) const {
+        const bool bypassed = result.finished.failure().empty() && !result.report;
         const std::string tail = tail_of(run.log);
         throw Error(
             "the baseline run failed, so nothing can be ranked: " + run.failure + ".",
@@ -208,7 +208,7 @@ private:
     const Comparison &c_;
     std::optional<OutputMatch> metric_;
     std::optional<OutputMatch> check_;
-    Store store_;
+    ResultsFolder folder_;
     TemporaryFolder scratch_;
     Results results_;
     double spent_ = 0;
@@ -217,6 +217,6 @@ private:
 
 } // namespace
 
-Results run_comparison(const Comparison &comparison) { return Session(comparison).run(); }
+Results run_comparison(const Comparison &comparison) { return ComparisonRunner(comparison).run(); }
 
 } // namespace radixrank

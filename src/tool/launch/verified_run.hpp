@@ -8,21 +8,21 @@
 
 namespace radixrank {
 
-struct Probe {
+struct LaunchSetup {
     Launch launch;
     std::string library;
     Variables settings;
     double timeout = 0;
 };
 
-struct Probed {
+struct RunResult {
     Finished finished;
     std::string failure; // empty if the run succeeded and the order took effect
     std::optional<Report> report;
 };
 
 // `report` must be a path that rank 0 shares.
-Probed run_probe(const Probe &probe, const std::string &order, const std::string &log,
+RunResult run_verified(const LaunchSetup &setup, const std::string &order, const std::string &log,
                  const std::string &report);
 
 } // namespace radixrank

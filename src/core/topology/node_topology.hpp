@@ -10,15 +10,15 @@ struct hwloc_topology;
 
 namespace radixrank {
 
-class Machine {
+class NodeTopology {
 public:
     // The whole node, even from inside a cgroup that holds only a part of it.
     // Looking for devices takes time, so it is done only if asked for.
-    static Machine this_host(bool with_devices = false);
+    static NodeTopology this_host(bool with_devices = false);
     // An lstopo export.
-    static Machine from_xml(const std::string &path);
+    static NodeTopology from_xml(const std::string &path);
     // hwloc's notation, such as "package:2 core:4 pu:2".
-    static Machine synthetic(const std::string &description);
+    static NodeTopology synthetic(const std::string &description);
 
     // The location of each process of this node, given its binding.
     std::vector<Location> locate(const std::vector<CpuSet> &bindings) const;
@@ -30,7 +30,7 @@ public:
     std::vector<Gpu> gpus() const;
 
 private:
-    explicit Machine(bool with_devices);
+    explicit NodeTopology(bool with_devices);
     bool load();
 
     std::shared_ptr<hwloc_topology> topology_;

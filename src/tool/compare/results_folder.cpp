@@ -1,4 +1,4 @@
-#include "tool/compare/store.hpp"
+#include "tool/compare/results_folder.hpp"
 
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
@@ -14,7 +14,7 @@ namespace radixrank {
 
 namespace fs = std::filesystem;
 
-Store::Store(const std::string &folder) : folder_(folder) {
+ResultsFolder::ResultsFolder(const std::string &folder) : folder_(folder) {
     make_folder(folder);
     lock_ = open(path(".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     // Some parallel file systems have no locks; only a refusal counts.
@@ -25,24 +25,24 @@ Store::Store(const std::string &folder) : folder_(folder) {
     }
 }
 
-Store::~Store() {
+ResultsFolder::~ResultsFolder() {
     if (lock_ >= 0)
         close(lock_);
 }
 
-std::optional<Results> Store::load() const {
+std::optional<Results> ResultsFolder::load() const {
     if (!fs::exists(path("results.json")))
         return std::nullopt;
     return Results::read(path("results.json"));
 }
 
-void Store::save(const Results &results) const {
+void ResultsFolder::save(const Results &results) const {
     write_file(path("results.json"), results.json());
     write_file(path("results.csv"), results.csv());
     write_file(path("chart.svg"), results.chart());
 }
 
-std::string Store::archive() const {
+std::string ResultsFolder::archive() const {
     std::string target;
     for (const char *name : {"results.json", "results.csv", "chart.svg", "failed"}) {
         if (!fs::exists(path(name)))
@@ -54,7 +54,7 @@ std::string Store::archive() const {
     return target;
 }
 
-std::string Store::keep(const std::string &log) const {
+std::string ResultsFolder::keep(const std::string &log) const {
     make_folder(path("failed"));
     std::string target = unused("failed/run-", ".log");
     std::error_code never_written;
@@ -62,7 +62,7 @@ std::string Store::keep(const std::string &log) const {
     return target;
 }
 
-std::string Store::unused(const std::string &stem, const std::string &ending) const {
+std::string ResultsFolder::unused(const std::string &stem, const std::string &ending) const {
     for (int number = 1;; number++)
         if (std::string name = path(stem + std::to_string(number) + ending); !fs::exists(name))
             return name;

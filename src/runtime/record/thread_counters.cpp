@@ -1,6 +1,6 @@
-#include "runtime/record/tally.hpp"
+#include "runtime/record/thread_counters.hpp"
 
-#include "runtime/record/books.hpp"
+#include "runtime/record/comm_stats.hpp"
 
 #include <deque>
 
@@ -12,11 +12,11 @@ std::atomic<unsigned> communicator_generation{1};
 
 namespace {
 
-// A thread that ends leaves its tally for the next to go on with.
+// A thread that ends leaves its counters for the next to go on with.
 struct Pool {
     std::mutex mutex;
-    std::deque<Tally> all;
-    std::vector<Tally *> idle;
+    std::deque<ThreadCounters> all;
+    std::vector<ThreadCounters *> idle;
 };
 
 Pool &pool() {
@@ -26,7 +26,7 @@ Pool &pool() {
 
 } // namespace
 
-Tally &Tally::adopt() {
+ThreadCounters &ThreadCounters::take_from_pool() {
     // A key's destructor, unlike a thread_local's, does not run in exit(), where MPI may yet be
     // used.
     static const pthread_key_t key = [] {
@@ -46,9 +46,9 @@ Tally &Tally::adopt() {
     return *own_;
 }
 
-Account &Tally::look_up(MPI_Comm comm, int peer) { return with(world_rank_of(comm, peer)); }
+PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int peer) { return with(world_rank_of(comm, peer)); }
 
-Totals Tally::totals() {
+Totals ThreadCounters::totals() {
     const int self = rank_in(recorded_world());
     const auto keep = [](Traffic &traffic, int from, int to, Count count) {
         if (count.bytes + count.messages > 0 && from != MPI_UNDEFINED && to != MPI_UNDEFINED)
@@ -57,13 +57,13 @@ Totals Tally::totals() {
     };
     Totals totals;
     const std::scoped_lock lock(pool().mutex);
-    for (const Tally &tally : pool().all) {
-        totals.seconds = std::max(totals.seconds, 1e-9 * static_cast<double>(tally.time_inside));
-        for (const auto &[peer, account] : tally.accounts_) {
-            keep(totals.transfers, self, peer, account.sent);
-            keep(totals.transfers, peer, self, account.fetched);
-            keep(totals.blocks, self, peer, account.blocks);
-            keep(totals.from_devices, self, peer, {account.device_bytes, 0});
+    for (const ThreadCounters &counters : pool().all) {
+        totals.seconds = std::max(totals.seconds, 1e-9 * static_cast<double>(counters.time_inside));
+        for (const auto &[peer, peer_counters] : counters.peers_) {
+            keep(totals.transfers, self, peer, peer_counters.sent);
+            keep(totals.transfers, peer, self, peer_counters.fetched);
+            keep(totals.blocks, self, peer, peer_counters.blocks);
+            keep(totals.from_devices, self, peer, {peer_counters.device_bytes, 0});
         }
     }
     return totals;

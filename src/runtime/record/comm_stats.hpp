@@ -8,7 +8,7 @@
 namespace radixrank {
 
 // One member's part in one collective call.
-struct Entry {
+struct CallCounts {
     const char *name = "";
     bool counts_call = false; // true on just one member
     int root = 0;
@@ -17,26 +17,26 @@ struct Entry {
     std::vector<std::pair<int, MPI_Count>> blocks = {}; // for each peer, where the arguments say
 };
 
-struct Book;
+struct CommStats;
 
-void open_books(MPI_Comm world);
+void start_comm_stats(MPI_Comm world);
 MPI_Comm recorded_world();
 
 // Of a peer, which on an intercommunicator is a remote one.
 int world_rank_of(MPI_Comm comm, int peer);
 
 // Kept to the end, also if the communicator is freed.
-Book &book_of(MPI_Comm comm);
-void enter(Book &book, const Entry &entry, double seconds);
+CommStats &stats_of(MPI_Comm comm);
+void add_call(CommStats &stats, const CallCounts &entry, double seconds);
 
 const std::vector<int> &destinations_of(MPI_Comm comm);
 
-std::string books_record();
+std::string serialize_comm_stats();
 
-// Puts the members' books together.
-class Audit {
+// Puts the members' statistics together.
+class CommStatsSum {
 public:
-    void add(const std::string &record);
+    void add(const std::string &bytes);
     std::vector<Communicator> communicators() const;
 
 private:
@@ -45,7 +45,7 @@ private:
         std::map<std::pair<int, int>, SizeClass> sizes;
     };
     struct Sum {
-        Communicator head;
+        Communicator description;
         std::map<std::string, Use> uses;
     };
 

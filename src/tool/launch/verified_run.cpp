@@ -1,4 +1,4 @@
-#include "tool/launch/probe.hpp"
+#include "tool/launch/verified_run.hpp"
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -18,18 +18,18 @@ std::string fault_in(const Report &report, const std::string &order) {
 
 } // namespace
 
-Probed run_probe(const Probe &probe, const std::string &order, const std::string &log,
+RunResult run_verified(const LaunchSetup &setup, const std::string &order, const std::string &log,
                  const std::string &report) {
     namespace fs = std::filesystem;
-    Variables settings = probe.settings;
+    Variables settings = setup.settings;
     settings["RADIXRANK_ORDER"] = order;
     settings["RADIXRANK_REPORT"] = report;
     settings["RADIXRANK_ON_ERROR"] = "abort";
     std::error_code ignored;
     fs::remove(report, ignored);
 
-    Probed result;
-    result.finished = run_logged(inject(probe.launch, probe.library, settings), log, probe.timeout);
+    RunResult result;
+    result.finished = run_logged(inject(setup.launch, setup.library, settings), log, setup.timeout);
     result.failure = result.finished.failure();
     if (!result.failure.empty())
         return result;

@@ -1,4 +1,4 @@
-#include "core/mapping/crew.hpp"
+#include "core/mapping/worker_group.hpp"
 
 #include <condition_variable>
 #include <mutex>
@@ -9,9 +9,9 @@
 namespace radixrank {
 namespace {
 
-class Meeting {
+class ThreadAgreement {
 public:
-    explicit Meeting(int size) : size_(size) {}
+    explicit ThreadAgreement(int size) : size_(size) {}
 
     Choice agree(Choice offer) {
         std::unique_lock lock(mutex_);
@@ -37,12 +37,12 @@ private:
 
 } // namespace
 
-void run_on_threads(int threads, const std::function<void(const Crew &)> &work) {
-    Meeting meeting(threads);
-    const auto agree = [&](Choice offer) { return meeting.agree(offer); };
+void run_on_threads(int threads, const std::function<void(const WorkerGroup &)> &work) {
+    ThreadAgreement agreement(threads);
+    const auto agree = [&](Choice offer) { return agreement.agree(offer); };
     std::vector<std::thread> others;
-    for (int member = 1; member < threads; member++)
-        others.emplace_back(work, Crew{member, threads, agree});
+    for (int worker = 1; worker < threads; worker++)
+        others.emplace_back(work, WorkerGroup{worker, threads, agree});
     work({0, threads, agree});
     for (auto &thread : others)
         thread.join();

@@ -1,4 +1,4 @@
-#include "core/config/keys.hpp"
+#include "core/config/settings_table.hpp"
 
 #include "core/base/text.hpp"
 

@@ -1,10 +1,10 @@
-#include "core/order/ruler.hpp"
+#include "core/order/level_index.hpp"
 
 #include "core/base/error.hpp"
 
 namespace radixrank {
 
-Ruler::Ruler(const Layout &layout) : codes_(layout.size()) {
+LevelIndex::LevelIndex(const Layout &layout) : codes_(layout.size()) {
     levels_.fill(layout.depth());
     int used = 0;
     for (int level = 0; level < layout.depth(); level++) {
@@ -19,7 +19,7 @@ Ruler::Ruler(const Layout &layout) : codes_(layout.size()) {
     }
 }
 
-std::vector<Ruler::Code> Ruler::codes_of(const std::vector<int> &slots) const {
+std::vector<LevelIndex::Code> LevelIndex::codes_of(const std::vector<int> &slots) const {
     std::vector<Code> codes(slots.size());
     for (std::size_t i = 0; i < slots.size(); i++)
         codes[i] = codes_[slots[i]];

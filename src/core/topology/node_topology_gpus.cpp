@@ -1,6 +1,6 @@
 // Finds the GPUs among hwloc's PCI devices. Each is one device, however many libraries list it.
 #include "core/base/text.hpp"
-#include "core/topology/machine.hpp"
+#include "core/topology/node_topology.hpp"
 
 #include <hwloc.h>
 
@@ -99,7 +99,7 @@ double link_speed(hwloc_topology_t topology, hwloc_obj_t a, hwloc_obj_t b) {
 
 } // namespace
 
-std::vector<Gpu> Machine::gpus() const {
+std::vector<Gpu> NodeTopology::gpus() const {
     constexpr double pci_speed = 16000;
     const auto cards = cards_of(topology_.get());
     std::vector<Gpu> gpus;

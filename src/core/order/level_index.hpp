@@ -8,11 +8,11 @@
 
 namespace radixrank {
 
-class Ruler {
+class LevelIndex {
 public:
     using Code = std::uint64_t;
 
-    explicit Ruler(const Layout &layout);
+    explicit LevelIndex(const Layout &layout);
 
     // A slot's digits in one word.
     Code code(int slot) const { return codes_[slot]; }

@@ -1,4 +1,4 @@
-#include "shim/roll_call.h"
+#include "shim/presence_check.h"
 
 #include "shim/lookup.h"
 #include "shim/message.h"
@@ -32,7 +32,7 @@ static double timeout_seconds(int size) {
     return stated > 0 ? (double)stated : 20 + size / 500.0;
 }
 
-struct rr_answers rr_roll_call(MPI_Comm everyone) {
+struct rr_presence rr_check_presence(MPI_Comm everyone) {
     int rank = 0;
     int size = 0;
     RR_MPI(Comm_rank)(everyone, &rank);
@@ -59,7 +59,7 @@ struct rr_answers rr_roll_call(MPI_Comm everyone) {
             usleep(200);
     }
     if (done && sums[0] == size)
-        return (struct rr_answers){sums[1] > 0, sums[2] > 0};
+        return (struct rr_presence){sums[1] > 0, sums[2] > 0};
 
     rr_say("some ranks did not answer at MPI_Init within %.0f s: LD_PRELOAD has not reached all "
            "%d.\nSet it on the launch line: mpiexec -n %d env LD_PRELOAD=... PROGRAM. If the "

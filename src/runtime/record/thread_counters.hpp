@@ -34,7 +34,7 @@ struct Count {
 };
 
 // What went between this rank and one other.
-struct Account {
+struct PeerCounters {
     void send(std::uint64_t bytes, bool from_device) {
         sent.add(bytes);
         device_bytes += from_device ? bytes : 0;
@@ -53,65 +53,65 @@ struct Totals {
     double seconds = 0; // in MPI, on the thread that was there most
 };
 
-class Tally {
+class ThreadCounters {
 public:
-    static Tally &of_this_thread() { return own_ ? *own_ : adopt(); }
+    static ThreadCounters &of_this_thread() { return own_ ? *own_ : take_from_pool(); }
 
     // Of all threads, which must be out of MPI.
     static Totals totals();
 
     // A peer outside the world has the rank MPI_UNDEFINED, and is left out of the totals.
-    Account &with(int world_rank) { return accounts_[world_rank]; }
+    PeerCounters &with(int world_rank) { return peers_[world_rank]; }
 
-    Account &with(MPI_Comm comm, int peer) {
+    PeerCounters &with(MPI_Comm comm, int peer) {
         const auto hash = static_cast<unsigned>(std::hash<MPI_Comm>()(comm) * 0x9e3779b1 >> 16);
-        Shortcut &shortcut = shortcuts_[(hash + static_cast<unsigned>(peer)) % shortcuts_.size()];
+        CacheEntry &cached = cache_[(hash + static_cast<unsigned>(peer)) % cache_.size()];
         const unsigned generation = communicator_generation.load(std::memory_order_relaxed);
-        if (shortcut.comm != comm || shortcut.peer != peer || shortcut.generation != generation)
-            shortcut = {comm, peer, generation, &look_up(comm, peer)};
-        return *shortcut.account;
+        if (cached.comm != comm || cached.peer != peer || cached.generation != generation)
+            cached = {comm, peer, generation, &look_up(comm, peer)};
+        return *cached.peer_counters;
     }
 
     bool inside = false; // a call is under way, so any other is MPI's own
     std::int64_t time_inside = 0;
 
 private:
-    struct Shortcut {
+    struct CacheEntry {
         MPI_Comm comm{};
         int peer = 0;
         unsigned generation = 0;
-        Account *account = nullptr;
+        PeerCounters *peer_counters = nullptr;
     };
 
-    static Tally &adopt();
-    Account &look_up(MPI_Comm comm, int peer);
+    static ThreadCounters &take_from_pool();
+    PeerCounters &look_up(MPI_Comm comm, int peer);
 
-    static inline thread_local Tally *own_ = nullptr;
-    std::unordered_map<int, Account> accounts_;
-    std::array<Shortcut, 1024> shortcuts_{};
+    static inline thread_local ThreadCounters *own_ = nullptr;
+    std::unordered_map<int, PeerCounters> peers_;
+    std::array<CacheEntry, 1024> cache_{};
 };
 
 // One call of the program's, which it times.
-class Visit {
+class CallScope {
 public:
     // The coarse clock ticks only every few milliseconds, but is right on average and much cheaper.
     static constexpr clockid_t coarse = CLOCK_MONOTONIC_COARSE;
     static constexpr clockid_t untimed = -1;
 
-    explicit Visit(clockid_t clock = coarse)
-        : tally(Tally::of_this_thread()), outermost(!std::exchange(tally.inside, true)),
+    explicit CallScope(clockid_t clock = coarse)
+        : counters(ThreadCounters::of_this_thread()), outermost(!std::exchange(counters.inside, true)),
           counts(outermost && recording_on.load(std::memory_order_relaxed)),
           clock_(counts ? clock : untimed), start_(now()) {}
-    Visit(const Visit &) = delete;
-    Visit &operator=(const Visit &) = delete;
-    ~Visit() {
-        tally.time_inside += elapsed();
-        tally.inside = !outermost;
+    CallScope(const CallScope &) = delete;
+    CallScope &operator=(const CallScope &) = delete;
+    ~CallScope() {
+        counters.time_inside += elapsed();
+        counters.inside = !outermost;
     }
 
     std::int64_t elapsed() const { return now() - start_; }
 
-    Tally &tally;
+    ThreadCounters &counters;
     const bool outermost;
     const bool counts;
 

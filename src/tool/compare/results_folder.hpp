@@ -7,13 +7,13 @@
 
 namespace radixrank {
 
-class Store {
+class ResultsFolder {
 public:
     // Makes the folder. Throws if it cannot, or if another comparison is using it.
-    explicit Store(const std::string &folder);
-    Store(const Store &) = delete;
-    Store &operator=(const Store &) = delete;
-    ~Store();
+    explicit ResultsFolder(const std::string &folder);
+    ResultsFolder(const ResultsFolder &) = delete;
+    ResultsFolder &operator=(const ResultsFolder &) = delete;
+    ~ResultsFolder();
 
     std::string path(const std::string &name) const { return folder_ + "/" + name; }
 

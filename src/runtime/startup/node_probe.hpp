@@ -13,18 +13,18 @@ struct Selection {
     int cores_per_rank = 1;
     bool gpus = false; // look for them too
 
-    static Selection from_record(const std::string &record);
-    std::string record() const;
+    static Selection deserialize(const std::string &bytes);
+    std::string serialize() const;
 };
 
-struct Survey {
-    // Collective over `world`. Processes that pass the same `node` are surveyed by the first of
+struct NodeProbe {
+    // Collective over `world`. Processes that pass the same `node` are probed by the first of
     // them; each gets its own result.
-    static Survey take(const Exchange &world, int node, const std::string &cores,
+    static NodeProbe take(const Exchange &world, int node, const std::string &cores,
                        const Selection &selection);
 
-    static Survey from_record(const std::string &record);
-    std::string record() const;
+    static NodeProbe deserialize(const std::string &bytes);
+    std::string serialize() const;
 
     Location location;
     std::string cores;

@@ -1,4 +1,4 @@
-#include "runtime/startup/survey.hpp"
+#include "runtime/startup/node_probe.hpp"
 
 #include "core/base/bytes.hpp"
 #include "core/base/error.hpp"
@@ -9,12 +9,12 @@
 namespace radixrank {
 namespace {
 
-std::vector<CpuSet> selected(const Machine &machine, const Selection &selection, int ranks) {
+std::vector<CpuSet> selected(const NodeTopology &machine, const Selection &selection, int ranks) {
     const auto slots = NodeSlots::of(machine, {{}, selection.cores_per_rank, ranks});
     const Order order = OrderSpec::parse_levels(selection.order).resolve(slots.layout.levels());
     std::vector<CpuSet> bindings;
-    for (const auto &seat : slots.select(order, ranks))
-        bindings.push_back(seat.threads());
+    for (const auto &cores_of_slot : slots.select(order, ranks))
+        bindings.push_back(cores_of_slot.threads());
     return bindings;
 }
 
@@ -29,7 +29,7 @@ std::string visible_gpus() {
 }
 
 // `views` has each process's visible_gpus().
-std::vector<Gpu> gpus_of_job(const Machine &machine, const std::vector<std::string> &views) {
+std::vector<Gpu> gpus_of_job(const NodeTopology &machine, const std::vector<std::string> &views) {
     if (std::count(views.begin(), views.end(), views.front()) != count_of(views))
         throw Error(
             "RADIXRANK_GPU is set, but the launcher has already given the ranks different GPUs.",
@@ -53,31 +53,31 @@ void move_to(const std::string &cores, const Selection &selection) {
 
 } // namespace
 
-Selection Selection::from_record(const std::string &record) {
+Selection Selection::deserialize(const std::string &bytes) {
     Selection s;
-    from_bytes(record, s.order, s.source, s.cores_per_rank, s.gpus);
+    from_bytes(bytes, s.order, s.source, s.cores_per_rank, s.gpus);
     return s;
 }
 
-std::string Selection::record() const { return to_bytes(order, source, cores_per_rank, gpus); }
+std::string Selection::serialize() const { return to_bytes(order, source, cores_per_rank, gpus); }
 
-Survey Survey::take(const Exchange &world, int node, const std::string &cores,
+NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &cores,
                     const Selection &selection) {
-    Survey survey{{}, cores, "", 0};
+    NodeProbe probe{{}, cores, "", 0};
     // A process that fails still takes part in the collectives.
     const auto attempt = [&](auto step) {
         try {
             step();
         } catch (const Error &error) {
-            survey.error = error.what();
-            survey.exit_status = error.exit_status();
+            probe.error = error.what();
+            probe.exit_status = error.exit_status();
         }
     };
     MPI_Comm comm = world.split(node, world.rank());
     const Exchange neighbours(comm);
     std::vector<CpuSet> bindings;
-    for (const auto &record : neighbours.gather(cores))
-        bindings.push_back(CpuSet::parse(record));
+    for (const auto &bytes : neighbours.gather(cores))
+        bindings.push_back(CpuSet::parse(bytes));
 
     const auto views =
         selection.gpus ? neighbours.gather(visible_gpus()) : std::vector<std::string>();
@@ -86,9 +86,9 @@ Survey Survey::take(const Exchange &world, int node, const std::string &cores,
     std::vector<std::string> moves;
     if (neighbours.rank() == 0) {
         attempt([&] {
-            const Machine machine = Machine::this_host(selection.gpus);
+            const NodeTopology machine = NodeTopology::this_host(selection.gpus);
             if (selection.gpus)
-                survey.gpus = gpus_of_job(machine, views);
+                probe.gpus = gpus_of_job(machine, views);
             if (!selection.order.empty()) {
                 bindings = from_source(selection.source, [&] {
                     return selected(machine, selection, neighbours.size());
@@ -99,26 +99,26 @@ Survey Survey::take(const Exchange &world, int node, const std::string &cores,
             locations = machine.locate(bindings);
         });
     }
-    survey.location = neighbours.scatter(locations);
+    probe.location = neighbours.scatter(locations);
     moves = unpack(neighbours.broadcast(pack(moves)));
     if (!moves.empty()) {
-        survey.cores = moves[neighbours.rank()];
-        attempt([&] { move_to(survey.cores, selection); });
+        probe.cores = moves[neighbours.rank()];
+        attempt([&] { move_to(probe.cores, selection); });
     }
     RR_MPI(Comm_free)(&comm);
-    return survey;
+    return probe;
 }
 
-Survey Survey::from_record(const std::string &record) {
-    Survey survey;
+NodeProbe NodeProbe::deserialize(const std::string &bytes) {
+    NodeProbe probe;
     std::string gpus;
-    from_bytes(record, survey.location, survey.cores, survey.error, survey.exit_status, gpus);
-    survey.gpus = gpus_from_record(gpus);
-    return survey;
+    from_bytes(bytes, probe.location, probe.cores, probe.error, probe.exit_status, gpus);
+    probe.gpus = deserialize_gpus(gpus);
+    return probe;
 }
 
-std::string Survey::record() const {
-    return to_bytes(location, cores, error, exit_status, gpus_record(gpus));
+std::string NodeProbe::serialize() const {
+    return to_bytes(location, cores, error, exit_status, serialize_gpus(gpus));
 }
 
 } // namespace radixrank

@@ -11,12 +11,12 @@
 
 namespace radixrank {
 
-// All its messages go over one private twin of the communicator, whose ranks are the slots. The
+// All its messages go over one private communicator, whose ranks are the slots. The
 // groups of each level are then ranges of ranks, and need no communicators of their own.
-class Team {
+class CollectiveContext {
 public:
     // Collective. Null on every member if MPI has no communicator to spare, or one is not willing.
-    static std::unique_ptr<Team> assemble(MPI_Comm comm, const Placement &placement,
+    static std::unique_ptr<CollectiveContext> create(MPI_Comm comm, const Placement &placement,
                                           bool willing = true);
 
     int size() const { return placement.map.size(); }
@@ -24,11 +24,11 @@ public:
     int rank_at(int at) const { return placement.map.ranks_by_slot()[at]; }
 
     // The slots in a pattern's order, and this process's place among them.
-    struct Lineup {
+    struct SlotSequence {
         std::vector<int> slots;
         int place;
     };
-    const Lineup &lineup(Pattern pattern);
+    const SlotSequence &slot_sequence(Pattern pattern);
 
     // Memory that lasts until the next call.
     char *scratch(std::size_t bytes);
@@ -41,23 +41,23 @@ public:
     const int slot;
     const Tree tree;
     const Datatype bytes{MPI_BYTE};
-    OwnedComm twin;
+    OwnedComm private_comm;
 
 private:
-    Team(const Placement &members, int rank);
+    CollectiveContext(const Placement &members, int rank);
 
     std::vector<int> slots_; // by rank
-    std::map<Pattern, Lineup> lineups_;
+    std::map<Pattern, SlotSequence> slot_sequences_;
     std::unique_ptr<char[]> scratch_;
     std::size_t scratch_size_ = 0;
 };
 
 // The root is a rank of the program's communicator. `in` may be MPI_IN_PLACE where MPI allows it.
-void broadcast(Team &team, const Buffer &data, int root);
-void reduce(Team &team, const void *in, const Buffer &out, MPI_Op op, int root);
-void allreduce(Team &team, const void *in, const Buffer &out, MPI_Op op);
+void broadcast(CollectiveContext &context, const Buffer &data, int root);
+void reduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op, int root);
+void allreduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op);
 
 // `first` is the block of rank 0 in the result, and `own` is null for MPI_IN_PLACE.
-void allgather(Team &team, const Buffer *own, const Buffer &first);
+void allgather(CollectiveContext &context, const Buffer *own, const Buffer &first);
 
 } // namespace radixrank

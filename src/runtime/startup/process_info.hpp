@@ -6,12 +6,12 @@
 
 namespace radixrank {
 
-struct Introduction {
+struct ProcessInfo {
     // `first_entries` is rank 0's environment, against which this process checks its own.
-    static Introduction of_this_process(int rank, const std::vector<std::string> &first_entries);
+    static ProcessInfo of_this_process(int rank, const std::vector<std::string> &first_entries);
 
-    static Introduction from_record(const std::string &record);
-    std::string record() const;
+    static ProcessInfo deserialize(const std::string &bytes);
+    std::string serialize() const;
 
     std::string host;
     std::string boot;    // tells apart machines that share a name

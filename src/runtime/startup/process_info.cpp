@@ -1,4 +1,4 @@
-#include "runtime/startup/introduction.hpp"
+#include "runtime/startup/process_info.hpp"
 
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
@@ -50,11 +50,11 @@ std::string network_address() {
 
 } // namespace
 
-Introduction Introduction::of_this_process(int rank,
+ProcessInfo ProcessInfo::of_this_process(int rank,
                                            const std::vector<std::string> &first_entries) {
     const Environment first(first_entries);
     const Environment own(own_entries());
-    Introduction self{host_name(), boot_id(), program_id(),     CpuSet::of_this_thread().text(),
+    ProcessInfo self{host_name(), boot_id(), program_id(),     CpuSet::of_this_thread().text(),
                       "",          "",        network_address()};
     if (rank == 0 || own.warning != first.warning)
         self.warning = own.warning;
@@ -66,12 +66,12 @@ Introduction Introduction::of_this_process(int rank,
     return self;
 }
 
-Introduction Introduction::from_record(const std::string &record) {
-    const auto f = unpack(record);
+ProcessInfo ProcessInfo::deserialize(const std::string &bytes) {
+    const auto f = unpack(bytes);
     return {f.at(0), f.at(1), f.at(2), f.at(3), f.at(4), f.at(5), f.at(6)};
 }
 
-std::string Introduction::record() const {
+std::string ProcessInfo::serialize() const {
     return pack({host, boot, program, cores, warning, disagreement, address});
 }
 

@@ -7,8 +7,8 @@
 
 namespace radixrank {
 
-struct Outcome {
-    Verdict verdict;
+struct StartupResult {
+    RankAssignment assignment;
     std::shared_ptr<const Chart> chart; // null if nothing needs one, or after an error
     std::string rules;
     // On rank 0 only.
@@ -16,6 +16,6 @@ struct Outcome {
     std::string order;
 };
 
-Outcome converse(const Exchange &everyone, const Occasion &occasion);
+StartupResult negotiate(const Exchange &everyone, const StartMode &mode);
 
 } // namespace radixrank
