@@ -25,18 +25,17 @@ int run_advise(const Arguments &arguments) {
                             ? std::optional(arguments.read("--effort", parse_effort))
                             : std::nullopt;
     const Recording recording = read_recording(path, slots_stated(arguments));
-    const MappingTarget target = target_from(arguments, recording);
-    const Advice advice = advise(
-        recording, target,
-        {costs_from(arguments, target.layout.levels()), effort, arguments.has("--orders-only")});
+    const MappingTarget target =
+        target_from(arguments, recording, cluster_for(arguments, recording));
+    const Advice advice = advise(recording, target,
+                                 {costs_from(arguments, target.launch.layout.levels()), effort,
+                                  arguments.has("--orders-only")});
     const AdviceReport report{
         recording, target, advice, path, arguments.text("--output"), arguments.has("--hierarchy")};
     if (arguments.has("--store"))
         store_advice(advice.best(), recording, path, target);
     if (arguments.has("--output"))
-        write_file(report.map_file,
-                   map_text(to_file_order(advice.best().map(),
-                                          slots_of_file(target.layout, target.launcher))));
+        write_file(report.map_file, map_file_text(target.launch, advice.best().map()));
     if (arguments.has("--html"))
         write_file(arguments.text("--html"), report.html());
     print(arguments.has("--json") ? report.json() : report.text(top));

@@ -1,8 +1,6 @@
 #include "cli/launch_options.hpp"
-#include "core/base/json.hpp"
-#include "tool/doctor/diagnosis.hpp"
 
-#include <array>
+#include "tool/doctor/diagnosis.hpp"
 
 namespace radixrank {
 namespace {
@@ -18,21 +16,8 @@ int run_doctor(const Arguments &arguments) {
     if (!arguments.launch_line.empty())
         findings.push_back(examine_launch(launch_setup_from(arguments)));
 
-    constexpr std::array<const char *, 3> statuses = {"ok", "note", "problem"};
-    bool sound = true;
-    std::string text;
-    Json items = Json::array();
-    for (const auto &finding : findings) {
-        const std::string status = statuses.at(static_cast<int>(finding.status));
-        sound = sound && finding.status != Finding::Status::problem;
-        items.push_back({{"subject", finding.subject}, {"status", status}, {"text", finding.text}});
-        text += (status + "        ").substr(0, 9) +
-                (finding.subject + "          ").substr(0, 10) +
-                replaced(finding.text, "\n", "\n" + std::string(19, ' ')) + "\n";
-    }
-    print(arguments.has("--json") ? document({{"mpi", family}, {"ok", sound}, {"findings", items}})
-                                  : text);
-    return sound ? 0 : 1;
+    print(arguments.has("--json") ? findings_json(findings, family) : findings_text(findings));
+    return has_problem(findings) ? 1 : 0;
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "cli/machine_options.hpp"
-#include "core/base/json.hpp"
-#include "core/order/metrics.hpp"
+#include "core/base/file.hpp"
+
 #include "core/plan/report.hpp"
-#include "tool/draw/machine_picture.hpp"
+#include "tool/reports/order_reports.hpp"
 
 #include <unistd.h>
 
@@ -18,13 +18,9 @@ MachinePicture picture_of_report(const Arguments &arguments) {
     const std::string what = !report.error.empty() || report.requested == "none"
                                  ? "The launcher's order"
                                  : "Order " + printable(report.requested);
-    MachinePicture picture{what + " on " + printable(describe(report.levels)),
-                           report.layout(),
-                           report.map(),
-                           1,
-                           0,
-                           {},
-                           {}};
+    MachinePicture picture{.title = what + " on " +
+                                    printable(describe(report.placement.layout.levels())),
+                           .placement = report.placement};
     for (const auto &process : report.processes) {
         picture.hosts.push_back(process.host);
         picture.cores.push_back(process.cores);
@@ -33,16 +29,10 @@ MachinePicture picture_of_report(const Arguments &arguments) {
 }
 
 MachinePicture picture_of_order(const Arguments &arguments) {
-    const Cluster cluster = cluster_from(arguments);
-    const Layout layout = cluster.layout();
-    const Map map = map_from(arguments, cluster, layout);
-    return {"Order " + printable(arguments.text("--order")) + " on " + describe(layout.levels()),
-            layout,
-            map,
-            1,
-            0,
-            {},
-            {}};
+    const Placement launch = cluster_from(arguments).block_launch();
+    return {.title = "Order " + printable(arguments.text("--order")) + " on " +
+                     describe(launch.layout.levels()),
+            .placement = {launch.layout, map_from(arguments, launch)}};
 }
 
 bool in_colour(const Arguments &arguments) {
@@ -58,22 +48,13 @@ int run_explain(const Arguments &arguments) {
     const bool colour = in_colour(arguments);
     MachinePicture picture =
         arguments.has("--report") ? picture_of_report(arguments) : picture_of_order(arguments);
-    const int size = picture.layout.size();
-    picture.group_size = group_size_from(arguments, picture.layout.levels(), size);
+    const int size = picture.placement.size();
+    picture.group_size = group_size_from(arguments, picture.placement.layout.levels(), size);
     picture.shown = std::min(size, arguments.number("--limit", 1, 65536).value_or(4096));
-    const Metrics metrics = measure(picture.layout, picture.map, picture.group_size);
+
     if (arguments.has("--svg"))
         write_file(arguments.text("--svg"), picture.svg());
-    if (arguments.has("--json"))
-        print(document({{"hierarchy", counts_of(picture.layout.levels())},
-                        {"comm_size", picture.group_size},
-                        {"ring_cost", metrics.ring_cost},
-                        {"pairs_percent", metrics.pairs_percent()},
-                        {"map", picture.map.ranks_by_slot()}}));
-    else
-        print(picture.terminal(colour) + "\nA " + (colour ? "colour" : "letter") +
-              " marks a group of " + counted(picture.group_size, "consecutive rank") +
-              ". The first group's ring cost is " + std::to_string(metrics.ring_cost) + ".\n");
+    print(arguments.has("--json") ? explanation_json(picture) : explanation_text(picture, colour));
     return 0;
 }
 

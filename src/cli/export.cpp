@@ -1,5 +1,6 @@
 #include "tool/export/export.hpp"
 #include "cli/machine_options.hpp"
+#include "core/order/map_file.hpp"
 #include "core/traffic/matrix_file.hpp"
 
 namespace radixrank {
@@ -7,12 +8,15 @@ namespace {
 
 int run_export(const Arguments &arguments) {
     const ExportFormat &format = export_format(arguments.required("--format"));
-    const Cluster cluster = cluster_from(arguments);
-    const Layout layout = cluster.layout();
-    const Map map = to_file_order(map_from(arguments, cluster, layout),
-                                  slots_of_file(layout, cluster.block_launch()));
-    ExportRequest request{map, cluster.slot_cores_of_a_node(), hosts_from(arguments, cluster.nodes()),
-                          !arguments.has("--no-bind"), topology_from(arguments)};
+    const bool with_gpus = format.name == std::string("gpu");
+    const Cluster cluster = cluster_from(arguments, std::nullopt, with_gpus);
+    const Placement launch = cluster.block_launch();
+    ExportRequest request{.map = to_file_order(launch, map_from(arguments, launch)),
+                          .slot_cores = cluster.slot_cores_of_a_node(),
+                          .hosts = cluster.hosts().empty() ? hosts_from(arguments, cluster.nodes())
+                                                           : cluster.hosts(),
+                          .bind = !arguments.has("--no-bind"),
+                          .machine = cluster.topology()};
     if (arguments.has("--gpu-matrix"))
         request.gpu_traffic = read_matrix(arguments.text("--gpu-matrix"), cluster.size());
     const Export result = format.write(request);

@@ -1,6 +1,7 @@
 #include "cli/machine_options.hpp"
 
 #include "core/network/host_list.hpp"
+#include "core/order/map_file.hpp"
 #include "core/order/order_spec.hpp"
 
 namespace radixrank {
@@ -56,12 +57,12 @@ CoreRequest core_request_from(const Arguments &arguments) {
     return core_request;
 }
 
-std::optional<NodeTopology> topology_from(const Arguments &arguments) {
+std::optional<NodeTopology> topology_from(const Arguments &arguments, bool with_gpus) {
     if (!arguments.has("--topology"))
         return std::nullopt;
     const std::string path = arguments.text("--topology");
     return from_source("--topology", [&] {
-        return path == "here" ? NodeTopology::this_host() : NodeTopology::from_xml(path);
+        return path == "here" ? NodeTopology::this_host(with_gpus) : NodeTopology::from_xml(path);
     });
 }
 
@@ -73,39 +74,26 @@ std::optional<Hierarchy> hierarchy_from(const Arguments &arguments) {
     return arguments.read("--hierarchy", [](const auto &text) { return Hierarchy::parse(text); });
 }
 
-Routes routes_from(const Arguments &arguments, const Cluster &cluster) {
-    const auto listed = hosts_from(arguments, cluster.nodes());
-    std::vector<std::string> hosts;
-    for (const int node : cluster.node_order())
-        hosts.push_back(listed[node]);
-    return Routes::of(Network::read(arguments.text("--network")), hosts,
-                      arguments.text("--routes"));
+bool uses_recorded_machine(const Arguments &arguments, const Recording &recording) {
+    const auto options = cluster_options();
+    return recording.job && std::none_of(options.begin(), options.end(), [&](const Option &option) {
+               return arguments.has(option.name);
+           });
 }
 
-MappingTarget stated_target(const Arguments &arguments, int ranks) {
-    const auto hierarchy = hierarchy_from(arguments);
-    if (hierarchy && !arguments.has("--topology") && !arguments.has("--network") &&
-        !arguments.has("--nodes"))
-        return {{from_source("--hierarchy", [&] { return hierarchy->fitted_to(ranks); }), ranks},
-                Map::identity(ranks),
-                {},
-                {}};
-    const Cluster cluster = cluster_from(arguments, ranks);
-    if (cluster.size() != ranks)
-        throw Error("the traffic is of " + counted(ranks, "rank") + ", but the machine has " +
-                        counted(cluster.size(), "slot") + ".",
-                    "Make them equal with --nodes, --cores-per-rank or --reserved.");
-    MappingTarget target{cluster.layout(), cluster.block_launch(), {}, {}};
-    if (arguments.has("--network"))
-        target.routes = routes_from(arguments, cluster);
-    return target;
+Placement block_launch_of_hierarchy(const Arguments &arguments, int ranks) {
+    const auto hierarchy = Hierarchy::parse(arguments.text("--hierarchy"));
+    const auto levels = from_source("--hierarchy", [&] { return hierarchy.fitted_to(ranks); });
+    return {Layout(levels, ranks), Map::identity(ranks)};
 }
 
 } // namespace
 
-Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks) {
-    Description description{hierarchy_from(arguments), topology_from(arguments),
-                            arguments.number("--nodes"), core_request_from(arguments)};
+Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks, bool with_gpus) {
+    Cluster::Description description{.hierarchy = hierarchy_from(arguments),
+                                     .topology = topology_from(arguments, with_gpus),
+                                     .nodes = arguments.number("--nodes"),
+                                     .core_request = core_request_from(arguments)};
     if (ranks && !description.nodes && !(description.hierarchy && description.hierarchy->size())) {
         description.nodes = 1;
         description.nodes = (*ranks - 1) / Cluster(description).size() + 1;
@@ -115,7 +103,7 @@ Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks) {
         const auto hosts = hosts_from(arguments, cluster.nodes());
         if (hosts.empty())
             throw Error("--network needs the job's hosts.", "Give --hosts or --hostfile.");
-        cluster.add_switches(Network::read(arguments.text("--network")).tiers_of(hosts));
+        cluster.set_network(Network::read(arguments.text("--network")), hosts);
     }
     return cluster;
 }
@@ -125,39 +113,50 @@ std::optional<int> slots_stated(const Arguments &arguments) {
     return hierarchy ? hierarchy->size() : std::nullopt;
 }
 
-MappingTarget target_from(const Arguments &arguments, const Recording &recording) {
+std::optional<Cluster> cluster_for(const Arguments &arguments, const Recording &recording,
+                                   bool with_gpus) {
     if (arguments.has("--routes") && !arguments.has("--network"))
         throw Error("forwarding tables need the network that they belong to.",
                     "Give --network too.");
+    const bool hierarchy_alone = hierarchy_from(arguments) && !arguments.has("--topology") &&
+                                 !arguments.has("--network") && !arguments.has("--nodes");
+    if (hierarchy_alone || uses_recorded_machine(arguments, recording))
+        return std::nullopt;
+    Cluster cluster = cluster_from(arguments, recording.ranks(), with_gpus);
+    if (cluster.size() != recording.ranks())
+        throw Error("the traffic is of " + counted(recording.ranks(), "rank") +
+                        ", but the machine has " + counted(cluster.size(), "slot") + ".",
+                    "Make them equal with --nodes, --cores-per-rank or --reserved.");
+    return cluster;
+}
+
+MappingTarget target_from(const Arguments &arguments, const Recording &recording,
+                          const std::optional<Cluster> &cluster) {
     const auto &job = recording.job;
-    const auto options = cluster_options();
-    if (job && std::none_of(options.begin(), options.end(),
-                            [&](const Option &option) { return arguments.has(option.name); }))
-        return {job->layout, job->launcher, {}, {}};
-    MappingTarget target = stated_target(arguments, recording.ranks());
+    if (job && uses_recorded_machine(arguments, recording))
+        return {.launch = job->launch};
+    MappingTarget target{.launch = cluster
+                                       ? cluster->block_launch()
+                                       : block_launch_of_hierarchy(arguments, recording.ranks())};
+    if (cluster)
+        target.routes = cluster->routes(arguments.text("--routes"));
     // On the same nodes the launch is taken to be the recorded one; on others, a block launch.
-    if (job && !target.routes && target.layout.node_starts() == job->layout.node_starts())
-        target.launcher = job->launcher;
-    const int threads = arguments.number("--threads", 1, 1024)
-                            .value_or(std::clamp(count_of(CpuSet::of_this_thread().ids()), 1, 8));
-    target.place = [threads](const NodeProblem &problem) {
-        std::vector<int> nodes;
-        run_on_threads(threads, [&](const WorkerGroup &workers) {
-            if (auto found = place_groups(problem, workers); workers.worker == 0)
-                nodes = std::move(found);
-        });
-        return nodes;
-    };
+    if (job && !target.routes &&
+        target.launch.layout.node_starts() == job->launch.layout.node_starts())
+        target.launch.map = job->launch.map;
+    const int cores = count_of(CpuSet::of_this_thread().ids());
+    target.place =
+        placer_on_threads(arguments.number("--threads", 1, 1024).value_or(std::clamp(cores, 1, 8)));
     return target;
 }
 
-Map map_from(const Arguments &arguments, const Cluster &cluster, const Layout &layout) {
+Map map_from(const Arguments &arguments, const Placement &launch) {
     return arguments.read("--order", [&](const auto &text) {
         const OrderSpec spec = OrderSpec::parse(text);
-        const Map map = map_of(spec, layout);
+        const Map map = map_of(spec, launch.layout);
         const bool by_host =
             spec.kind == OrderSpec::Kind::file || spec.kind == OrderSpec::Kind::none;
-        return by_host ? from_file_order(map, slots_of_file(layout, cluster.block_launch())) : map;
+        return by_host ? from_file_order(launch, map) : map;
     });
 }
 

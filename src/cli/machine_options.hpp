@@ -16,10 +16,13 @@ std::vector<Option> cluster_options();
 std::vector<Option> route_options();
 
 CoreRequest core_request_from(const Arguments &arguments);
-std::optional<NodeTopology> topology_from(const Arguments &arguments);
+
+// Looking for this node's GPUs takes time, so `--topology here` does it only if they are wanted.
+std::optional<NodeTopology> topology_from(const Arguments &arguments, bool with_gpus = false);
 
 // Given a job's `ranks`, it has as many nodes as they need unless that is stated.
-Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks = {});
+Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks = {},
+                     bool with_gpus = false);
 
 // Empty if they are not known.
 std::vector<std::string> hosts_from(const Arguments &arguments, int nodes);
@@ -27,11 +30,16 @@ std::vector<std::string> hosts_from(const Arguments &arguments, int nodes);
 // How many slots the options describe, if that does not depend on a job.
 std::optional<int> slots_stated(const Arguments &arguments);
 
-// The machine that the options describe, or else the recording's.
-MappingTarget target_from(const Arguments &arguments, const Recording &recording);
+// The cluster for a recording's ranks. Nothing if the recorded machine or --hierarchy says it all.
+std::optional<Cluster> cluster_for(const Arguments &arguments, const Recording &recording,
+                                   bool with_gpus = false);
+
+// `cluster` is the result of cluster_for.
+MappingTarget target_from(const Arguments &arguments, const Recording &recording,
+                          const std::optional<Cluster> &cluster);
 
 // --order, which may be any but "auto".
-Map map_from(const Arguments &arguments, const Cluster &cluster, const Layout &layout);
+Map map_from(const Arguments &arguments, const Placement &launch);
 
 // --comm-size; by default a node's slots.
 int group_size_from(const Arguments &arguments, const std::vector<Level> &levels, int slots);

@@ -16,24 +16,25 @@ int run_map(const Arguments &arguments) {
         throw Error("--score makes no map for --output.", "Leave out one.");
     const Recording recording =
         read_recording(arguments.required("--matrix"), slots_stated(arguments));
-    MappingJob job(recording, target_from(arguments, recording));
-    const auto &levels = job.target.layout.levels();
+    const bool with_gpus = arguments.has("--gpu-matrix") || !recording.gpu_traffic.flows.empty();
+    const auto cluster = cluster_for(arguments, recording, with_gpus);
+    MappingJob job(recording, target_from(arguments, recording, cluster));
+    const Placement &launch = job.target.launch;
+    const auto &levels = launch.layout.levels();
     if (arguments.has("--distances"))
         job.costs = arguments.read(
             "--distances", [&](const auto &text) { return LevelCosts::parse(text, levels); });
     if (arguments.has("--gpu-matrix"))
         job.add_gpu_traffic(read_matrix(arguments.text("--gpu-matrix"), recording.ranks()));
 
-    const auto slots = slots_of_file(job.target.layout, job.target.launcher);
     const Map map =
         arguments.has("--score")
-            ? from_file_order(read_map_file(arguments.text("--score"), recording.ranks()), slots)
+            ? from_file_order(launch, read_map_file(arguments.text("--score"), recording.ranks()))
             : job.solve(options);
     if (arguments.has("--output"))
-        write_file(arguments.text("--output"), map_text(to_file_order(map, slots)));
-    if (const auto machine = topology_from(arguments); machine && !job.gpu_traffic.flows.empty())
-        job.choose_gpus(*machine, cluster_from(arguments, recording.ranks()).slot_cores_of_a_node(),
-                        map);
+        write_file(arguments.text("--output"), map_file_text(launch, map));
+    if (cluster)
+        job.choose_gpus(*cluster, map);
     print(arguments.has("--json") ? job.json(map) : job.table(map));
     return 0;
 }

@@ -1,7 +1,7 @@
 #include "cli/machine_options.hpp"
-#include "core/base/json.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/export/bindings.hpp"
+#include "tool/reports/order_reports.hpp"
 
 namespace radixrank {
 namespace {
@@ -45,18 +45,9 @@ int run_select(const Arguments &arguments) {
         return OrderSpec::parse_levels(text).resolve(slots.layout.levels());
     });
     const auto slot_cores = slots.select(order, ranks);
-    if (!arguments.has("--json")) {
-        print(formatted(replaced(lower(arguments.text("--format", "list")), "-", "_"), slot_cores) +
-              "\n");
-        return 0;
-    }
-    Json items = Json::array();
-    for (const auto &cores_of_slot : slot_cores)
-        items.push_back(
-            {{"rank", items.size()}, {"cores", cores_of_slot.os_ids()}, {"threads", cores_of_slot.threads().ids()}});
-    print(document({{"hierarchy", counts_of(slots.layout.levels())},
-                    {"order", order.levels()},
-                    {"ranks", items}}));
+    const std::string format = replaced(lower(arguments.text("--format", "list")), "-", "_");
+    print(arguments.has("--json") ? selection_json(slots.layout, order, slot_cores)
+                                  : formatted(format, slot_cores) + "\n");
     return 0;
 }
 

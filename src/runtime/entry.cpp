@@ -21,8 +21,8 @@ const StartupResult &startup_result(MPI_Comm everyone, bool linked, bool in_sess
     static const StartupResult *const result = [&] {
         const auto *decided =
             new StartupResult(negotiate(Exchange(everyone), {linked, in_session, false}));
-        if (decided->chart)
-            hook_sessions(decided->chart, rank_in(everyone));
+        if (decided->job)
+            hook_sessions(decided->job, rank_in(everyone));
         return decided;
     }();
     return *result;
@@ -30,11 +30,11 @@ const StartupResult &startup_result(MPI_Comm everyone, bool linked, bool in_sess
 
 // The last hooks are the outermost, so the recorder sees the program's calls and none of ours.
 void enable_features(const StartupResult &result, MPI_Comm world) {
-    Members::use_for_world(result.chart);
-    hook_collectives(result.assignment.features);
-    hook_creation(result.assignment.features, Rule::parse_all(result.rules));
-    if (result.assignment.features.record)
-        start_recording(world, result.chart, result.record_folder, result.order);
+    Members::use_for_world(result.job);
+    hook_collectives(result.features);
+    hook_creation(result.features, Rule::parse_all(result.rules));
+    if (result.features.record)
+        start_recording(world, result.job, result.record_folder, result.order);
 }
 
 int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
@@ -42,7 +42,7 @@ int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
         const StartupResult &result = startup_result(everyone, linked, !reordered);
         if (reordered && result.assignment.reorder)
             *reordered = Exchange(everyone).split(0, result.assignment.rank);
-        if (reordered && result.chart)
+        if (reordered && result.job)
             enable_features(result, result.assignment.reorder ? *reordered : everyone);
         return result.assignment.exit_status;
     } catch (const std::exception &error) {

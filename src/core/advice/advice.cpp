@@ -17,12 +17,13 @@ constexpr double order_work = 7e8;
 class Adviser {
 public:
     Adviser(const Recording &recording, const MappingTarget &target, const AdviceOptions &options)
-        : recording_(recording), target_(target), options_(options), workload_(Workload::of(recording)),
-          model_(workload_, target.layout, options.costs) {}
+        : recording_(recording), target_(target), options_(options),
+          workload_(Workload::of(recording)),
+          model_(workload_, target.launch.layout, options.costs) {}
 
     Advice run() {
-        const Layout &layout = target_.layout;
-        add(Kind::launcher, layout.levels(), {}, [&target = target_] { return target.launcher; });
+        const Layout &layout = target_.launch.layout;
+        add(Kind::launcher, layout.levels(), {}, [&target = target_] { return target.launch.map; });
         const int limit =
             static_cast<int>(std::clamp(order_work / model_.work(), 24.0, 1.0 * most_orders));
         advice_.sampled = order_count(layout.depth()) > limit;
@@ -48,7 +49,7 @@ public:
         const MapperOptions mapper{
             options_.effort.value_or(graph.sweep_work() > 4e5 ? Effort::low : Effort::normal), 1};
         const Map mapped =
-            map_graph(graph, layout, options_.costs.per_byte, target_.launcher, mapper);
+            map_graph(graph, layout, options_.costs.per_byte, target_.launch.map, mapper);
         if (seen_.count(mapped.fingerprint()) == 0)
             add(Kind::map, layout.levels(), {}, [mapped] { return Map(mapped); });
         Advice advice = ranked();
@@ -118,19 +119,21 @@ const Candidate &Advice::launcher() const {
                          [](const Candidate &c) { return c.kind == Kind::launcher; });
 }
 
-Advice advise(const Recording &recording, const MappingTarget &target, const AdviceOptions &options) {
+Advice advise(const Recording &recording, const MappingTarget &target,
+              const AdviceOptions &options) {
     return Adviser(recording, target, options).run();
 }
 
-Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic, const MappingTarget &target,
-            const LevelCosts &costs, const MapperOptions &options) {
+Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic,
+            const MappingTarget &target, const LevelCosts &costs, const MapperOptions &options) {
     Map result = map;
     if (!gpu_traffic.flows.empty()) {
         Traffic host = traffic;
         for (const Flow &flow : gpu_traffic.flows)
             host.flows.push_back({flow.from, flow.to, -flow.bytes, 0});
         host.merge();
-        result = with_cores_for(Graph(host), target.layout, costs.per_byte, map, options.seed);
+        result =
+            with_cores_for(Graph(host), target.launch.layout, costs.per_byte, map, options.seed);
     }
     const double walks = options.effort == Effort::low    ? 3e6
                          : options.effort == Effort::high ? 6e8

@@ -18,7 +18,7 @@ std::optional<AutomaticChoice> stored_choice(const Recording &recording, const s
     return read_json_file(path, "radixrank-advice", version, cure, [&](const Json &root) {
         std::optional<AutomaticChoice> choice;
         if (root.at("recording") == recording.checksum &&
-            root.at("shared_levels") == Json(target.layout.breaks()))
+            root.at("shared_levels") == Json(target.launch.layout.breaks()))
             choice = {Map(root.at("map").get<std::vector<int>>()),
                       printable(root.at("label").get<std::string>()) + ", stored",
                       {},
@@ -33,17 +33,17 @@ std::optional<AutomaticChoice> stored_choice(const Recording &recording, const s
 
 AutomaticChoice choose_automatically(const Recording &recording, const std::string &profile,
                                      const MappingTarget &target) {
-    const LevelCosts costs = LevelCosts::usual(target.layout.levels());
+    const LevelCosts costs = LevelCosts::usual(target.launch.layout.levels());
     std::string warning;
     std::error_code ignored;
     if (const std::string path = path_in(profile); std::filesystem::exists(path, ignored)) {
         if (auto choice = stored_choice(recording, path, target)) {
             // It was chosen against another launch, perhaps, and for other hosts.
             const Workload workload = Workload::of(recording);
-            const Model model(workload, target.layout, costs);
+            const Model model(workload, target.launch.layout, costs);
             if (model.predict(choice->map).bytes_between_nodes >
-                model.predict(target.launcher).bytes_between_nodes)
-                choice = {target.launcher, "default", {}, ""};
+                model.predict(target.launch.map).bytes_between_nodes)
+                choice = {target.launch.map, "default", {}, ""};
             if (target.routes)
                 choice->map = refined(choice->map, workload.flattened(), {}, target, costs, {});
             return *choice;
@@ -68,7 +68,7 @@ void store_advice(const Candidate &best, const Recording &recording, const std::
                                            {"version", version},
                                            {"recording", recording.checksum},
                                            {"label", best.label()},
-                                           {"shared_levels", target.layout.breaks()},
+                                           {"shared_levels", target.launch.layout.breaks()},
                                            {"map", best.map().ranks_by_slot()}}));
 }
 

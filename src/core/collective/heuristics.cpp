@@ -14,7 +14,7 @@ public:
     }
 
     int size() const { return layout_.size(); }
-    Map map() const { return Map(Map(slots_).slots_by_rank()); }
+    Map map() const { return Map(inverse(slots_)); }
 
     // In a tree, the closest is next to it in the order of the slots.
     void put(int rank, int partner) {

@@ -121,6 +121,19 @@ std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<Loc
     return best;
 }
 
+std::vector<int> gpus_by_rank(const std::vector<GpuNode> &nodes, const Traffic &gpu_traffic) {
+    const Graph graph(gpu_traffic);
+    std::vector<int> scratch(graph.size(), -1);
+    std::vector<int> result(graph.size());
+    for (const GpuNode &node : nodes) {
+        const auto chosen =
+            assign_gpus(*node.gpus, node.locations, graph.induced(node.ranks, scratch));
+        for (std::size_t i = 0; i < chosen.size(); i++)
+            result[node.ranks[i]] = chosen[i];
+    }
+    return result;
+}
+
 std::vector<int> gpus_by_rank(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores,
                               const Map &map, Traffic gpu_traffic) {
     std::vector<CpuSet> bindings;
@@ -128,18 +141,14 @@ std::vector<int> gpus_by_rank(const NodeTopology &machine, const std::vector<Slo
         bindings.push_back(cores_of_slot.threads());
     const auto locations = machine.locate(bindings);
     const auto gpus = machine.gpus();
+    std::vector<GpuNode> nodes;
+    const auto &ranks = map.ranks_by_slot();
+    for (auto first = ranks.begin(); first != ranks.end(); first += count_of(slot_cores))
+        nodes.push_back({.gpus = &gpus,
+                         .ranks = {first, first + count_of(slot_cores)},
+                         .locations = locations});
     gpu_traffic.ranks = map.size();
-    const Graph graph(gpu_traffic);
-    std::vector<int> scratch(map.size(), -1);
-    std::vector<int> result(map.size());
-    for (auto first = map.ranks_by_slot().begin(); first != map.ranks_by_slot().end();
-         first += count_of(slot_cores)) {
-        const std::vector<int> ranks(first, first + count_of(slot_cores));
-        const auto chosen = assign_gpus(gpus, locations, graph.induced(ranks, scratch));
-        for (std::size_t i = 0; i < ranks.size(); i++)
-            result[ranks[i]] = chosen[i];
-    }
-    return result;
+    return gpus_by_rank(nodes, gpu_traffic);
 }
 
 } // namespace radixrank

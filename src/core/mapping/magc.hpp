@@ -16,6 +16,15 @@ Map with_cores_for(const Graph &host_traffic, const Layout &layout, const Distan
 std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<Location> &ranks,
                              const Graph &gpu_traffic);
 
+struct GpuNode {
+    const std::vector<Gpu> *gpus = nullptr;
+    std::vector<int> ranks;
+    std::vector<Location> locations; // of those ranks
+};
+
+// The same for a whole job, by rank.
+std::vector<int> gpus_by_rank(const std::vector<GpuNode> &nodes, const Traffic &gpu_traffic);
+
 // The same for a whole job on equal nodes, by rank. The machine must have GPUs.
 std::vector<int> gpus_by_rank(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores,
                               const Map &map, Traffic gpu_traffic);

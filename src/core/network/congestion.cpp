@@ -1,6 +1,6 @@
 #include "core/network/congestion.hpp"
 
-#include "core/order/map.hpp"
+#include "core/base/permutation.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,9 +1,9 @@
 #include "core/network/network.hpp"
 
 #include "core/base/file.hpp"
+#include "core/base/permutation.hpp"
 #include "core/network/infiniband.hpp"
 #include "core/network/slurm.hpp"
-#include "core/order/map.hpp"
 
 namespace radixrank {
 namespace {

@@ -8,22 +8,6 @@
 #include <utility>
 
 namespace radixrank {
-namespace {
-
-std::vector<int> inverse(const std::vector<int> &permutation) {
-    std::vector<int> result(permutation.size());
-    for (int i = 0; i < count_of(permutation); i++)
-        result[permutation[i]] = i;
-    return result;
-}
-
-} // namespace
-
-std::vector<int> sequence(int size) {
-    std::vector<int> numbers(size);
-    std::iota(numbers.begin(), numbers.end(), 0);
-    return numbers;
-}
 
 Map::Map(std::vector<int> ranks) : ranks_(std::move(ranks)) {
     std::vector<bool> seen(ranks_.size());

@@ -1,6 +1,7 @@
 // For each slot, the rank placed there.
 #pragma once
 
+#include "core/base/permutation.hpp"
 #include "core/order/layout.hpp"
 #include "core/order/order.hpp"
 
@@ -37,8 +38,5 @@ public:
 private:
     std::vector<int> ranks_;
 };
-
-// 0, 1, ..., size - 1
-std::vector<int> sequence(int size);
 
 } // namespace radixrank

@@ -78,6 +78,28 @@ private:
     std::vector<int> ranks_;
 };
 
+std::vector<int> slots_of_entries(const Placement &launch) {
+    const Layout &layout = launch.layout;
+    const auto starts = layout.node_starts();
+    const auto &ranks = launch.map.ranks_by_slot();
+    auto nodes = sequence(count_of(starts) - 1);
+    if (switch_levels(layout.levels()) > 0)
+        std::sort(nodes.begin(), nodes.end(),
+                  [&](int a, int b) { return ranks[starts[a]] < ranks[starts[b]]; });
+    std::vector<int> slots;
+    for (const int node : nodes)
+        for (int slot = starts[node]; slot < starts[node + 1]; slot++)
+            slots.push_back(slot);
+    return slots;
+}
+
+Map entries_at(const Map &map, const std::vector<int> &places) {
+    std::vector<int> ranks;
+    for (const int place : places)
+        ranks.push_back(map.ranks_by_slot()[place]);
+    return Map(ranks);
+}
+
 } // namespace
 
 Map parse_map(std::string_view text, const std::string &path, int slots) {
@@ -91,10 +113,19 @@ Map read_map_file(const std::string &path, int slots) {
     return parse_map(read_text_file(path, 256 * mebibyte), path, slots);
 }
 
-std::string map_text(const Map &map) {
+Map from_file_order(const Placement &launch, const Map &in_file) {
+    return entries_at(in_file, inverse(slots_of_entries(launch)));
+}
+
+Map to_file_order(const Placement &launch, const Map &map) {
+    return entries_at(map, slots_of_entries(launch));
+}
+
+std::string map_file_text(const Placement &launch, const Map &map) {
+    const Map in_file = to_file_order(launch, map);
     std::string text;
     for (int slot = 0; slot < map.size(); slot++)
-        text += std::to_string(map.ranks_by_slot()[slot]) +
+        text += std::to_string(in_file.ranks_by_slot()[slot]) +
                 (slot % 16 == 15 || slot + 1 == map.size() ? "\n" : ",");
     return text;
 }

@@ -1,7 +1,7 @@
 // Map files, in the format of Cray's MPICH_RANK_ORDER: entry i is the rank placed in slot i.
 #pragma once
 
-#include "core/order/map.hpp"
+#include "core/order/placement.hpp"
 
 #include <string_view>
 
@@ -12,6 +12,12 @@ Map parse_map(std::string_view text, const std::string &path, int slots);
 
 Map read_map_file(const std::string &path, int slots);
 
-std::string map_text(const Map &map);
+// Map files list the nodes as the launcher does, whatever their switches, so that a file means the
+// same where the network is unknown. These convert between that order and the slots of `launch`.
+Map from_file_order(const Placement &launch, const Map &in_file);
+Map to_file_order(const Placement &launch, const Map &map);
+
+// The file that gives `map` under that launch.
+std::string map_file_text(const Placement &launch, const Map &map);
 
 } // namespace radixrank

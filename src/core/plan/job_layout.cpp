@@ -5,43 +5,52 @@
 
 namespace radixrank {
 
-Atlas Atlas::deserialize(const std::string &record) {
-    Atlas atlas;
+std::string JobLayout::serialize(const Plan &plan) {
+    const Layout &layout = plan.job.launch.layout;
     std::vector<std::string> levels;
-    from_bytes(record, levels, atlas.node_aliases, atlas.breaks, atlas.depths, atlas.slots,
-               atlas.ranks);
+    for (const auto &level : layout.levels())
+        levels.push_back(to_bytes(level.count, level.name, level.aliases));
+    const auto narrowed = [](const std::vector<int> &numbers) {
+        return std::vector<std::uint8_t>(numbers.begin(), numbers.end());
+    };
+    auto bound_depths = narrowed(plan.job.bound_depths);
+    bound_depths.resize(layout.size(), layout.depth());
+    return to_bytes(levels, plan.job.node_aliases, narrowed(layout.breaks()), bound_depths,
+                    plan.job.launch.map.slots_by_rank(), plan.ranks_by_process);
+}
+
+JobLayout::JobLayout(const std::string &serialized) {
+    std::vector<std::string> levels;
+    from_bytes(serialized, levels, node_aliases_, breaks_, bound_depths_, slots_, new_ranks_);
     for (const auto &item : levels) {
-        Level &level = atlas.levels.emplace_back();
+        Level &level = levels_.emplace_back();
         from_bytes(item, level.count, level.name, level.aliases);
     }
-    return atlas;
 }
 
-std::string Atlas::serialize() const {
-    std::vector<std::string> items;
-    for (const auto &level : levels)
-        items.push_back(to_bytes(level.count, level.name, level.aliases));
-    return to_bytes(items, node_aliases, breaks, depths, slots, ranks);
+const Layout &JobLayout::layout() const {
+    std::call_once(layout_made_, [this] {
+        layout_ = Layout::from_breaks(levels_, {breaks_.begin(), breaks_.end()});
+    });
+    return *layout_; // NOLINT(bugprone-unchecked-optional-access)
 }
 
-Layout Atlas::layout() const { return Layout::from_breaks(levels, {breaks.begin(), breaks.end()}); }
-
-std::optional<int> Atlas::level_named(std::string_view name) const {
+std::optional<int> JobLayout::level_named(std::string_view name) const {
     std::string word = canonical_level_name(replaced(lower(name), "hwloc://", ""));
-    if (word == "mpi_shared_memory" || contains(node_aliases, word))
+    if (word == "mpi_shared_memory" || contains(node_aliases_, word))
         word = "node";
-    for (int level = count_of(levels) - 1; level >= 0; level--)
-        if (word == level_label(levels, level) || contains(levels[level].aliases, word))
+    for (int level = count_of(levels_) - 1; level >= 0; level--)
+        if (word == level_label(levels_, level) || contains(levels_[level].aliases, word))
             return level;
     return std::nullopt;
 }
 
-std::pair<int, int> Atlas::member_around(int slot, int level) const {
+std::pair<int, int> JobLayout::member_around(int slot, int level) const {
     int first = slot;
     int end = slot + 1;
-    while (first > 0 && breaks[first] > level)
+    while (first > 0 && breaks_[first] > level)
         first--;
-    while (end < size() && breaks[end] > level)
+    while (end < size() && breaks_[end] > level)
         end++;
     return {first, end};
 }

@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 
 #include "core/mapping/magc.hpp"
+#include "core/order/map_file.hpp"
 
 namespace radixrank {
 namespace {
@@ -30,7 +31,7 @@ std::vector<int> within_programs(const std::vector<int> &wanted, const std::vect
     for (int process = count_of(programs) - 1; process >= 0; process--)
         spare[programs[process]].push_back(process);
     std::vector<int> ranks(wanted.size());
-    for (const int process : Map(wanted).slots_by_rank()) {
+    for (const int process : inverse(wanted)) {
         ranks[process] = spare[programs[process]].back();
         spare[programs[process]].pop_back();
     }
@@ -50,29 +51,31 @@ public:
     }
 
     Plan run() const {
-        Detection found = detect(job_.positions, switches());
+        Plan plan{.job = detect(job_.positions, switches()), .ranks_by_process = sequence(size_)};
+        Placement &launch = plan.job.launch;
         if (settings_.base == Base::launcher)
-            found.processes_by_slot = sequence(size_);
-        std::vector<int> file_slots;
-        if (settings_.order.kind == Kind::file)
-            file_slots = slots_of_file(found.layout, Map(found.processes_by_slot));
-        auto stated = stated_layout(settings_, size_);
-        if (stated)
-            found = {std::move(*stated), std::move(found.processes_by_slot), {}, {}, {}};
-        Plan plan{std::move(found.layout), !stated, {}, std::move(found.processes_by_slot),
-                  sequence(size_),         {}};
+            launch.map = Map::identity(size_);
+        // A file's entries go by the real nodes, whatever hierarchy is stated.
+        const auto launch_of_file =
+            settings_.order.kind == Kind::file ? std::optional(launch) : std::nullopt;
+        if (auto stated = stated_layout(settings_, size_)) {
+            plan.job = {.launch = {std::move(*stated), std::move(launch.map)}};
+            plan.detected = false;
+        }
         if (settings_.order.kind == Kind::automatic && recording_)
             apply(choose(*recording_, plan), plan);
+        else if (launch_of_file)
+            apply(from_file_order(*launch_of_file, stated_map(plan)), plan);
         else if (settings_.order.kind != Kind::none)
-            apply(stated_map(found.hidden_levels, file_slots, plan), plan);
+            apply(stated_map(plan), plan);
         from_source(settings_.source("communicators"), [&] {
             for (const Rule &rule : Rule::parse_all(settings_.rules))
                 if (const auto spec = OrderSpec::parse(rule.order); spec.permutes_levels())
-                    spec.resolve(plan.layout.levels(), found.hidden_levels);
+                    spec.resolve(launch.layout.levels(), plan.job.hidden_levels);
         });
         if (settings_.gpu)
             from_source(settings_.source("gpu"), [&] { give_gpus(plan); });
-        chart(found, plan);
+
         return plan;
     }
 
@@ -86,23 +89,24 @@ private:
                    : SwitchTiers();
     }
 
-    Map stated_map(const HiddenLevels &hidden_levels, const std::vector<int> &file_slots,
-                   Plan &plan) const {
+    Map stated_map(Plan &plan) const {
         const OrderSpec &spec = settings_.order;
-        const Map map = from_source(settings_.source("order"),
-                                    [&] { return map_of(spec, plan.layout, hidden_levels); });
+        const Layout &layout = plan.job.launch.layout;
+        Map map = from_source(settings_.source("order"),
+                              [&] { return map_of(spec, layout, plan.job.hidden_levels); });
         if (spec.permutes_levels())
-            plan.order = spec.resolve(plan.layout.levels());
-        return file_slots.empty() ? map : from_file_order(map, file_slots);
+            plan.order = spec.resolve(layout.levels());
+        return map;
     }
 
     Map choose(const Recording &recording, Plan &plan) const {
-        MappingTarget target{plan.layout, Map(plan.processes_by_slot), {}, job_.place};
+        MappingTarget target{.launch = plan.job.launch, .place = job_.place};
+        const auto &processes = target.launch.map.ranks_by_slot();
         if (network_ && !settings_.routes.empty()) {
             std::vector<std::string> hosts;
-            for (const int slot : plan.layout.node_starts())
+            for (const int slot : target.launch.layout.node_starts())
                 if (slot < size_)
-                    hosts.push_back(job_.hosts[job_.positions[plan.processes_by_slot[slot]].node]);
+                    hosts.push_back(job_.hosts[job_.positions[processes[slot]].node]);
             target.routes = from_source(settings_.source("routes"), [&] {
                 return Routes::of(*network_, hosts, settings_.routes);
             });
@@ -116,9 +120,7 @@ private:
     }
 
     void apply(const Map &map, Plan &plan) const {
-        std::vector<int> wanted(size_);
-        for (int slot = 0; slot < size_; slot++)
-            wanted[plan.processes_by_slot[slot]] = map.ranks_by_slot()[slot];
+        const auto wanted = plan.job.launch.ranks_under(map);
         plan.ranks_by_process = within_programs(wanted, job_.programs);
 
         const std::string source = settings_.source("order");
@@ -134,41 +136,25 @@ private:
     }
 
     void give_gpus(Plan &plan) const {
-        const Graph traffic(recording_ ? recording_->gpu_traffic : Traffic{size_, {}});
-        std::vector<std::vector<int>> nodes(job_.gpus.size());
-        for (const int process : plan.processes_by_slot)
-            nodes[job_.positions[process].node].push_back(process);
-        std::vector<int> scratch(size_, -1);
-        plan.gpus.resize(size_);
+        std::vector<GpuNode> nodes(job_.gpus.size());
+        for (const int process : plan.job.launch.map.ranks_by_slot()) {
+            GpuNode &node = nodes[job_.positions[process].node];
+            node.ranks.push_back(plan.ranks_by_process[process]);
+            node.locations.push_back(job_.positions[process].location);
+        }
         for (std::size_t node = 0; node < nodes.size(); node++) {
-            const auto &gpus = job_.gpus[node];
-            if (gpus.empty())
+            nodes[node].gpus = &job_.gpus[node];
+            if (job_.gpus[node].empty())
                 throw Error("hwloc finds no GPU that the job may use on " +
                                 printable(job_.hosts[node]) + ".",
                             "Ask for GPUs, and let each rank see all of the job's on its node "
                             "(srun --gpu-bind=none).");
-            std::vector<int> ranks;
-            std::vector<Location> locations;
-            for (const int process : nodes[node]) {
-                ranks.push_back(plan.ranks_by_process[process]);
-                locations.push_back(job_.positions[process].location);
-            }
-            const auto chosen = assign_gpus(gpus, locations, traffic.induced(ranks, scratch));
-            for (std::size_t i = 0; i < ranks.size(); i++)
-                plan.gpus[nodes[node][i]] = gpus[chosen[i]];
         }
-    }
-
-    void chart(const Detection &found, Plan &plan) const {
-        Atlas &atlas = plan.atlas;
-        atlas.levels = plan.layout.levels();
-        atlas.node_aliases = found.node_aliases;
-        const auto breaks = plan.layout.breaks();
-        atlas.breaks.assign(breaks.begin(), breaks.end());
-        atlas.depths.assign(found.depths.begin(), found.depths.end());
-        atlas.depths.resize(size_, plan.layout.depth());
-        atlas.slots = Map(plan.processes_by_slot).slots_by_rank();
-        atlas.ranks = plan.ranks_by_process;
+        const auto chosen =
+            gpus_by_rank(nodes, recording_ ? recording_->gpu_traffic : Traffic{size_, {}});
+        for (int process = 0; process < size_; process++)
+            plan.gpus.push_back(
+                job_.gpus[job_.positions[process].node][chosen[plan.ranks_by_process[process]]]);
     }
 
     const Settings &settings_;
@@ -179,6 +165,13 @@ private:
 };
 
 } // namespace
+
+Placement Plan::placement() const {
+    std::vector<int> ranks;
+    for (const int process : job.launch.map.ranks_by_slot())
+        ranks.push_back(ranks_by_process[process]);
+    return {job.launch.layout, Map(ranks)};
+}
 
 int Plan::moved() const {
     int count = 0;
@@ -202,20 +195,20 @@ bool needs_locations(const Settings &settings, bool linked) {
 Plan make_plan(const Settings &settings, const Job &job) { return Planner(settings, job).run(); }
 
 std::string summary(const Settings &settings, const Plan &plan) {
+    const Layout &layout = plan.job.launch.layout;
     std::string order = "no order";
     if (!plan.choice.empty()) {
         order = "order auto (" + plan.choice + ")";
     } else if (plan.order) {
-        const std::string names = order_names(*plan.order, plan.layout.levels());
+        const std::string names = order_names(*plan.order, layout.levels());
         order = "order " + plan.order->text() + (names.empty() ? "" : " (" + names + ")");
     } else if (settings.order.kind != Kind::none) {
         order = "order " + printable(settings.values.at("order").text);
     }
     return order + " on " + (plan.detected ? "detected " : "") +
-           (plan.layout.regular() ? "" : "irregular ") + "hierarchy " +
-           describe(plan.layout.levels()) +
+           (layout.regular() ? "" : "irregular ") + "hierarchy " + describe(layout.levels()) +
            (settings.base == Base::launcher ? " of launcher ranks" : "") + ": " +
-           std::to_string(plan.moved()) + " of " + counted(plan.layout.size(), "rank") + " moved" +
+           std::to_string(plan.moved()) + " of " + counted(layout.size(), "rank") + " moved" +
            (settings.select.empty() ? "" : ", on cores selected by " + printable(settings.select));
 }
 

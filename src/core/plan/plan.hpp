@@ -3,7 +3,7 @@
 
 #include "core/config/settings.hpp"
 #include "core/mapping/target.hpp"
-#include "core/plan/job_layout.hpp"
+
 #include "core/topology/detect.hpp"
 #include "core/topology/gpu.hpp"
 
@@ -19,19 +19,20 @@ struct Job {
     std::vector<std::string> addresses = {}; // as tiers_from_addresses takes them
     std::vector<std::vector<Gpu>> gpus = {};
 
-    decltype(MappingTarget::place) place = {};
+    GroupPlacer place = {};
 };
 
 struct Plan {
-    Layout layout;
-    bool detected;              // false if the layout is the stated hierarchy
-    std::optional<Order> order; // if the map came from one
-    std::vector<int> processes_by_slot;
-    std::vector<int> ranks_by_process;
-    std::vector<std::string> warnings;
-    std::string choice = {};    // what auto chose
-    std::vector<Gpu> gpus = {}; // by process, if they were asked for
-    Atlas atlas = {};
+    Detection job;                     // under the stated hierarchy, if there is one
+    bool detected = true;              // false if there is
+    std::vector<int> ranks_by_process; // by launcher rank, the new one
+    std::optional<Order> order = {};   // if the map came from one
+    std::string choice = {};           // what auto chose
+    std::vector<Gpu> gpus = {};        // by launcher rank, if they were asked for
+    std::vector<std::string> warnings = {};
+
+    // Of the new ranks.
+    Placement placement() const;
 
     // How many processes get another rank than the launcher gave them.
     int moved() const;

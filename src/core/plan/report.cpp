@@ -8,8 +8,9 @@ namespace radixrank {
 // Put together line by line: a document tree for a million processes would not fit beside the
 // application, and one process per line suits grep.
 std::string to_json(const Report &report) {
+    const Layout &layout = report.placement.layout;
     Json names = Json::array();
-    for (const auto &level : report.levels)
+    for (const auto &level : layout.levels())
         names.push_back(or_null(level.name));
     const Json head = {{"format", "radixrank-report"},
                        {"version", Report::version},
@@ -17,7 +18,7 @@ std::string to_json(const Report &report) {
                        {"error", or_null(report.error)},
                        {"choice", or_null(report.choice)},
                        {"order", report.order.empty() ? Json() : Json(report.order)},
-                       {"hierarchy", counts_of(report.levels)},
+                       {"hierarchy", counts_of(layout.levels())},
                        {"levels", names},
                        {"detected", report.detected},
                        {"base", report.base}};
@@ -28,9 +29,15 @@ std::string to_json(const Report &report) {
     for (int slot = 0; slot < count_of(report.processes); slot++) {
         const auto &process = report.processes[slot];
         text += slot == 0 ? "\n    " : ",\n    ";
-        Json item = {{"slot", slot},           {"host", process.host},
-                     {"cores", process.cores}, {"launcher_rank", process.launcher_rank},
-                     {"rank", process.rank},   {"digits", process.digits}};
+        std::vector<int> digits;
+        for (int level = 0; level < layout.depth(); level++)
+            digits.push_back(layout.digits(level)[slot]);
+        Json item = {{"slot", slot},
+                     {"host", process.host},
+                     {"cores", process.cores},
+                     {"launcher_rank", process.launcher_rank},
+                     {"rank", report.placement.map.ranks_by_slot()[slot]},
+                     {"digits", digits}};
         if (!process.gpu.empty())
             item["gpu"] = process.gpu;
         text += compact(item);
@@ -38,63 +45,64 @@ std::string to_json(const Report &report) {
     return text + "\n  ]\n}\n";
 }
 
-Layout Report::layout() const {
-    std::vector<std::vector<int>> digits(levels.size());
-    for (const auto &process : processes)
-        for (std::size_t level = 0; level < levels.size(); level++)
-            digits[level].push_back(process.digits[level]);
-    return {levels, std::move(digits)};
-}
-
-Map Report::map() const {
+Placement Report::launch() const {
     std::vector<int> ranks;
     for (const auto &process : processes)
-        ranks.push_back(process.rank);
-    return Map(ranks);
+        ranks.push_back(process.launcher_rank);
+    return {placement.layout, Map(ranks)};
 }
 
 namespace {
 
 const char *const cure = "Write one with RADIXRANK_REPORT=FILE.";
 
-void check_shape(const Report &report) {
-    const int depth = count_of(report.levels);
-    bool sound = depth > 0 && depth <= Hierarchy::most_levels && !report.processes.empty();
-    const std::vector<int> *before = nullptr;
-    for (const auto &process : report.processes) {
-        sound = sound && count_of(process.digits) == depth && (!before || *before < process.digits);
-        for (int level = 0; sound && level < depth; level++)
-            sound = process.digits[level] >= 0 &&
-                    process.digits[level] <
-                        std::min(report.levels[level].count, count_of(report.processes));
-        before = &process.digits;
-    }
-    if (!sound || (!report.order.empty() && count_of(Order(report.order).levels()) != depth))
+void require(bool fits) {
+    if (!fits)
         throw Error("its processes do not fit its hierarchy.", cure);
-    report.map();
+}
+
+Placement placement_from(const Json &root) {
+    std::vector<Level> levels;
+    for (const auto &count : root.at("hierarchy")) {
+        const std::string name = or_empty(root.at("levels").at(levels.size()));
+        levels.push_back({.count = count.get<int>(), .name = name, .aliases = {name}});
+    }
+    const Json &processes = root.at("processes");
+    require(!levels.empty() && count_of(levels) <= Hierarchy::most_levels && !processes.empty());
+    std::vector<std::vector<int>> digits_by_level(levels.size());
+    std::vector<int> ranks;
+    std::vector<int> previous;
+    for (const auto &process : processes) {
+        const auto digits = process.at("digits").get<std::vector<int>>();
+        require(digits.size() == levels.size() && previous < digits);
+        for (std::size_t level = 0; level < levels.size(); level++) {
+            require(digits[level] >= 0 &&
+                    digits[level] < std::min(levels[level].count, count_of(processes)));
+            digits_by_level[level].push_back(digits[level]);
+        }
+        ranks.push_back(process.at("rank").get<int>());
+        previous = digits;
+    }
+    return {Layout(levels, std::move(digits_by_level)), Map(ranks)};
 }
 
 } // namespace
 
 Report read_report(const std::string &path) {
     return read_json_file(path, "radixrank-report", Report::version, cure, [](const Json &root) {
-        Report report;
+        Report report{.placement = placement_from(root)};
         root.at("requested").get_to(report.requested);
         report.error = or_empty(root.at("error"));
         if (!root.at("order").is_null())
             root.at("order").get_to(report.order);
-        for (const auto &count : root.at("hierarchy")) {
-            const std::string name = or_empty(root.at("levels").at(report.levels.size()));
-            report.levels.push_back({count.get<int>(), name, {name}});
-        }
+        require(report.order.empty() ||
+                count_of(Order(report.order).levels()) == report.placement.layout.depth());
         root.at("detected").get_to(report.detected);
         root.at("base").get_to(report.base);
-        for (const auto &p : root.at("processes"))
-            report.processes.push_back({p.at("host").get<std::string>(),
-                                        p.at("cores").get<std::string>(),
-                                        p.at("launcher_rank").get<int>(), p.at("rank").get<int>(),
-                                        p.at("digits").get<std::vector<int>>()});
-        check_shape(report);
+        for (const auto &process : root.at("processes"))
+            report.processes.push_back({.host = process.at("host").get<std::string>(),
+                                        .cores = process.at("cores").get<std::string>(),
+                                        .launcher_rank = process.at("launcher_rank").get<int>()});
         return report;
     });
 }

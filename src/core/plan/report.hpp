@@ -1,7 +1,7 @@
 // The JSON file that RADIXRANK_REPORT asks for.
 #pragma once
 
-#include "core/order/map.hpp"
+#include "core/order/placement.hpp"
 
 namespace radixrank {
 
@@ -12,22 +12,21 @@ struct Report {
         std::string host;
         std::string cores; // the operating system's numbers, as in "0-3,8"
         int launcher_rank = 0;
-        int rank = 0;
-        std::vector<int> digits;
+
         std::string gpu = {}; // the value of its vendor's variable, if we set it
     };
 
-    std::string requested; // the text of ORDER
-    std::string error;     // why nothing was applied, under ON_ERROR=warn
-    std::string choice;    // what auto chose
-    std::vector<int> order;
-    std::vector<Level> levels;
-    bool detected = false;
-    std::string base;
-    std::vector<Process> processes; // by slot
+    // Of the launcher's ranks.
+    Placement launch() const;
 
-    Layout layout() const;
-    Map map() const;
+    Placement placement;                 // of the ranks that the program saw
+    std::vector<Process> processes = {}; // by slot
+    std::string requested = {};          // the text of ORDER
+    std::string error = {};              // why nothing was applied, under ON_ERROR=warn
+    std::string choice = {};             // what auto chose
+    std::vector<int> order = {};
+    bool detected = false;
+    std::string base = {};
 };
 
 std::string to_json(const Report &report);

@@ -124,7 +124,10 @@ public:
         Layout found = layout();
         for (int slot = 0; slot < size_; slot++)
             scratch_[slot] = depths_[partition_.members()[slot]];
-        return {std::move(found), partition_.members(), hidden_levels, std::move(scratch_), node_aliases};
+        return {.launch = {std::move(found), Map(partition_.members())},
+                .hidden_levels = hidden_levels,
+                .bound_depths = std::move(scratch_),
+                .node_aliases = node_aliases};
     }
 
 private:

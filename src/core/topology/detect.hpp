@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/network/network.hpp"
-#include "core/order/layout.hpp"
 #include "core/order/order_spec.hpp"
+#include "core/order/placement.hpp"
 #include "core/topology/location.hpp"
 
 namespace radixrank {
@@ -13,12 +13,13 @@ struct Position {
     Location location;
 };
 
+// The launcher's placement, with what the processes' bindings show and hide.
 struct Detection {
-    Layout layout;
-    std::vector<int> processes_by_slot;
-    HiddenLevels hidden_levels;
-    std::vector<int> depths; // by slot: how many levels have a member that holds its binding
-    std::vector<std::string> node_aliases; // such as the socket of a node that has one
+    Placement launch;
+    HiddenLevels hidden_levels = {};
+    // By slot: how many levels have a member that holds its binding. Empty if all do.
+    std::vector<int> bound_depths = {};
+    std::vector<std::string> node_aliases = {}; // such as the socket of a node that has one
 };
 
 // `positions` are in launcher order. The levels are each tier of switches that divides the nodes,

@@ -29,7 +29,8 @@ Chunks chunks_within(const Layout &layout, const std::vector<int> &usable, int l
     return chunks;
 }
 
-NodeSlots slots_from_cores(const Layout &layout, const std::vector<Core> &cores, const CoreRequest &core_request) {
+NodeSlots slots_from_cores(const Layout &layout, const std::vector<Core> &cores,
+                           const CoreRequest &core_request) {
     std::vector<int> usable;
     const auto &reserved = core_request.reserved.ids();
     for (int core = 0; core < count_of(cores); core++) {
@@ -102,9 +103,9 @@ NodeSlots NodeSlots::of(const NodeTopology &machine, const CoreRequest &core_req
         positions.push_back({0, location});
     const Detection found = detect(positions);
     std::vector<Core> cores;
-    for (const int logical : found.processes_by_slot)
+    for (const int logical : found.launch.map.ranks_by_slot())
         cores.push_back({logical, threads[logical]});
-    NodeSlots slots = slots_from_cores(found.layout, cores, core_request);
+    NodeSlots slots = slots_from_cores(found.launch.layout, cores, core_request);
     slots.layout = without_idle_levels(slots.layout);
     return slots;
 }

@@ -101,13 +101,13 @@ RecordedJob job_from(const Json &root, int ranks) {
                 std::all_of(shared.begin(), shared.end(), in_range) &&
                 count_of(root.at("launcher_ranks")) == ranks,
             "slots");
-    return {Layout::from_breaks(levels, shared),
-            Map(root.at("launcher_ranks").get<std::vector<int>>()),
-            root.at("order"),
-            root.at("program"),
-            root.at("mpi"),
-            amount(root.at("seconds")),
-            amount(root.at("mpi_seconds"))};
+    return {.launch = {Layout::from_breaks(levels, shared),
+                       Map(root.at("launcher_ranks").get<std::vector<int>>())},
+            .order = root.at("order"),
+            .program = root.at("program"),
+            .mpi = root.at("mpi"),
+            .seconds = amount(root.at("seconds")),
+            .mpi_seconds = amount(root.at("mpi_seconds"))};
 }
 
 void load_matrix(Recording &recording, const MatrixFile &file, const std::string &path,
@@ -191,7 +191,7 @@ void write_recording(const std::string &folder, const Recording &recording,
         files.write(folder + "/" + file.name, text);
     }
     Json names = Json::array();
-    for (const auto &level : job.layout.levels())
+    for (const auto &level : job.launch.layout.levels())
         names.push_back(or_null(level.name));
     Json communicators = Json::array();
     for (const auto &communicator : recording.communicators)
@@ -205,10 +205,10 @@ void write_recording(const std::string &folder, const Recording &recording,
                           {"order", job.order},
                           {"seconds", job.seconds},
                           {"mpi_seconds", job.mpi_seconds},
-                          {"hierarchy", counts_of(job.layout.levels())},
+                          {"hierarchy", counts_of(job.launch.layout.levels())},
                           {"levels", names},
-                          {"shared_levels", job.layout.breaks()},
-                          {"launcher_ranks", job.launcher.ranks_by_slot()},
+                          {"shared_levels", job.launch.layout.breaks()},
+                          {"launcher_ranks", job.launch.map.ranks_by_slot()},
                           {"checksums", checksums},
                           {"communicators", communicators}}));
     files.commit();

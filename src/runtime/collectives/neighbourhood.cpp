@@ -16,30 +16,26 @@ constexpr int most_ordinals = 30000; // MPI has at least 32,767 tags
 // The length of an item that travels in a message of its own.
 constexpr int direct = -1;
 
-Transport::Messages exchange(const CollectiveContext &context, const Transport::Messages &outgoing, const std::vector<int> &senders) {
-    const Datatype integers(MPI_INT);
+Transport::Messages exchange(const CollectiveContext &context, const Transport::Messages &outgoing,
+                             const std::vector<int> &senders) {
+
     std::vector<MPI_Request> requests;
     for (const auto &[rank, message] : outgoing)
-        requests.push_back(context.send({message.data(), count_of(message), integers},
-                                     context.slot_of(rank), planning_tag));
+        requests.push_back(context.send(
+            {message.data(), static_cast<int>(message.size() * sizeof(int)), context.bytes},
+            context.slot_of(rank), planning_tag));
     Transport::Messages received;
-    for (const int rank : senders) {
-        MPI_Status status;
-        int length = 0;
-        check(RR_MPI(Probe)(context.slot_of(rank), planning_tag, context.private_comm.comm, &status));
-        check(RR_MPI(Get_count)(&status, MPI_INT, &length));
-        received[rank].resize(length);
-        requests.push_back(context.receive({received[rank].data(), length, integers},
-                                        context.slot_of(rank), planning_tag));
-    }
+    for (const int rank : senders)
+        received[rank] = receive_whole<std::vector<int>>(context.slot_of(rank), planning_tag,
+                                                         context.private_comm.comm);
     CollectiveContext::wait(requests);
     return received;
 }
 
 } // namespace
 
-Neighbourhood::Neighbourhood(CollectiveContext &context, std::vector<int> sources, std::vector<int> destinations,
-                             int limit)
+Neighbourhood::Neighbourhood(CollectiveContext &context, std::vector<int> sources,
+                             std::vector<int> destinations, int limit)
     : context_(context), sources_(std::move(sources)), destinations_(std::move(destinations)),
       limit_(limit) {
     std::map<int, int> seen;
@@ -93,7 +89,8 @@ bool Neighbourhood::is_worthwhile() const {
     }
     for (const Step &step : by_edge_.steps)
         counts[1] += count_of(step.sends);
-    check(RR_MPI(Allreduce)(MPI_IN_PLACE, counts, 3, MPI_DOUBLE, MPI_SUM, context_.private_comm.comm));
+    check(RR_MPI(Allreduce)(MPI_IN_PLACE, counts, 3, MPI_DOUBLE, MPI_SUM,
+                            context_.private_comm.comm));
     return counts[1] < 0.7 * counts[0] && counts[2] == 0;
 }
 
@@ -140,7 +137,7 @@ void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer
             message.bytes.resize(message.items.size() * (sizeof(int) + limit_));
             requests.push_back(
                 context_.receive({message.bytes.data(), count_of(message.bytes), context_.bytes},
-                              message.peer, combined_tag));
+                                 message.peer, combined_tag));
         }
     }
     items_.resize(schedule.items.size());
@@ -159,7 +156,7 @@ void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer
             fill(message);
             pending.push_back(
                 context_.send({message.bytes.data(), count_of(message.bytes), context_.bytes},
-                           message.peer, combined_tag));
+                              message.peer, combined_tag));
         }
         CollectiveContext::wait(arrivals[i]);
         for (const Message &message : schedule.steps[i].receives)
@@ -172,7 +169,8 @@ void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer
         const Item *item =
             sources_[i] == self ? nullptr : &items_[schedule.item_of({sources_[i], self, ordinal})];
         if (!item || item->length == direct)
-            pending.push_back(context_.receive(in[i], context_.slot_of(sources_[i]), tag_of(ordinal)));
+            pending.push_back(
+                context_.receive(in[i], context_.slot_of(sources_[i]), tag_of(ordinal)));
         else
             in[i].unpack(item->packed, item->length, context_.private_comm.comm);
     }

@@ -19,8 +19,8 @@ struct SplitInfo {
     const char *type;
 };
 
-// Where start-up made no chart, one is made for the communicator, and handed on to its parts.
-struct OwnChart {
+// Where start-up made no job layout, one is made for the communicator, and handed on to its parts.
+struct OwnLayout {
     Members members;
 };
 
@@ -32,7 +32,7 @@ const char *interned(const std::string &name) {
 }
 
 std::optional<Members> known_members(MPI_Comm comm) {
-    const OwnChart *own = Attribute<OwnChart>::find(comm);
+    const OwnLayout *own = Attribute<OwnLayout>::find(comm);
     return own ? own->members : Members::of(comm);
 }
 
@@ -40,22 +40,22 @@ std::optional<Members> known_members(MPI_Comm comm) {
 Members members_of(MPI_Comm comm) {
     if (auto known = known_members(comm))
         return *known;
-    const auto chart = negotiate(Exchange(comm), {true, false, true}).chart;
-    if (!chart)
+    const auto job = negotiate(Exchange(comm), {true, false, true}).job;
+    if (!job)
         throw MpiFailure(MPI_ERR_OTHER);
-    return Attribute<OwnChart>::set(
-               comm, std::make_unique<OwnChart>(OwnChart{{chart, chart->atlas.slots}}))
+    return Attribute<OwnLayout>::set(comm,
+                                     std::make_unique<OwnLayout>(OwnLayout{{job, job->slots()}}))
         .members;
 }
 
-void hand_on_chart(MPI_Comm parent, MPI_Comm child) {
-    const OwnChart *own = child == MPI_COMM_NULL ? nullptr : Attribute<OwnChart>::find(parent);
+void hand_on_layout(MPI_Comm parent, MPI_Comm child) {
+    const OwnLayout *own = child == MPI_COMM_NULL ? nullptr : Attribute<OwnLayout>::find(parent);
     if (!own)
         return;
-    Members members{own->members.chart, ranks_in(parent, child, sequence(size_of(child)))};
+    Members members{own->members.job, ranks_in(parent, child, sequence(size_of(child)))};
     for (int &slot : members.slots)
         slot = own->members.slots[slot];
-    Attribute<OwnChart>::set(child, std::make_unique<OwnChart>(OwnChart{members}));
+    Attribute<OwnLayout>::set(child, std::make_unique<OwnLayout>(OwnLayout{members}));
 }
 
 std::optional<std::string> level_in(MPI_Info info) {
@@ -67,37 +67,36 @@ std::optional<std::string> level_in(MPI_Info info) {
 }
 
 // The outermost level at which the slots differ; the depth if there is only one.
-int parting_level(const Chart &chart, const std::vector<int> &slots) {
+int parting_level(const JobLayout &job, const std::vector<int> &slots) {
     const auto [first, last] = std::minmax_element(slots.begin(), slots.end());
-    return chart.layout().shared_levels(*first, *last);
+    return job.layout().shared_levels(*first, *last);
 }
 
 // Splits at the named level, or else at the first that divides. `present` has the slots that take
 // part. Returns the level's name, or null if this process is in no part.
 const char *split(MPI_Comm comm, const Members &members, std::vector<int> present,
                   const std::optional<std::string> &name, int key, MPI_Comm *part) {
-    const Chart &chart = *members.chart;
-    const int nowhere = chart.layout().depth();
-    const int level =
-        name ? chart.atlas.level_named(*name).value_or(nowhere) : parting_level(chart, present);
+    const JobLayout &job = *members.job;
+    const int nowhere = job.layout().depth();
+    const int level = name ? job.level_named(*name).value_or(nowhere) : parting_level(job, present);
     const int own = members.slots[rank_in(comm)];
     std::sort(present.begin(), present.end());
     int count = 0;
     int index = MPI_UNDEFINED;
     int previous = -1;
     for (const int slot : present) {
-        if (chart.atlas.depths[slot] <= level)
+        if (job.bound_depth(slot) <= level)
             continue;
-        count += previous < 0 || chart.layout().shared_levels(previous, slot) <= level ? 1 : 0;
+        count += previous < 0 || job.layout().shared_levels(previous, slot) <= level ? 1 : 0;
         index = slot == own ? count - 1 : index;
         previous = slot;
     }
     check(RR_MPI(Comm_split)(comm, index, key, part));
     if (*part == MPI_COMM_NULL)
         return nullptr;
-    const char *type = interned(level_label(chart.atlas.levels, level));
+    const char *type = interned(level_label(job.levels(), level));
     Attribute<SplitInfo>::set(*part, std::make_unique<SplitInfo>(SplitInfo{count, index, type}));
-    hand_on_chart(comm, *part);
+    hand_on_layout(comm, *part);
     return type;
 }
 
@@ -155,7 +154,7 @@ int hsplit(MPI_Comm comm, int key, MPI_Info info, MPI_Comm *part, MPI_Comm *root
         const QuietErrors quiet(comm);
         const Members members = members_of(comm);
         const auto name = level_in(info);
-        if (name && !members.chart->atlas.level_named(*name) &&
+        if (name && !members.job->level_named(*name) &&
             !contains(standard_level_names(),
                       canonical_level_name(replaced(lower(*name), "hwloc://", ""))))
             return MPI_ERR_INFO_VALUE;
@@ -164,7 +163,7 @@ int hsplit(MPI_Comm comm, int key, MPI_Info info, MPI_Comm *part, MPI_Comm *root
         if (roots) {
             const bool is_root = *part != MPI_COMM_NULL && rank_in(*part) == 0;
             check(RR_MPI(Comm_split)(comm, is_root ? 0 : MPI_UNDEFINED, 0, roots));
-            hand_on_chart(comm, *roots);
+            hand_on_layout(comm, *roots);
             quiet.pass_on_to(*roots);
         }
         return MPI_SUCCESS;
@@ -189,17 +188,17 @@ int get_min_hlevel(MPI_Comm comm, int nranks, const int *ranks, const char **typ
         if (!members)
             return MPI_ERR_OTHER;
         std::vector<int> slots;
-        int depth = members->chart->layout().depth();
+        int depth = members->job->layout().depth();
         for (int i = 0; i < nranks; i++) {
             if (ranks[i] < 0 || ranks[i] >= count_of(members->slots))
                 return MPI_ERR_RANK;
             slots.push_back(members->slots[ranks[i]]);
-            depth = std::min<int>(depth, members->chart->atlas.depths[slots.back()]);
+            depth = std::min<int>(depth, members->job->bound_depth(slots.back()));
         }
-        const int level = std::min(depth, parting_level(*members->chart, slots)) - 1;
+        const int level = std::min(depth, parting_level(*members->job, slots)) - 1;
         *type = !contains(slots, members->slots[rank_in(comm)]) ? "unknown"
                 : level < 0 ? "cluster"
-                            : interned(level_label(members->chart->atlas.levels, level));
+                            : interned(level_label(members->job->levels(), level));
         return MPI_SUCCESS;
     });
 }
@@ -225,7 +224,7 @@ int reorder(MPI_Comm comm, const char *order, MPI_Comm *reordered) {
         if (rank < 0)
             return MPI_ERR_ARG;
         *reordered = renumbered(comm, rank);
-        hand_on_chart(comm, *reordered);
+        hand_on_layout(comm, *reordered);
         quiet.pass_on_to(*reordered);
         return MPI_SUCCESS;
     });

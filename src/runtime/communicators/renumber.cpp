@@ -33,14 +33,9 @@ void move_neighbours(MPI_Comm from, MPI_Comm onto, MPI_Info info, MPI_Comm *resu
     const std::string sent =
         to_bytes(n.sources, n.source_weights, n.destinations, n.destination_weights);
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Status status;
-    int length = 0;
+
     check(RR_MPI(Isend)(sent.data(), count_of(sent), MPI_BYTE, rank_in(from), 0, onto, &request));
-    check(RR_MPI(Probe)(MPI_ANY_SOURCE, 0, onto, &status));
-    check(RR_MPI(Get_count)(&status, MPI_BYTE, &length));
-    std::string received(length, '\0');
-    check(RR_MPI(Recv)(received.data(), length, MPI_BYTE, status.MPI_SOURCE, 0, onto,
-                       MPI_STATUS_IGNORE));
+    const auto received = receive_whole<std::string>(MPI_ANY_SOURCE, 0, onto);
     check(RR_MPI(Wait)(&request, MPI_STATUS_IGNORE));
     from_bytes(received, n.sources, n.source_weights, n.destinations, n.destination_weights);
 

@@ -12,27 +12,25 @@ const char *const world_set = "mpi://WORLD";
 
 struct ProcessSets {
     // Each level whose member holds this process, as "radixrank://socket".
-    int count() const { return chart->atlas.depths[slot]; }
-    std::string name(int level) const {
-        return "radixrank://" + level_label(chart->atlas.levels, level);
-    }
+    int count() const { return job->bound_depth(slot); }
+    std::string name(int level) const { return "radixrank://" + level_label(job->levels(), level); }
 
     // The launcher's ranks of a set's members, in the new order. Nothing if the set is not ours.
     std::optional<std::vector<int>> members(const char *set) const {
-        const Atlas &atlas = chart->atlas;
+
         const std::string wanted = lower(set ? set : "");
-        std::pair slots(0, wanted == lower(world_set) ? atlas.size() : 0);
+        std::pair slots(0, wanted == lower(world_set) ? job->size() : 0);
         for (int level = 0; level < count(); level++)
             if (wanted == name(level))
-                slots = atlas.member_around(slot, level);
+                slots = job->member_around(slot, level);
         std::vector<int> ranks;
-        for (const int process : Map(atlas.ranks).slots_by_rank())
-            if (atlas.slots[process] >= slots.first && atlas.slots[process] < slots.second)
+        for (const int process : inverse(job->new_ranks()))
+            if (job->slots()[process] >= slots.first && job->slots()[process] < slots.second)
                 ranks.push_back(process);
         return ranks.empty() ? std::nullopt : std::optional(ranks);
     }
 
-    std::shared_ptr<const Chart> chart;
+    std::shared_ptr<const JobLayout> job;
     int slot;
 };
 
@@ -82,15 +80,15 @@ constexpr auto describe_set = [](auto next, MPI_Session session, const char *nam
 
 } // namespace
 
-void hook_sessions(const std::shared_ptr<const Chart> &chart, int launcher_rank) {
-    sets = new ProcessSets{chart, chart->atlas.slots[launcher_rank]};
+void hook_sessions(const std::shared_ptr<const JobLayout> &job, int launcher_rank) {
+    sets = new ProcessSets{job, job->slots()[launcher_rank]};
     RR_HOOK(Group_from_session_pset, guarded<group_from>);
     RR_HOOK(Session_get_num_psets, guarded<count_sets>);
     RR_HOOK(Session_get_nth_pset, guarded<nth_set>);
     RR_HOOK(Session_get_pset_info, guarded<describe_set>);
 }
 #else
-void hook_sessions(const std::shared_ptr<const Chart> &, int) {}
+void hook_sessions(const std::shared_ptr<const JobLayout> &, int) {}
 #endif
 
 } // namespace radixrank

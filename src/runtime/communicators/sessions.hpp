@@ -6,6 +6,6 @@
 namespace radixrank {
 
 // It does nothing if this MPI has no sessions.
-void hook_sessions(const std::shared_ptr<const Chart> &chart, int launcher_rank);
+void hook_sessions(const std::shared_ptr<const JobLayout> &job, int launcher_rank);
 
 } // namespace radixrank

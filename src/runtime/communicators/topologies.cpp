@@ -21,7 +21,7 @@ std::vector<int> ranks_for_topology(const Members &members, int size, Place plac
     std::vector<int> chosen(all.map.ranks_by_slot().begin(),
                             all.map.ranks_by_slot().begin() + size);
     std::sort(chosen.begin(), chosen.end());
-    Members used{members.chart, {}};
+    Members used{members.job, {}};
     for (const int rank : chosen)
         used.slots.push_back(members.slots[rank]);
     const Placement placement = used.placement();
@@ -35,10 +35,10 @@ std::vector<int> ranks_for_topology(const Members &members, int size, Place plac
 
 std::vector<int> ranks_for_topology(const Members &members, const Traffic &traffic) {
     return ranks_for_topology(members, traffic.ranks,
-                  [&](const Placement &placement, const Distances &distances) {
-                      return map_graph(Graph(traffic), placement.layout, distances, placement.map,
-                                       {Effort::low, 1});
-                  });
+                              [&](const Placement &placement, const Distances &distances) {
+                                  return map_graph(Graph(traffic), placement.layout, distances,
+                                                   placement.map, {Effort::low, 1});
+                              });
 }
 
 // These two are local, as MPI_Cart_map and MPI_Graph_map must be.
@@ -52,9 +52,10 @@ std::optional<int> rank_in_grid(MPI_Comm comm, int axes, const int *sizes, const
         if (sizes[axis] < 1 || sizes[axis] > count_of(members->slots) / cells)
             return std::nullopt;
     const Grid grid{{sizes, sizes + axes}, {periodic, periodic + axes}};
-    return ranks_for_topology(*members, cells, [&](const Placement &placement, const Distances &distances) {
-        return tile_grid(grid, placement.layout, distances, placement.map);
-    })[rank_in(comm)];
+    return ranks_for_topology(
+        *members, cells, [&](const Placement &placement, const Distances &distances) {
+            return tile_grid(grid, placement.layout, distances, placement.map);
+        })[rank_in(comm)];
 }
 
 std::optional<int> rank_in_graph(MPI_Comm comm, int vertices, const int *index, const int *edges) {
@@ -104,8 +105,8 @@ int improve(MPI_Comm *graph, MPI_Info info) {
                     {rank, theirs.destinations[i], 1.0 * theirs.destination_weights[i], 0});
         rank++;
     }
-    const int chosen =
-        exchange.scatter(exchange.rank() == 0 ? ranks_for_topology(*members, traffic) : std::vector<int>());
+    const int chosen = exchange.scatter(exchange.rank() == 0 ? ranks_for_topology(*members, traffic)
+                                                             : std::vector<int>());
     OwnedComm unmoved;
     unmoved.comm = std::exchange(*graph, renumbered(*graph, chosen, info));
     return MPI_SUCCESS;

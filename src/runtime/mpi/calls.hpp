@@ -52,6 +52,20 @@ inline int greatest_in(MPI_Comm comm, int value) {
     return value;
 }
 
+// Waits for a message of any length, as a string or a vector.
+template <class Items>
+Items receive_whole(int source, int tag, MPI_Comm comm) {
+    MPI_Status status;
+    int bytes = 0;
+    check(RR_MPI(Probe)(source, tag, comm, &status));
+    check(RR_MPI(Get_count)(&status, MPI_BYTE, &bytes));
+    Items items;
+    items.resize(bytes / sizeof(typename Items::value_type));
+    check(RR_MPI(Recv)(items.data(), bytes, MPI_BYTE, status.MPI_SOURCE, tag, comm,
+                       MPI_STATUS_IGNORE));
+    return items;
+}
+
 // Frees a communicator unless it has been released.
 class OwnedComm {
 public:

@@ -6,19 +6,6 @@
 #include <stdexcept>
 
 namespace radixrank {
-std::string pack(const std::vector<std::string> &fields) {
-    std::string bytes;
-    for (const auto &field : fields)
-        bytes += field + '\0';
-    return bytes;
-}
-
-std::vector<std::string> unpack(const std::string &bytes) {
-    std::vector<std::string> fields;
-    for (std::size_t start = 0; start < bytes.size(); start += fields.back().size() + 1)
-        fields.emplace_back(bytes.c_str() + start);
-    return fields;
-}
 
 Exchange::Exchange(MPI_Comm comm) : comm_(comm), rank_(rank_in(comm)), size_(size_of(comm)) {}
 
@@ -35,8 +22,8 @@ std::vector<std::string> Exchange::gather(const std::string &bytes) const {
         total += each;
     }
     std::string all(total, '\0');
-    check(RR_MPI(Gatherv)(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(),
-                          starts.data(), MPI_BYTE, 0, comm_));
+    check(RR_MPI(Gatherv)(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), starts.data(),
+                          MPI_BYTE, 0, comm_));
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < lengths.size(); i++)
         parts.push_back(all.substr(starts[i], lengths[i]));

@@ -9,10 +9,6 @@
 
 namespace radixrank {
 
-// Strings packed into one, to travel together. None may hold a NUL.
-std::string pack(const std::vector<std::string> &fields);
-std::vector<std::string> unpack(const std::string &bytes);
-
 class Exchange {
 public:
     explicit Exchange(MPI_Comm comm);

@@ -5,27 +5,22 @@
 namespace radixrank {
 namespace {
 
-const std::shared_ptr<const Chart> *world_chart = nullptr; // kept to the end
+const std::shared_ptr<const JobLayout> *world_layout = nullptr; // kept to the end
 
 } // namespace
 
-const Layout &Chart::layout() const {
-    std::call_once(unfolded_, [this] { layout_ = atlas.layout(); });
-    return *layout_; // NOLINT(bugprone-unchecked-optional-access)
-}
-
-void Members::use_for_world(std::shared_ptr<const Chart> chart) {
-    world_chart = new std::shared_ptr<const Chart>(std::move(chart));
+void Members::use_for_world(std::shared_ptr<const JobLayout> job) {
+    world_layout = new std::shared_ptr<const JobLayout>(std::move(job));
 }
 
 std::optional<Members> Members::of(MPI_Comm comm) {
-    if (!world_chart || comm == MPI_COMM_NULL || is_inter(comm))
+    if (!world_layout || comm == MPI_COMM_NULL || is_inter(comm))
         return std::nullopt;
-    Members members{*world_chart, ranks_in(MPI_COMM_WORLD, comm, sequence(size_of(comm)))};
+    Members members{*world_layout, ranks_in(MPI_COMM_WORLD, comm, sequence(size_of(comm)))};
     if (contains(members.slots, MPI_UNDEFINED))
         return std::nullopt;
     for (int &slot : members.slots)
-        slot = members.chart->atlas.slots[slot];
+        slot = members.job->slots()[slot];
     return members;
 }
 

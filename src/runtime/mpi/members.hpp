@@ -5,34 +5,20 @@
 #include "runtime/mpi/calls.hpp"
 
 #include <memory>
-#include <mutex>
 
 namespace radixrank {
 
-// An atlas, with its layout unfolded when that is first wanted.
-class Chart {
-public:
-    explicit Chart(Atlas known) : atlas(std::move(known)) {}
-    const Layout &layout() const;
-
-    const Atlas atlas;
-
-private:
-    mutable std::once_flag unfolded_;
-    mutable std::optional<Layout> layout_;
-};
-
 struct Members {
     // Local, with the same answer on each. Nothing for an intercommunicator, for one with processes
-    // of another job, or if start-up made no chart.
+    // of another job, or if start-up made no job layout.
     static std::optional<Members> of(MPI_Comm comm);
 
     // Call it once MPI_COMM_WORLD can be used.
-    static void use_for_world(std::shared_ptr<const Chart> chart);
+    static void use_for_world(std::shared_ptr<const JobLayout> job);
 
-    Placement placement() const { return Placement::of_slots(chart->layout(), slots); }
+    Placement placement() const { return Placement::of_slots(job->layout(), slots); }
 
-    std::shared_ptr<const Chart> chart;
+    std::shared_ptr<const JobLayout> job;
     std::vector<int> slots; // by rank
 };
 

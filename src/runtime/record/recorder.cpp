@@ -46,8 +46,8 @@ struct RecordingSum {
         Totals part;
         std::string all_stats;
         double own_seconds = 0;
-        from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows, all_stats,
-                   own_seconds, part.seconds);
+        from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows,
+                   all_stats, own_seconds, part.seconds);
         for (const auto &[all, more] : {std::pair{&recording.traffic, &part.transfers},
                                         {&recording.collective_traffic, &part.blocks},
                                         {&recording.gpu_traffic, &part.from_devices}})
@@ -70,36 +70,31 @@ std::string serialize_own_counts() {
                     std::min(totals.seconds, stopwatch.seconds()));
 }
 
-std::string receive_from(int rank, MPI_Comm comm) {
-    MPI_Status status;
-    int length = 0;
-    check(RR_MPI(Probe)(rank, 0, comm, &status));
-    check(RR_MPI(Get_count)(&status, MPI_BYTE, &length));
-    std::string bytes(length, '\0');
-    check(RR_MPI(Recv)(bytes.data(), length, MPI_BYTE, rank, 0, comm, MPI_STATUS_IGNORE));
-    return bytes;
-}
-
-void write(RecordingSum &sum, const Atlas &atlas, const std::string &folder,
+void write(RecordingSum &sum, const JobLayout &job, const std::string &folder,
            const std::string &order) {
     Recording &recording = sum.recording;
     for (Traffic *traffic :
          {&recording.traffic, &recording.collective_traffic, &recording.gpu_traffic}) {
-        traffic->ranks = atlas.size();
+        traffic->ranks = job.size();
         traffic->merge();
     }
     recording.communicators = sum.comm_stats.communicators();
     std::error_code ignored;
 
-    write_recording(folder, recording,
-                    {atlas.layout(), Map(Map(atlas.slots).slots_by_rank()), order,
-                     std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string(),
-                     RR_FAMILY_NAME, sum.seconds / atlas.size(), sum.mpi_seconds / atlas.size()});
+    write_recording(
+        folder, recording,
+        {.launch = job.launch(),
+         .order = order,
+         .program = std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string(),
+         .mpi = RR_FAMILY_NAME,
+         .seconds = sum.seconds / job.size(),
+         .mpi_seconds = sum.mpi_seconds / job.size()});
 }
 
 // Rank 0 takes the parts one by one, so that no buffer holds them all. Whatever goes wrong there,
 // it still takes each, and the program ends as it would have.
-void finish(MPI_Comm own, const Atlas &atlas, const std::string &folder, const std::string &order) {
+void finish(MPI_Comm own, const JobLayout &job, const std::string &folder,
+            const std::string &order) {
     recording_finished = true;
     stopwatch.run(false);
     const std::string mine = serialize_own_counts();
@@ -108,8 +103,8 @@ void finish(MPI_Comm own, const Atlas &atlas, const std::string &folder, const s
         return;
     }
     std::optional<RecordingSum> sum(std::in_place);
-    for (int rank = 0; rank < atlas.size(); rank++) {
-        const std::string bytes = rank == 0 ? mine : receive_from(rank, own);
+    for (int rank = 0; rank < job.size(); rank++) {
+        const std::string bytes = rank == 0 ? mine : receive_whole<std::string>(rank, 0, own);
         try {
             if (sum)
                 sum->add(bytes);
@@ -119,12 +114,12 @@ void finish(MPI_Comm own, const Atlas &atlas, const std::string &folder, const s
     }
     if (!sum)
         throw std::bad_alloc();
-    write(*sum, atlas, folder, order);
+    write(*sum, job, folder, order);
 }
 
 } // namespace
 
-void start_recording(MPI_Comm world, const std::shared_ptr<const Chart> &chart,
+void start_recording(MPI_Comm world, const std::shared_ptr<const JobLayout> &job,
                      const std::string &folder, const std::string &order) {
     // Made now, since the program may use up MPI's communicators.
     MPI_Comm own = MPI_COMM_NULL;
@@ -134,9 +129,9 @@ void start_recording(MPI_Comm world, const std::shared_ptr<const Chart> &chart,
     hook_collective_calls();
     next_pcontrol = reinterpret_cast<decltype(next_pcontrol)>(
         add_hook("MPI_Pcontrol", reinterpret_cast<void *>(pcontrol)));
-    at_finalize([own, chart, folder, order]() mutable {
+    at_finalize([own, job, folder, order]() mutable {
         try {
-            finish(own, chart->atlas, folder, order);
+            finish(own, *job, folder, order);
         } catch (const std::exception &error) {
             say(std::string("the recording is lost: ") + error.what());
         }

@@ -6,7 +6,7 @@
 namespace radixrank {
 
 // `world` is the program's, as hooks see it. `folder` and `order` matter on rank 0 only.
-void start_recording(MPI_Comm world, const std::shared_ptr<const Chart> &chart,
+void start_recording(MPI_Comm world, const std::shared_ptr<const JobLayout> &job,
                      const std::string &folder, const std::string &order);
 
 void hook_transfers();

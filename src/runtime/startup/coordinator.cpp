@@ -3,6 +3,7 @@
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
+#include "core/plan/job_layout.hpp"
 #include "core/plan/report.hpp"
 #include "core/traffic/recording.hpp"
 
@@ -97,7 +98,7 @@ void Coordinator::locate(const std::vector<std::string> &probes) {
     }
 }
 
-std::vector<RankAssignment> Coordinator::decide(const decltype(MappingTarget::place) &place) {
+std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     job_.place = place;
     std::vector<RankAssignment> assignments(processes_.size());
     attempt([&] {
@@ -111,27 +112,31 @@ std::vector<RankAssignment> Coordinator::decide(const decltype(MappingTarget::pl
         const bool has_layout =
             !probed_cores_.empty() || (settings_.hierarchy && settings_.base == Base::launcher);
         for (std::size_t process = 0; process < assignments.size(); process++) {
-            RankAssignment &assignment = assignments[process] = {
-                0, false, reorder, plan.ranks_by_process[process], has_layout, settings_.features};
+            RankAssignment &assignment = assignments[process];
+            assignment = {.reorder = reorder,
+                          .rank = plan.ranks_by_process[process],
+                          .has_layout = has_layout};
             if (!plan.gpus.empty()) {
                 assignment.vendor = plan.gpus[process].vendor;
                 plan.gpus[process].id.copy(assignment.gpu.data(), assignment.gpu.size() - 1);
             }
         }
-        atlas_ = plan.atlas;
+        if (has_layout)
+            job_layout_ = JobLayout::serialize(plan);
     });
     // A program that only links to us has asked for nothing that could fail.
     const bool harmless = mode_.layout_only || (mode_.linked && own_entries().empty());
     if (error_ && harmless) {
         say(error_->what());
-        assignments.assign(assignments.size(), {0, true, false, 0});
+        assignments.assign(assignments.size(), {.failed = true});
     } else if (error_ && settings_.on_error == OnError::warn) {
         say(std::string(error_->what()) + "\nThe job goes on in the launcher's order.");
         report_failure();
-        assignments.assign(assignments.size(), {0, true, false, 0});
+        assignments.assign(assignments.size(), {.failed = true});
     } else if (error_) {
         say(error_->what());
-        assignments.assign(assignments.size(), {error_->exit_status(), true, false, 0});
+        assignments.assign(assignments.size(),
+                           {.exit_status = error_->exit_status(), .failed = true});
     }
     return assignments;
 }
@@ -139,26 +144,22 @@ std::vector<RankAssignment> Coordinator::decide(const decltype(MappingTarget::pl
 void Coordinator::write_report(const Settings &settings, const Plan &plan) const {
     if (settings_.report.empty())
         return;
-    Report report;
+    Report report{.placement = plan.placement()};
     report.requested = settings_.order_text();
     report.choice = plan.choice;
     report.error = error_ ? error_->what() : "";
     if (plan.order)
         report.order = plan.order->levels();
-    report.levels = plan.layout.levels();
+
     report.detected = plan.detected;
     report.base = settings.base == Base::launcher ? "launcher" : "slots";
-    for (int slot = 0; slot < plan.layout.size(); slot++) {
-        const int process = plan.processes_by_slot[slot];
-        std::vector<int> digits(plan.layout.depth());
-        for (int level = 0; level < plan.layout.depth(); level++)
-            digits[level] = plan.layout.digits(level)[slot];
-        const bool probed = !error_ && !probed_cores_.empty();
-        report.processes.push_back({processes_[process].host,
-                                    probed ? probed_cores_[process] : processes_[process].cores,
-                                    process, plan.ranks_by_process[process], digits,
-                                    plan.gpus.empty() ? "" : plan.gpus[process].id});
-    }
+    const bool probed = !error_ && !probed_cores_.empty();
+    for (const int process : plan.job.launch.map.ranks_by_slot())
+        report.processes.push_back(
+            {.host = processes_[process].host,
+             .cores = probed ? probed_cores_[process] : processes_[process].cores,
+             .launcher_rank = process,
+             .gpu = plan.gpus.empty() ? "" : plan.gpus[process].id});
     from_source(settings_.source("report"), [&] { write_file(settings_.report, to_json(report)); });
 }
 

@@ -4,14 +4,14 @@
 
 #include "core/base/error.hpp"
 #include "core/plan/plan.hpp"
-#include "runtime/startup/process_info.hpp"
 #include "runtime/startup/node_probe.hpp"
+#include "runtime/startup/process_info.hpp"
 
 namespace radixrank {
 
 struct StartMode {
-    bool linked;     // the program may call radixrank.h, which needs a chart
-    bool in_session; // MPI_Init has not been called
+    bool linked;      // the program may call radixrank.h, which needs the job layout
+    bool in_session;  // MPI_Init has not been called
     bool layout_only; // for radixrank.h, after start-up: nothing moves, and nothing ends the job
 };
 
@@ -27,8 +27,7 @@ struct RankAssignment {
     bool failed = false; // under ON_ERROR=warn: go back to the launcher's binding
     bool reorder = false;
     int rank = 0;
-    bool has_layout = false; // the atlas follows
-    Features features = {};
+    bool has_layout = false; // the job layout and the features follow
     Vendor vendor = {};
     std::array<char, 64> gpu = {}; // empty to leave the GPUs alone
 };
@@ -41,10 +40,11 @@ public:
     std::vector<Instruction> register_processes(const std::vector<std::string> &infos);
     Selection selection() const;
     void locate(const std::vector<std::string> &probes);
-    std::vector<RankAssignment> decide(const decltype(MappingTarget::place) &place);
+    std::vector<RankAssignment> decide(const GroupPlacer &place);
 
     const Settings &settings() const { return settings_; }
-    const Atlas &atlas() const { return atlas_; }
+    // Serialized; empty unless the ranks are to get it.
+    const std::string &job_layout() const { return job_layout_; }
 
 private:
     // After the first error, further steps are skipped.
@@ -59,7 +59,7 @@ private:
     std::vector<std::string> probed_cores_; // empty if there was no probe
     Job job_;
     Settings settings_;
-    Atlas atlas_;
+    std::string job_layout_;
     std::optional<Error> error_;
 };
 

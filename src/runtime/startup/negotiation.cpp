@@ -59,11 +59,12 @@ StartupResult negotiate(const Exchange &everyone, const StartMode &mode) {
     const bool first = everyone.rank() == 0;
     Coordinator coordinator(mode);
 
-    const auto first_entries = unpack(everyone.broadcast(pack(own_entries())));
+    std::vector<std::string> first_entries;
+    from_bytes(everyone.broadcast(to_bytes(own_entries())), first_entries);
     const auto self = ProcessInfo::of_this_process(everyone.rank(), first_entries);
     const auto infos = everyone.gather(self.serialize());
-    const auto instruction =
-        everyone.scatter(first ? coordinator.register_processes(infos) : std::vector<Instruction>());
+    const auto instruction = everyone.scatter(first ? coordinator.register_processes(infos)
+                                                    : std::vector<Instruction>());
     Selection selection;
     if (instruction.probe) {
         selection = Selection::deserialize(everyone.broadcast(coordinator.selection().serialize()));
@@ -72,7 +73,7 @@ StartupResult negotiate(const Exchange &everyone, const StartMode &mode) {
     }
 
     std::optional<NodeLeaders> leaders;
-    decltype(MappingTarget::place) place;
+    GroupPlacer place;
     if (instruction.routing)
         place = [&workers = leaders.emplace(everyone, instruction.leads_node)](
                     const NodeProblem &problem) { return workers.solve(problem); };
@@ -80,17 +81,18 @@ StartupResult negotiate(const Exchange &everyone, const StartMode &mode) {
     if (leaders)
         leaders->finish();
 
-    StartupResult result{everyone.scatter(assignments), {}, "", "", ""};
+    StartupResult result{.assignment = everyone.scatter(assignments)};
     if (result.assignment.failed && !selection.order.empty())
         CpuSet::parse(self.cores).bind_this_process();
     if (result.assignment.gpu.front() != '\0')
         restrict_to_gpu(result.assignment);
     if (result.assignment.has_layout) {
         const Settings &settings = coordinator.settings();
-        std::string atlas;
-        from_bytes(everyone.broadcast(to_bytes(coordinator.atlas().serialize(), settings.rules)),
-                   atlas, result.rules);
-        result.chart = std::make_shared<Chart>(Atlas::deserialize(atlas));
+        std::string layout;
+        from_bytes(everyone.broadcast(
+                       to_bytes(coordinator.job_layout(), settings.features, settings.rules)),
+                   layout, result.features, result.rules);
+        result.job = std::make_shared<JobLayout>(layout);
         // The program may change its folder before it ends.
         if (!settings.record.empty())
             result.record_folder = std::filesystem::absolute(settings.record).string();

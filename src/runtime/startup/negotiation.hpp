@@ -9,11 +9,12 @@ namespace radixrank {
 
 struct StartupResult {
     RankAssignment assignment;
-    std::shared_ptr<const Chart> chart; // null if nothing needs one, or after an error
-    std::string rules;
+    std::shared_ptr<const JobLayout> job = {}; // null if nothing needs one, or after an error
+    Features features = {};
+    std::string rules = {};
     // On rank 0 only.
-    std::string record_folder;
-    std::string order;
+    std::string record_folder = {};
+    std::string order = {};
 };
 
 StartupResult negotiate(const Exchange &everyone, const StartMode &mode);

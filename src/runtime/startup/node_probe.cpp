@@ -62,8 +62,9 @@ Selection Selection::deserialize(const std::string &bytes) {
 std::string Selection::serialize() const { return to_bytes(order, source, cores_per_rank, gpus); }
 
 NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &cores,
-                    const Selection &selection) {
-    NodeProbe probe{{}, cores, "", 0};
+                          const Selection &selection) {
+    NodeProbe probe;
+    probe.cores = cores;
     // A process that fails still takes part in the collectives.
     const auto attempt = [&](auto step) {
         try {
@@ -100,7 +101,7 @@ NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &co
         });
     }
     probe.location = neighbours.scatter(locations);
-    moves = unpack(neighbours.broadcast(pack(moves)));
+    from_bytes(neighbours.broadcast(to_bytes(moves)), moves);
     if (!moves.empty()) {
         probe.cores = moves[neighbours.rank()];
         attempt([&] { move_to(probe.cores, selection); });

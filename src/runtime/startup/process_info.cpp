@@ -1,11 +1,12 @@
 #include "runtime/startup/process_info.hpp"
 
+#include "core/base/bytes.hpp"
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
 #include "core/topology/cpu_set.hpp"
-#include "runtime/mpi/exchange.hpp"
+#include "runtime/mpi/calls.hpp"
 
 #include <filesystem>
 
@@ -50,12 +51,15 @@ std::string network_address() {
 
 } // namespace
 
-ProcessInfo ProcessInfo::of_this_process(int rank,
-                                           const std::vector<std::string> &first_entries) {
+ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string> &first_entries) {
     const Environment first(first_entries);
     const Environment own(own_entries());
-    ProcessInfo self{host_name(), boot_id(), program_id(),     CpuSet::of_this_thread().text(),
-                      "",          "",        network_address()};
+    ProcessInfo self;
+    self.host = host_name();
+    self.boot = boot_id();
+    self.program = program_id();
+    self.cores = CpuSet::of_this_thread().text();
+    self.address = network_address();
     if (rank == 0 || own.warning != first.warning)
         self.warning = own.warning;
     try {
@@ -67,12 +71,14 @@ ProcessInfo ProcessInfo::of_this_process(int rank,
 }
 
 ProcessInfo ProcessInfo::deserialize(const std::string &bytes) {
-    const auto f = unpack(bytes);
-    return {f.at(0), f.at(1), f.at(2), f.at(3), f.at(4), f.at(5), f.at(6)};
+    ProcessInfo info;
+    from_bytes(bytes, info.host, info.boot, info.program, info.cores, info.warning,
+               info.disagreement, info.address);
+    return info;
 }
 
 std::string ProcessInfo::serialize() const {
-    return pack({host, boot, program, cores, warning, disagreement, address});
+    return to_bytes(host, boot, program, cores, warning, disagreement, address);
 }
 
 } // namespace radixrank

@@ -1,7 +1,7 @@
 // The forms of BenchmarkResults. Measurements come in pairs: one group alone, then all at once.
 #include "core/base/json.hpp"
+#include "core/base/permutation.hpp"
 #include "core/base/quantity.hpp"
-#include "core/order/map.hpp"
 #include "tool/bench/benchmark.hpp"
 #include "tool/draw/table.hpp"
 

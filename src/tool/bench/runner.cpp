@@ -12,7 +12,7 @@ Layout Runner::find_layout() const {
     const auto report = launch("none", {});
     if (!report)
         throw Error("the launch gave no report.", "", Fault::system);
-    return report->layout();
+    return report->placement.layout;
 }
 
 std::vector<Measurement> Runner::measure(const std::string &order, int groups) const {

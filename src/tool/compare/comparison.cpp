@@ -105,22 +105,22 @@ private:
 
     // The first run shows what the hierarchy is, and so which orders there are.
     void choose_orders(const Report &report) {
-        results_.hierarchy = describe(report.levels);
+        results_.hierarchy = describe(report.placement.layout.levels());
         const Words orders =
             c_.recording        ? advised_orders(*c_.recording, report, c_.most_orders, c_.folder)
             : c_.orders.empty() ? other_orders(report, c_.most_orders, c_.group_size)
                                 : c_.orders;
         for (const auto &order : orders) {
             experiment().orders.push_back(order);
-            results_.order_names.push_back(names_of(order, report.levels));
+            results_.order_names.push_back(names_of(order, report.placement.layout.levels()));
         }
         std::string message = "comparing " + counted(count_of(orders), "order") + " of " +
                               results_.hierarchy + " with " + order_label(c_.baseline);
         if (c_.orders.empty() && !c_.recording && count_of(orders) == c_.most_orders)
-            message +=
-                "; that is a sample of its " + fixed(order_count(count_of(report.levels)), 0);
-        if (!c_.recording && report.detected && report.levels.size() == 2 &&
-            report.levels.back().name == "rank")
+            message += "; that is a sample of its " +
+                       fixed(order_count(count_of(report.placement.layout.levels())), 0);
+        if (!c_.recording && report.detected && report.placement.layout.levels().size() == 2 &&
+            report.placement.layout.levels().back().name == "rank")
             message +=
                 "\nBound ranks, or a --hierarchy with invented levels, give more orders to try.";
         note(message);
@@ -130,7 +130,7 @@ private:
     std::string judge(const RunResult &result, const std::string &log, Run &run) {
         if (!result.failure.empty() || !result.report)
             return result.failure;
-        const std::string hierarchy = describe(result.report->levels);
+        const std::string hierarchy = describe(result.report->placement.layout.levels());
         if (!results_.hierarchy.empty() && hierarchy != results_.hierarchy)
             return "the hierarchy was " + hierarchy + ", not " + results_.hierarchy;
         if (metric_) {

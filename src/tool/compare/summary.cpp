@@ -1,9 +1,9 @@
 // The parts of Results that are for people.
 #include "tool/compare/results.hpp"
 
+#include "core/base/permutation.hpp"
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
-#include "core/order/map.hpp"
 #include "tool/draw/charts.hpp"
 #include "tool/draw/table.hpp"
 

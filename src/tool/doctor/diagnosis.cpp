@@ -46,17 +46,17 @@ Libraries libraries_of(const std::string &program) {
     return libraries;
 }
 
-Finding verdict(Status status, const std::string &text) { return {"program", status, text}; }
+Finding about_program(Status status, const std::string &text) { return {"program", status, text}; }
 
 Finding examine_linked(const std::string &path, const ElfFile &program, const std::string &family) {
     const std::string name = printable(path);
     if (program.defined.count("PMPI_Init") != 0)
-        return verdict(Status::problem, name + " has MPI linked in statically.\n" + way_out);
+        return about_program(Status::problem, name + " has MPI linked in statically.\n" + way_out);
     const Libraries libraries = libraries_of(path);
     if (!libraries.missing.empty())
-        return verdict(Status::problem, name + " needs " +
-                                            printable(join(libraries.missing, ", ")) +
-                                            ", which cannot be found.\nLoad its modules first.");
+        return about_program(Status::problem,
+                             name + " needs " + printable(join(libraries.missing, ", ")) +
+                                 ", which cannot be found.\nLoad its modules first.");
     bool stubs = program.defined.count("MPI_Init") != 0;
     for (const auto &library : libraries.paths) {
         const auto file = ElfFile::read(library).value_or(ElfFile());
@@ -71,19 +71,21 @@ Finding examine_linked(const std::string &path, const ElfFile &program, const st
         const std::string uses =
             name + " uses " + family_name(found) + " (" + printable(library) + ")";
         if (found == family)
-            return verdict(Status::ok, uses + ", like this build.");
-        return verdict(Status::problem,
-                       uses + ", but this build is for " + family_name(family) +
-                           ".\nBuild radixrank with that MPI's compiler: ./configure MPICC=...");
+            return about_program(Status::ok, uses + ", like this build.");
+        return about_program(
+            Status::problem,
+            uses + ", but this build is for " + family_name(family) +
+                ".\nBuild radixrank with that MPI's compiler: ./configure MPICC=...");
     }
     if (stubs)
-        return verdict(Status::note, name + " has serial stand-ins for MPI, which are left alone.");
+        return about_program(Status::note,
+                             name + " has serial stand-ins for MPI, which are left alone.");
     if (program.mentions_init && program.wanted.count("dlsym") != 0)
-        return verdict(Status::problem,
-                       name + " seems to look MPI_Init up with dlsym.\n" + way_out + "\n" + try_it);
-    return verdict(Status::note,
-                   name + " is not linked to MPI, but may load it later, as Python does.\n" +
-                       try_it);
+        return about_program(Status::problem, name + " seems to look MPI_Init up with dlsym.\n" +
+                                                  way_out + "\n" + try_it);
+    return about_program(Status::note,
+                         name + " is not linked to MPI, but may load it later, as Python does.\n" +
+                             try_it);
 }
 
 } // namespace
@@ -151,12 +153,13 @@ Finding examine_program(const std::string &name, const std::string &family) {
         throw Error("there is no program " + quote(name) + ".", "Give its path.");
     const auto program = ElfFile::read(path);
     if (!program)
-        return verdict(Status::note, printable(path) +
-                                         " is not a binary; name the one that it starts.\n" +
-                                         try_it);
+        return about_program(Status::note, printable(path) +
+                                               " is not a binary; name the one that it starts.\n" +
+                                               try_it);
     // A shared object, such as a Python extension, has no loader of its own.
     if (!program->dynamic && !program->needs_libraries)
-        return verdict(Status::problem, printable(path) + " is linked statically.\n" + way_out);
+        return about_program(Status::problem,
+                             printable(path) + " is linked statically.\n" + way_out);
     return examine_linked(path, *program, family);
 }
 
@@ -167,7 +170,7 @@ Finding examine_launch(const LaunchSetup &setup) {
     if (result.failure.empty() && result.report)
         return {"launch", Status::ok,
                 "the library reached all " + counted(count_of(result.report->processes), "rank") +
-                    ", as " + describe(result.report->levels) + "."};
+                    ", as " + describe(result.report->placement.layout.levels()) + "."};
     const bool bypassed = result.finished.failure().empty() && !result.report;
     return {"launch", Status::problem,
             result.failure + ".\n" +

@@ -1,17 +1,10 @@
 // What stands between a program and its order.
 #pragma once
 
+#include "tool/doctor/finding.hpp"
 #include "tool/launch/verified_run.hpp"
 
 namespace radixrank {
-
-struct Finding {
-    enum class Status { ok, note, problem };
-
-    std::string subject;
-    Status status = Status::ok;
-    std::string text;
-};
 
 // The MPI that a libradixrank.so was built for: "mpich", "openmpi", or "" if it is no such library.
 std::string family_of_build(const std::string &library);

@@ -11,41 +11,42 @@ constexpr int slots_per_row = 16;
 // The end of the slots from `first` that lie in the same member of `level`.
 int member_end(const MachinePicture &picture, int first, int level) {
     int end = first + 1;
-    while (end < picture.shown && picture.layout.shared_levels(first, end) > level)
+    while (end < picture.shown && picture.placement.layout.shared_levels(first, end) > level)
         end++;
     return end;
 }
 
 std::string label_of(const MachinePicture &picture, int slot, int level) {
     const auto &hosts = picture.hosts;
-    if (!hosts.empty() && level == node_level(picture.layout.levels())) {
+    if (!hosts.empty() && level == node_level(picture.placement.layout.levels())) {
         const auto end = hosts.begin() + member_end(picture, slot, level);
         if (std::all_of(hosts.begin() + slot, end,
                         [&](const auto &h) { return h == hosts[slot]; }) &&
             std::count(hosts.begin(), hosts.end(), hosts[slot]) == end - hosts.begin() - slot)
             return printable(hosts[slot]);
     }
-    const std::string &name = picture.layout.levels()[level].name;
-    const std::string digit = std::to_string(picture.layout.digits(level)[slot]);
+    const std::string &name = picture.placement.layout.levels()[level].name;
+    const std::string digit = std::to_string(picture.placement.layout.digits(level)[slot]);
     return name.empty() ? "level" + std::to_string(level) + " " + digit
                         : printable(name) + " " + digit;
 }
 
 std::string omitted(const MachinePicture &picture) {
-    const int rest = picture.layout.size() - picture.shown;
+    const int rest = picture.placement.layout.size() - picture.shown;
     return rest == 0 ? "" : "... and " + counted(rest, "more slot");
 }
 
 // Lays members out in rows, each as wide as its children need. Without a canvas it only measures.
-class Painter {
+class BoxDrawer {
 public:
-    explicit Painter(const MachinePicture &picture)
+    explicit BoxDrawer(const MachinePicture &picture)
         : picture_(picture),
-          cell_{std::max(30.0, 10 + Svg::width_of(std::to_string(picture.layout.size()))), 24} {}
+          cell_{std::max(30.0, 10 + Svg::width_of(std::to_string(picture.placement.layout.size()))),
+                24} {}
 
     // Draws the members of `level` among the slots from `first` to `end`; returns their size.
     Point members(Svg *svg, Point corner, int level, int first, int end) const {
-        const bool leaves = level + 1 == picture_.layout.depth();
+        const bool leaves = level + 1 == picture_.placement.layout.depth();
         const double gap = leaves ? 2 : 6;
         std::vector<int> starts = {first};
         Point largest = leaves ? cell_ : Point();
@@ -86,7 +87,7 @@ private:
     }
 
     void slot(Svg &svg, Point corner, int slot) const {
-        const int rank = picture_.map.ranks_by_slot()[slot];
+        const int rank = picture_.placement.map.ranks_by_slot()[slot];
         const int group = rank / picture_.group_size;
         svg.box(corner, cell_, pale_colour(group).hex(), group == 0 ? "black" : "none",
                 "rank " + std::to_string(rank) + ", group " + std::to_string(group) + ", slot " +
@@ -114,6 +115,7 @@ std::string terminal_cell(int rank, int group, std::size_t width, bool colour) {
 } // namespace
 
 std::string MachinePicture::terminal(bool colour) const {
+    const Layout &layout = placement.layout;
     const int outer = layout.depth() - 1;
     const std::size_t width = std::to_string(layout.size() - 1).size();
     std::vector<std::vector<std::string>> rows; // a label per outer level, then the cells
@@ -128,7 +130,7 @@ std::string MachinePicture::terminal(bool colour) const {
                 widths[level] = std::max(widths[level], row[level].size());
             }
         }
-        const int rank = map.ranks_by_slot()[slot];
+        const int rank = placement.map.ranks_by_slot()[slot];
         rows.back().back() += terminal_cell(rank, rank / group_size, width, colour);
     }
     std::string text = title + "\n\n";
@@ -146,7 +148,7 @@ std::string MachinePicture::svg() const {
     Svg canvas;
     canvas.text({12, 22}, title, Anchor::start, 14);
     canvas.text({12, 40}, legend, Anchor::start, 11);
-    const Point size = Painter(*this).members(&canvas, {12, 52}, 0, 0, shown);
+    const Point size = BoxDrawer(*this).members(&canvas, {12, 52}, 0, 0, shown);
     canvas.text({12, size.y + 68}, omitted(*this));
     const double width = std::max({size.x, Svg::width_of(title, 14), Svg::width_of(legend, 11)});
     return canvas.finish({width + 24, size.y + 76}, title);

@@ -42,8 +42,7 @@ void check_orders(const std::vector<std::string> &orders, const Layout &layout) 
 
 std::vector<std::string> other_orders(const Report &baseline, int limit,
                                       std::optional<int> group_size) {
-    const Layout layout = baseline.layout();
-    const Map placed = baseline.map();
+    const auto &[layout, placed] = baseline.placement;
     std::vector<std::string> orders;
     for (const auto &order : distinct_orders(layout, limit + 1, group_size))
         if (count_of(orders) < limit && !(Map(layout, order) == placed))
@@ -58,18 +57,17 @@ std::vector<std::string> advised_orders(const Recording &recording, const Report
         throw Error("--profile is a recording of " + counted(recording.ranks(), "rank") +
                         ", but the job has " + std::to_string(baseline.processes.size()) + ".",
                     "Record a run of this size.");
-    std::vector<int> launched;
-    for (const auto &process : baseline.processes)
-        launched.push_back(process.launcher_rank);
-    const MappingTarget target{baseline.layout(), Map(launched), {}, {}};
-    const Advice advice = advise(recording, target, {LevelCosts::usual(baseline.levels), {}, false});
+    const MappingTarget target{.launch = baseline.launch()};
+    const Advice advice =
+        advise(recording, target, {LevelCosts::usual(target.launch.layout.levels()), {}, false});
     std::set<double> predictions; // equal ones are the same placement in all that matters
     std::vector<std::string> orders;
     for (const Candidate &candidate : advice.candidates) {
         if (count_of(orders) == limit)
             break;
         const Map map = candidate.map();
-        if (!predictions.insert(candidate.prediction.seconds).second || map == baseline.map())
+        if (!predictions.insert(candidate.prediction.seconds).second ||
+            map == baseline.placement.map)
             continue;
         if (candidate.kind == Candidate::Kind::launcher ||
             (candidate.kind == Candidate::Kind::order && candidate.order)) {
@@ -81,9 +79,7 @@ std::vector<std::string> advised_orders(const Recording &recording, const Report
             std::filesystem::absolute(folder + "/advised-" +
                                       std::to_string(map.fingerprint() % 1000000) + ".map")
                 .string();
-        write_file(path,
-                   "# " + candidate.label() + "\n" +
-                       map_text(to_file_order(map, slots_of_file(target.layout, target.launcher))));
+        write_file(path, "# " + candidate.label() + "\n" + map_file_text(target.launch, map));
         orders.push_back("file:" + path);
     }
     return orders;

@@ -28,10 +28,10 @@ void check_size(std::int64_t slots, std::int64_t limit) {
 } // namespace
 
 Cluster::Cluster(const Description &description)
-    : cores_per_rank_(description.core_request.cores_per_rank) {
+    : cores_per_rank_(description.core_request.cores_per_rank), topology_(description.topology) {
     std::optional<NodeSlots> node;
-    if (description.machine) {
-        node = NodeSlots::of(*description.machine, description.core_request);
+    if (description.topology) {
+        node = NodeSlots::of(*description.topology, description.core_request);
         slot_cores_ = node->slot_cores;
     } else if (!description.core_request.reserved.ids().empty()) {
         throw Error("reserved cores need a node's topology.",
@@ -76,37 +76,52 @@ void Cluster::add_switches(const SwitchTiers &switches) {
         positions[node].location.parts.fill(Location::absent);
     }
     const Detection found = detect(positions, switches);
-    auto above = found.layout.levels();
+    auto above = found.launch.layout.levels();
     above.pop_back(); // each node's one process
     levels_.erase(levels_.begin());
     levels_.insert(levels_.begin(), above.begin(), above.end());
-    network_ = Layout::from_breaks(above, found.layout.breaks());
-    node_order_ = found.processes_by_slot;
+    switch_layout_ = Layout::from_breaks(above, found.launch.layout.breaks());
+    node_order_ = found.launch.map.ranks_by_slot();
+}
+
+void Cluster::set_network(Network network, std::vector<std::string> hosts) {
+    add_switches(network.tiers_of(hosts));
+    network_ = std::move(network);
+    hosts_ = std::move(hosts);
+}
+
+std::optional<Routes> Cluster::routes(const std::string &tables_path) const {
+    if (!network_)
+        return std::nullopt;
+    std::vector<std::string> hosts;
+    for (const int node : node_order())
+        hosts.push_back(hosts_[node]);
+    return Routes::of(*network_, hosts, tables_path);
 }
 
 Layout Cluster::layout() const {
     check_size(size(), most_slots);
     if (regular())
         return {levels_, size()};
-    const int outer = network_ ? network_->depth() : 1;
+    const int outer = switch_layout_ ? switch_layout_->depth() : 1;
     const std::vector<Level> inner(levels_.begin() + outer, levels_.end());
     const auto inside =
         inner.empty() ? std::vector<int>(1)
                       : (uneven_node_ ? *uneven_node_ : Layout(inner, slots_per_node_)).breaks();
     std::vector<int> breaks;
-    for (const int between : network_ ? network_->breaks() : std::vector<int>(nodes_))
+    for (const int between : switch_layout_ ? switch_layout_->breaks() : std::vector<int>(nodes_))
         for (int slot = 0; slot < slots_per_node_; slot++)
             breaks.push_back(slot == 0 ? between : outer + inside[slot]);
     return Layout::from_breaks(levels_, breaks);
 }
 
-Map Cluster::block_launch() const {
+Placement Cluster::block_launch() const {
     check_size(size(), most_slots);
     std::vector<int> ranks;
     for (const int node : node_order())
         for (int slot = 0; slot < slots_per_node_; slot++)
             ranks.push_back(node * slots_per_node_ + slot);
-    return Map(ranks);
+    return {layout(), Map(ranks)};
 }
 
 std::vector<SlotCores> Cluster::slot_cores_of_a_node() const {

@@ -10,7 +10,7 @@
 namespace radixrank {
 
 MappingJob::MappingJob(const Recording &recording, MappingTarget where)
-    : target(std::move(where)), costs(LevelCosts::usual(target.layout.levels())),
+    : target(std::move(where)), costs(LevelCosts::usual(target.launch.layout.levels())),
       traffic(Workload::of(recording).flattened()), gpu_traffic(recording.gpu_traffic) {
     for (double &distance : costs.per_byte)
         distance *= 50;
@@ -25,28 +25,28 @@ Map MappingJob::solve(const MapperOptions &options) const {
     const auto finish = [&](const Map &map) {
         return refined(map, traffic, gpu_traffic, target, costs, options);
     };
-    Map map =
-        finish(map_graph(Graph(traffic), target.layout, costs.per_byte, target.launcher, options));
+    Map map = finish(map_graph(Graph(traffic), target.launch.layout, costs.per_byte,
+                               target.launch.map, options));
     if (!target.routes)
         return map;
     // With routes it is their load that must not get worse.
     const auto load = [&](const Map &placed) {
-        return congestion_of(*target.routes, between_nodes(traffic, target.layout, placed));
+        return congestion_of(*target.routes, between_nodes(traffic, target.launch.layout, placed));
     };
-    const Congestion before = load(target.launcher);
-    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(target.launcher);
+    const Congestion before = load(target.launch.map);
+    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(target.launch.map);
 }
 
-void MappingJob::choose_gpus(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores,
-                             const Map &map) {
-    if (!machine.gpus().empty())
-        gpus = gpus_by_rank(machine, slot_cores, map, gpu_traffic);
+void MappingJob::choose_gpus(const Cluster &cluster, const Map &map) {
+    const auto &topology = cluster.topology();
+    if (!gpu_traffic.flows.empty() && topology && !topology->gpus().empty())
+        gpus = gpus_by_rank(*topology, cluster.slot_cores_of_a_node(), map, gpu_traffic);
 }
 
 std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) const {
-    const Traffic crossing = between_nodes(traffic, target.layout, map);
+    const Traffic crossing = between_nodes(traffic, target.launch.layout, map);
     std::vector<std::pair<std::string, double>> list = {
-        {"cost", cost_of(traffic, target.layout, costs.per_byte, map)},
+        {"cost", cost_of(traffic, target.launch.layout, costs.per_byte, map)},
         {"bytes_between_nodes", crossing.bytes()}};
     if (target.routes) {
         const Congestion load = congestion_of(*target.routes, crossing);
@@ -59,7 +59,7 @@ std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) 
 }
 
 std::string MappingJob::table(const Map &map) const {
-    const auto before = figures(target.launcher);
+    const auto before = figures(target.launch.map);
     const auto after = figures(map);
     std::vector<Row> rows = {{"", "launcher", "map", "%"}};
     for (std::size_t i = 0; i < before.size(); i++) {
@@ -69,7 +69,7 @@ std::string MappingJob::table(const Map &map) const {
              fixed(after[i].second, decimals),
              before[i].second > 0 ? fixed(100 * after[i].second / before[i].second, 1) : ""});
     }
-    return counted(map.size(), "rank") + " on " + describe(target.layout.levels()) +
+    return counted(map.size(), "rank") + " on " + describe(target.launch.layout.levels()) +
            ", at distances " +
            join(costs.per_byte, ",",
                 [](double distance) {
@@ -81,8 +81,9 @@ std::string MappingJob::table(const Map &map) const {
 }
 
 std::string MappingJob::json(const Map &map) const {
-    Json root = {{"hierarchy", counts_of(target.layout.levels())}, {"distances", costs.per_byte}};
-    for (const auto &[name, placed] : {std::pair{"before", &target.launcher}, {"after", &map}})
+    Json root = {{"hierarchy", counts_of(target.launch.layout.levels())},
+                 {"distances", costs.per_byte}};
+    for (const auto &[name, placed] : {std::pair{"before", &target.launch.map}, {"after", &map}})
         for (const auto &[figure, value] : figures(*placed))
             root[name][figure] = value;
     root["gpus"] = gpus.empty() ? Json() : Json(gpus);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/advice/advice.hpp"
-#include "core/topology/node_slots.hpp"
+#include "tool/machine/cluster.hpp"
 
 namespace radixrank {
 
@@ -13,8 +13,8 @@ struct MappingJob {
 
     Map solve(const MapperOptions &options) const;
 
-    // Fills in `gpus`, if the machine has any.
-    void choose_gpus(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores, const Map &map);
+    // Fills in `gpus`, if there is GPU traffic and the nodes have GPUs.
+    void choose_gpus(const Cluster &cluster, const Map &map);
 
     std::string table(const Map &map) const;
     std::string json(const Map &map) const;

@@ -50,7 +50,8 @@ std::string table(const std::vector<Row> &rows) {
 
 std::string AdviceReport::html() const {
     const Traffic traffic = Workload::of(recording).flattened();
-    const auto maps = heat_maps(traffic, target.layout, {target.launcher, advice.best().map()});
+    const auto maps =
+        heat_maps(traffic, target.launch.layout, {target.launch.map, advice.best().map()});
     std::string html = head + element("p", introduction()) +
                        element("p", verdict(), " style=\"font-weight: 600\"");
     if (const std::string line = settings_line(); !line.empty())

@@ -53,7 +53,7 @@ std::vector<const Communicator *> by_bytes(const Recording &recording) {
 
 std::string AdviceReport::introduction() const {
     std::string text = counted(recording.ranks(), "rank") + " on " +
-                       printable(describe(target.layout.levels())) + ".";
+                       printable(describe(target.launch.layout.levels())) + ".";
     if (const auto &job = recording.job; job && job->seconds > 0)
         text += " " + printable(job->program) + " ran for " + significant(job->seconds, 3) +
                 " s and spent " + significant(job->mpi_seconds, 3) +
@@ -84,7 +84,7 @@ std::string AdviceReport::settings_line() const {
     std::string line = "RADIXRANK_ORDER=" + shell_word(order);
     if (order == "auto")
         line += " RADIXRANK_PROFILE=" + shell_word(profile);
-    if (best.order ? target.layout.regular() : own_hierarchy)
+    if (best.order ? target.launch.layout.regular() : own_hierarchy)
         line += " RADIXRANK_HIERARCHY=" + shell_word(describe(best.levels));
     return line;
 }
@@ -111,8 +111,8 @@ std::vector<Row> AdviceReport::level_rows() const {
     const Prediction &after = advice.best().prediction;
     std::vector<Row> rows = {{"level", "MB before", "after", "messages before", "after",
                               "busiest link MB before", "after"}};
-    for (int level = 0; level < target.layout.depth(); level++)
-        rows.push_back({printable(level_label(target.layout.levels(), level)),
+    for (int level = 0; level < target.launch.layout.depth(); level++)
+        rows.push_back({printable(level_label(target.launch.layout.levels(), level)),
                         megabytes(before.bytes[level]), megabytes(after.bytes[level]),
                         fixed(before.messages[level], 0), fixed(after.messages[level], 0),
                         megabytes(before.busiest[level]), megabytes(after.busiest[level])});
@@ -178,7 +178,7 @@ std::string AdviceReport::json() const {
                                  {"bytes", c->bytes()},
                                  {"seconds", c->seconds()}});
     return document({{"ranks", recording.ranks()},
-                     {"hierarchy", counts_of(target.layout.levels())},
+                     {"hierarchy", counts_of(target.launch.layout.levels())},
                      {"seconds", recording.job ? Json(recording.job->seconds) : Json()},
                      {"mpi_seconds", recording.job ? Json(recording.job->mpi_seconds) : Json()},
                      {"sampled", advice.sampled},

@@ -45,7 +45,7 @@ TEST(Advice, IsNeverWorseThanTheLauncherOrAnyOrder) {
     std::mt19937 random(2);
     for (int trial = 0; trial < 12; trial++) {
         const Layout layout = random_uneven_layout(random, 48);
-        const MappingTarget target{layout, Map::random(layout.size(), trial), {}, {}};
+        const MappingTarget target{{layout, Map::random(layout.size(), trial)}};
         const Recording recording = of_matrix(random_traffic(layout.size(), 3, random));
         const Advice advice =
             advise(recording, target, {LevelCosts::usual(layout.levels()), Effort::low, false});
@@ -62,7 +62,7 @@ TEST(Advice, IsNeverWorseThanTheLauncherOrAnyOrder) {
 
 TEST(Advice, TilesAGridWithInventedLevels) {
     const Layout layout = layout_of("9,16");
-    const MappingTarget target{layout, Map::identity(144), {}, {}};
+    const MappingTarget target{{layout, Map::identity(144)}};
     const Advice advice = advise(of_matrix(grid_traffic(12, 12)), target,
                                  {LevelCosts::usual(layout.levels()), {}, true});
     EXPECT_EQ(advice.best().label(), "3-1-2-0 of node_0:3,node:3,core_2:4,core:4");

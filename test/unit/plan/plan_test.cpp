@@ -37,10 +37,12 @@ TEST(Plan, RanksNeverLeaveTheirProgramAndRankZeroNeverMoves) {
             programs[i] = static_cast<int>(random() % 3);
         }
         const std::string order = trial % 2 == 0 ? "spread" : "random:" + std::to_string(trial);
-        const Map ranks(planned({"RADIXRANK_ORDER=" + order}, nodes, programs).ranks_by_process);
-        ASSERT_EQ(ranks.ranks_by_slot()[0], 0);
-        for (int process = 0; process < ranks.size(); process++)
-            ASSERT_EQ(programs[ranks.ranks_by_slot()[process]], programs[process]);
+        const Ints ranks = planned({"RADIXRANK_ORDER=" + order}, nodes, programs).ranks_by_process;
+        ASSERT_EQ(ranks[0], 0);
+        ASSERT_TRUE(
+            std::is_permutation(ranks.begin(), ranks.end(), sequence(count_of(nodes)).begin()));
+        for (int process = 0; process < count_of(ranks); process++)
+            ASSERT_EQ(programs[ranks[process]], programs[process]);
     }
 }
 

@@ -7,21 +7,19 @@ namespace radixrank {
 namespace {
 
 Report two_hosts() {
-    Report report;
-    report.requested = "spread";
-    report.order = {0, 1};
-    report.levels = {{2, "node", {"node"}}, {2, "rank", {"rank"}}};
-    report.base = "slots";
-    report.processes = {
-        {"a<\"b", "0", 0, 0, {0, 0}}, {"a<\"b", "1", 1, 2, {0, 1}}, {"c", "0-3", 2, 1, {1, 0}}};
-    return report;
+    const Layout layout({{2, "node", {"node"}}, {2, "rank", {"rank"}}}, 3);
+    return {.placement = {layout, Map({0, 2, 1})},
+            .processes = {{"a<\"b", "0", 0}, {"a<\"b", "1", 1}, {"c", "0-3", 2}},
+            .requested = "spread",
+            .order = {0, 1},
+            .base = "slots"};
 }
 
 TEST(Report, AFileGivesBackWhatWasWritten) {
     const Scratch scratch;
     const Report report = read_report(scratch.file("r", to_json(two_hosts())));
     EXPECT_EQ(to_json(report), to_json(two_hosts()));
-    EXPECT_EQ(report.map(), Map(report.layout(), Order::spread(2)));
+    EXPECT_EQ(report.placement.map, Map(report.placement.layout, Order::spread(2)));
 }
 
 TEST(Report, DamageIsRefused) {
@@ -42,8 +40,11 @@ TEST(Report, DamageIsRefused) {
 
 TEST(Report, ItsPictureNamesTheHostsAsText) {
     const Report report = two_hosts();
-    const MachinePicture picture{"t", report.layout(), report.map(), 2, 3, {"a<\"b", "a<\"b", "c"},
-                                 {}};
+    const MachinePicture picture{.title = "t",
+                                 .placement = report.placement,
+                                 .group_size = 2,
+                                 .shown = 3,
+                                 .hosts = {"a<\"b", "a<\"b", "c"}};
     EXPECT_EQ(picture.terminal(false), "t\n\na<\"b  | 0a 2b\nc     | 1a\n");
     EXPECT_NE(picture.svg().find(">a&lt;\"b</text>"), std::string::npos);
 }

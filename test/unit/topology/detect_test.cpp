@@ -23,10 +23,10 @@ Detection detected(const std::string &machine, const std::string &bindings, int 
     return detect(launched(NodeTopology::synthetic(machine), sets, nodes));
 }
 
-std::string shape(const Detection &found) { return describe(found.layout.levels()); }
+std::string shape(const Detection &found) { return describe(found.launch.layout.levels()); }
 
 Order order_on(const Detection &found, const std::string &order) {
-    return OrderSpec::parse(order).resolve(found.layout.levels(), found.hidden_levels);
+    return OrderSpec::parse(order).resolve(found.launch.layout.levels(), found.hidden_levels);
 }
 
 const char *const two_sockets = "package:2 numa:1 l3:2 core:2 pu:2";
@@ -80,13 +80,13 @@ TEST(Detect, ACacheMayHoldSeveralNumaDomains) {
 TEST(Detect, IrregularJobsSortByTheirDigits) {
     const auto found = detected("package:2 core:4 pu:1", "0 1 2 4", 1);
     EXPECT_EQ(shape(found), "node:1,socket:2,core:3");
-    EXPECT_FALSE(found.layout.regular());
-    EXPECT_EQ(Map(found.layout, Order::spread(3)).ranks_by_slot(), (Ints{0, 2, 3, 1}));
+    EXPECT_FALSE(found.launch.layout.regular());
+    EXPECT_EQ(Map(found.launch.layout, Order::spread(3)).ranks_by_slot(), (Ints{0, 2, 3, 1}));
 }
 
 TEST(Detect, MixedBindingsKeepEveryProcess) {
     const auto found = detected("package:2 core:2 pu:1", "2 0-3 3 1-2", 1);
-    EXPECT_EQ(found.processes_by_slot, (Ints{0, 2, 1, 3}));
+    EXPECT_EQ(found.launch.map.ranks_by_slot(), (Ints{0, 2, 1, 3}));
 }
 
 TEST(Detect, AnOrderMeansTheSameUnderAnyLaunch) {
@@ -97,11 +97,12 @@ TEST(Detect, AnOrderMeansTheSameUnderAnyLaunch) {
         std::shuffle(positions.begin(), positions.end(), random);
         const Detection found = detect(positions);
         ASSERT_EQ(shape(found), "node:3,socket:2,l3:2,core:2");
-        ASSERT_EQ(found.processes_by_slot[0], 0);
-        for (int slot = 0; slot < found.layout.size(); slot++) {
-            const auto &here = positions[found.processes_by_slot[slot]];
-            const auto &first_in_socket = positions[found.processes_by_slot[slot - slot % 4]];
-            ASSERT_EQ(here.node, positions[found.processes_by_slot[slot - slot % 8]].node);
+        ASSERT_EQ(found.launch.map.ranks_by_slot()[0], 0);
+        for (int slot = 0; slot < found.launch.layout.size(); slot++) {
+            const auto &here = positions[found.launch.map.ranks_by_slot()[slot]];
+            const auto &first_in_socket =
+                positions[found.launch.map.ranks_by_slot()[slot - slot % 4]];
+            ASSERT_EQ(here.node, positions[found.launch.map.ranks_by_slot()[slot - slot % 8]].node);
             ASSERT_EQ(here.location.parts[0], first_in_socket.location.parts[0]);
         }
     }
@@ -127,9 +128,9 @@ TEST(Detect, RecordedMachines) {
     for (const auto &[name, cores, levels] : machines) {
         const NodeTopology machine = NodeTopology::from_xml(folder + name + ".xml");
         const Detection found = detect(launched(machine, machine.cores(), 2));
-        EXPECT_EQ(found.layout.size(), 2 * cores) << name;
+        EXPECT_EQ(found.launch.layout.size(), 2 * cores) << name;
         EXPECT_EQ(shape(found), std::string("node:2,") + levels) << name;
-        const Map spread(found.layout, order_on(found, "node,socket,numa,l3,core"));
+        const Map spread(found.launch.layout, order_on(found, "node,socket,numa,l3,core"));
         EXPECT_EQ(spread.ranks_by_slot()[cores], 1) << name;
     }
 }

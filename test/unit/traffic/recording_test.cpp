@@ -23,14 +23,14 @@ TEST(Recording, ComesBackAsItWasWritten) {
     recording.traffic.flows = {{0, 4, 9007199254740991.0, 3}, {2, 1, 0, 1}};
     const Layout layout(Hierarchy::parse("*,3").fitted_to(5), 5);
     write_recording(scratch.path("rec"), recording,
-                    {layout, Map({0, 2, 4, 1, 3}), "none", "a", "mpich", 2, 1});
+                    {{layout, Map({0, 2, 4, 1, 3})}, "none", "a", "mpich", 2, 1});
     const Recording read = read_recording(scratch.path("rec"), 5);
     ASSERT_EQ(read.traffic.flows.size(), 2U);
     EXPECT_EQ(read.traffic.flows[0].bytes, 9007199254740991.0);
     EXPECT_EQ(read.traffic.flows[1].messages, 1);
     EXPECT_EQ(read.communicators.at(0).collectives.at(0).sizes.at(0).root, 3);
-    EXPECT_TRUE(read.job && read.job->layout.breaks() == layout.breaks() &&
-                read.job->launcher == Map({0, 2, 4, 1, 3}));
+    EXPECT_TRUE(read.job && read.job->launch.layout.breaks() == layout.breaks() &&
+                read.job->launch.map == Map({0, 2, 4, 1, 3}));
 
     const std::string index = read_text_file(scratch.path("rec/recording.json"), mebibyte);
     for (const auto &[sound, broken] : {std::pair{"\"root\":3", "\"root\":5"},
@@ -54,7 +54,7 @@ TEST(Workload, ABroadcastCrossesNodesAsItsMpiDoes) {
     const LevelCosts costs = LevelCosts::usual(layout.levels());
     const auto crossings = [&](const std::string &mpi, const Order &order) {
         Recording recording = with_collective("bcast", 16, 1e6);
-        recording.job = {layout, Map::identity(16), "", "", mpi};
+        recording.job = {{layout, Map::identity(16)}, "", "", mpi};
         const Workload workload = Workload::of(recording);
         return Model(workload, layout, costs).predict({layout, order}).bytes_between_nodes / 2e6;
     };

@@ -1,0 +1,21 @@
+// What `doctor` has found, and how it is shown.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace radixrank {
+
+struct Finding {
+    enum class Status { ok, note, problem };
+
+    std::string subject;
+    Status status = Status::ok;
+    std::string text;
+};
+
+bool has_problem(const std::vector<Finding> &findings);
+std::string findings_text(const std::vector<Finding> &findings);
+std::string findings_json(const std::vector<Finding> &findings, const std::string &mpi);
+
+} // namespace radixrank
