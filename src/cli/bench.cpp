@@ -109,7 +109,7 @@ Command bench_command() {
              "--hierarchy"},
             {"--worker", "FILE", "another build of the benchmark's MPI program"},
             {"--json", "", "print bench.json instead of the table"}} +
-            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank", "network"}),
+            setting_options(OptionOf::bench),
         {{"Groups of 16 in a Slurm job", "radixrank bench --comm-size 16 -- srun --cpu-bind=cores"},
          {"Two orders, one collective", "radixrank bench --comm-size 4 --orders packed spread "
                                         "--collectives alltoall -- mpiexec -n 16"}},

@@ -2,8 +2,8 @@
 #include "core/base/quantity.hpp"
 #include "core/order/catalogue.hpp"
 #include "core/order/hierarchy.hpp"
-#include "tool/compare/output_match.hpp"
 #include "tool/compare/comparison.hpp"
+#include "tool/compare/output_match.hpp"
 #include "tool/launch/candidates.hpp"
 
 namespace radixrank {
@@ -88,14 +88,11 @@ std::string dry_run(const Comparison &c, const Words &orders) {
 std::string lines_to_paste(const Comparison &c, const std::string &order) {
     Variables settings = c.setup.settings;
     settings["RADIXRANK_ORDER"] = order;
-    Words command = {own_path(), "run"};
+    Words command = as_options(settings);
+    command.insert(command.begin(), {own_path(), "run"});
     Words variables = {"env", "LD_PRELOAD=" + c.setup.library};
-    for (const auto &[name, value] : settings) {
-        command.push_back("--" + replaced(lower(name.substr(name.find('_') + 1)), "_", "-"));
-        if (name != "RADIXRANK_GPU") // a switch
-            command.push_back(value);
+    for (const auto &[name, value] : settings)
         variables.push_back(name + "=" + value);
-    }
     if (c.setup.library != library_path({}))
         command.insert(command.end(), {"--library", c.setup.library});
     return "\nFor your job script:\n\n    " + shell_line(command) + " -- " +
@@ -160,8 +157,7 @@ Command compare_command() {
             {"--dry-run", "", "say what would run"},
             {"--quiet", "", "show no progress"},
             {"--json", "", "print results.json instead of the summary"}} +
-            setting_options({"hierarchy", "config", "base", "select", "cores_per_rank", "network",
-                             "gpu", "reorder", "collectives"}),
+            setting_options(OptionOf::compare),
         {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
          {"By LAMMPS's own timer, with an invented level, in half an hour",
           R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"}},

@@ -34,8 +34,8 @@ Command doctor_command() {
         "problem.",
         std::vector<Option>{{"program", "PROGRAM", "the binary that the launcher starts"},
                             {"--timeout", "TIME", "end the launch line after this long"},
-                            {"--json", "", "print JSON"}} +
-            setting_options({}),
+                            {"--json", "", "print JSON"},
+                            library_option()},
         {{"Can the library reach this program?", "radixrank doctor ./app"},
          {"And this one, which loads MPI at run time?",
           "radixrank doctor -- mpiexec -n 2 python3 app.py"}},

@@ -13,42 +13,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string option_of(const std::string &key) { return "--" + replaced(key, "_", "-"); }
-
 std::string absolute_path(const std::string &path) {
     return path.empty() ? path : fs::absolute(path).string();
-}
-
-// By key; empty for a switch.
-const Variables &value_names() {
-    static const Variables names = {
-        {"order", "ORDER"},     {"hierarchy", "H"},    {"config", "FILE"},
-        {"base", "BASE"},       {"on_error", "WHAT"},  {"verbose", ""},
-        {"report", "FILE"},     {"select", "ORDER"},   {"cores_per_rank", "N"},
-        {"record", "FOLDER"},   {"profile", "FOLDER"}, {"network", "FILE"},
-        {"routes", "FOLDER"},   {"gpu", ""},           {"reorder", "LIST"},
-        {"collectives", "LIST"}};
-    return names;
-}
-
-bool is_path(const std::string &key) {
-    return value_names().at(key) == "FILE" || value_names().at(key) == "FOLDER";
 }
 
 // The settings given as options, checked together with those of the environment.
 Variables settings_from(const Arguments &arguments) {
     Values values = Environment(own_entries()).values;
     Variables variables;
-    for (const auto &key : keys()) {
-        const std::string name = key.name;
-        const std::string option = option_of(name);
+    for (const auto &row : settings_table()) {
+        const std::string option = row.option();
         if (!contains(arguments.settings, option))
             continue;
-        const std::string text = value_names().at(name).empty() ? "1" : arguments.text(option);
-        values[name] = {text, option + " " + printable(text)};
-        variables[variable_of(name)] = is_path(name) && lower(text) != "none" ? absolute_path(text)
-                                       : name == "order" ? arguments.read(option, with_absolute_path)
-                                                         : text;
+        std::string text = row.is_switch() ? "1" : arguments.text(option);
+        values[row.name] = {.text = text, .source = option + " " + printable(text)};
+        if (row.is_path() && lower(text) != "none")
+            text = absolute_path(text);
+        else if (row.name == "order")
+            text = arguments.read(option, with_absolute_path);
+        variables[variable_of(row.name)] = text;
     }
     Settings settings;
     try {
@@ -62,13 +45,31 @@ Variables settings_from(const Arguments &arguments) {
 
 } // namespace
 
-std::vector<Option> setting_options(const Words &names) {
+Option library_option() {
+    return {"--library", "FILE", "the libradixrank.so of a build for another MPI"};
+}
+
+std::vector<Option> setting_options(OptionOf command) {
     std::vector<Option> options;
-    for (const auto &key : keys())
-        if (contains(names, key.name))
-            options.push_back({option_of(key.name), value_names().at(key.name), key.summary, true});
-    options.push_back({"--library", "FILE", "the libradixrank.so of a build for another MPI"});
+    for (const auto &row : settings_table())
+        if (row.option_of >= command)
+            options.push_back({.name = row.option(),
+                               .value = row.value,
+                               .help = row.summary,
+                               .is_setting = true});
+    options.push_back(library_option());
     return options;
+}
+
+Words as_options(const Variables &settings) {
+    Words words;
+    for (const auto &[variable, value] : settings) {
+        const SettingRow &row = *find_setting(lower(variable.substr(variable.find('_') + 1)));
+        words.push_back(row.option());
+        if (!row.is_switch())
+            words.push_back(value);
+    }
+    return words;
 }
 
 LaunchSetup launch_setup_from(const Arguments &arguments) {

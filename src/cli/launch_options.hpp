@@ -2,12 +2,18 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "core/config/settings_table.hpp"
 #include "tool/launch/verified_run.hpp"
 
 namespace radixrank {
 
-// An option for each of these settings, and --library.
-std::vector<Option> setting_options(const Words &keys);
+Option library_option();
+
+// An option for each setting that the command takes, and --library.
+std::vector<Option> setting_options(OptionOf command);
+
+// The options of `run` that give these variables.
+Words as_options(const Variables &settings);
 
 // The launch line, the library, --timeout, and the settings given as options, which are checked.
 LaunchSetup launch_setup_from(const Arguments &arguments);

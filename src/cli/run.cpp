@@ -29,9 +29,7 @@ Command run_command() {
         "be mpiexec, mpirun, srun, or a script that calls one. Your own LD_PRELOAD stays, after "
         "the library. The launch line takes this command's place, so the exit status and signals "
         "are its own.\nThe options are the settings of radixrank(7).",
-        setting_options({"order", "hierarchy", "config", "base", "on_error", "verbose", "report",
-                         "select", "cores_per_rank", "record", "profile", "network", "routes",
-                         "gpu", "reorder", "collectives"}) +
+        setting_options(OptionOf::run) +
             std::vector<Option>{{"--dry-run", "", "print the command instead of running it"}},
         {{"Consecutive ranks on different nodes",
           "radixrank run --order spread -- mpiexec -n 16 ./app"},

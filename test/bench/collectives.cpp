@@ -4,7 +4,7 @@
 // It is linked to the runtime's collectives, since a simulator takes no preload, and runs them at
 // every size. "used" says whether the library would, by default. The launch must be by blocks.
 #include "core/base/text.hpp"
-#include "core/collective/policy.hpp"
+#include "core/collective/kinds.hpp"
 #include "core/order/hierarchy.hpp"
 #include "runtime/collectives/neighbourhood.hpp"
 
@@ -114,30 +114,31 @@ public:
         std::vector<Buffer> received;
         for (int i = 0; i < 24; i++)
             received.push_back(first.part(i * count, count));
-        const std::map<std::string, std::tuple<Call, Call, Collective>> calls = {
+        const std::map<std::string, std::pair<Call, Call>> calls = {
             {"bcast",
              {[&] { MPI_Bcast(own.base, count, MPI_DOUBLE, root, comm); },
-              [&] { broadcast(*context_, own, root); }, Collective::bcast}},
+              [&] { broadcast(*context_, own, root); }}},
             {"reduce",
              {[&] { MPI_Reduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, root, comm); },
-              [&] { reduce(*context_, own.base, first, MPI_SUM, root); }, Collective::reduce}},
+              [&] { reduce(*context_, own.base, first, MPI_SUM, root); }}},
             {"allreduce",
              {[&] { MPI_Allreduce(own.base, first.base, count, MPI_DOUBLE, MPI_SUM, comm); },
-              [&] { allreduce(*context_, own.base, first, MPI_SUM); }, Collective::allreduce}},
+              [&] { allreduce(*context_, own.base, first, MPI_SUM); }}},
             {"allgather",
              {[&] {
                   MPI_Allgather(own.base, count, MPI_DOUBLE, first.base, count, MPI_DOUBLE, comm);
               },
-              [&] { allgather(*context_, &own, first); }, Collective::allgather}},
+              [&] { allgather(*context_, &own, first); }}},
             {"neighbor",
              {[&] { their_neighbours(own, received); },
-              [&] { neighbourhood_->run(sent, received, nullptr); }, Collective::bcast}}};
-        const auto &[theirs, ours, collective] = calls.at(name);
+              [&] { neighbourhood_->run(sent, received, nullptr); }}}};
+        const auto &[theirs, ours] = calls.at(name);
+        const CollectiveKind &kind = collective_kinds[collective_named(name)];
         const bool used =
             name == "neighbor"
-                ? own.bytes() <= Features().neighbor_up_to
-                : runs_ours(collective, own.bytes(),
-                            Situation::of(placement_, RR_LARGE_ALLGATHER_IS_RING), Features());
+                ? bytes <= kind.default_size
+                : bytes >= kind.default_size &&
+                      kind.suits(Situation::of(placement_, RR_LARGE_ALLGATHER_IS_RING), bytes);
         const auto [before, after] = race(theirs, ours, seconds, comm);
         if (rank_in(comm) == 0)
             std::printf("%-9s %-6s %8d B  MPI %10.1f us  ours %10.1f us  ratio %5.2f  %s\n",

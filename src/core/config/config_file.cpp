@@ -121,13 +121,13 @@ std::string rules_of(const config_setting_t *list) {
 }
 
 void check_key(const std::string &name) {
-    const Key *key = find_key(name);
+    const SettingRow *key = find_setting(name);
     if (key && !key->in_file)
         throw Error("a config file cannot set this.", "Set " + variable_of(name) + " instead.");
     if (key)
         return;
     std::vector<std::string> names;
-    for (const auto &known : keys())
+    for (const auto &known : settings_table())
         if (known.in_file)
             names.emplace_back(known.name);
     const std::string_view prefix = "radixrank_";

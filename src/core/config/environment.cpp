@@ -25,7 +25,7 @@ bool same(const Values &a, const Values &b, const std::string &key) {
 
 Environment::Environment(const std::vector<std::string> &entries) {
     std::vector<std::string> variables;
-    for (const auto &key : keys())
+    for (const auto &key : settings_table())
         variables.push_back(variable_of(key.name));
     std::vector<std::string> strays;
     std::string hints;
@@ -58,7 +58,7 @@ std::vector<std::string> own_entries() {
 }
 
 void check_agreement(const Values &of_first, const Values &of_rank, int rank) {
-    for (const auto &key : keys())
+    for (const auto &key : settings_table())
         if (key.shared && !same(of_first, of_rank, key.name))
             throw Error(variable_of(key.name) + " differs between ranks: it is " +
                             state_of(of_first, key.name) + " on rank 0 and " +

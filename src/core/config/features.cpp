@@ -74,16 +74,25 @@ Rule parse_rule(std::string_view text) {
 
 } // namespace
 
+Features::Features() {
+    for (std::size_t row = 0; row < collectives.size(); row++)
+        collectives[row].size = collective_kinds[row].default_size;
+}
+
 void Features::enable_reordering(std::string_view list) {
     enable(list, {{"cart", &cart}, {"graph", &graph}});
 }
 
 void Features::enable_collectives(std::string_view list) {
-    enable(list, {{"bcast", &bcast},
-                  {"reduce", &reduce},
-                  {"allreduce", &allreduce},
-                  {"allgather", &allgather},
-                  {"neighbor", &neighbor}});
+    Switches switches;
+    for (std::size_t row = 0; row < collectives.size(); row++)
+        switches.emplace_back(collective_kinds[row].name, &collectives[row].enabled);
+    enable(list, switches);
+}
+
+bool Features::any_collective() const {
+    return std::any_of(collectives.begin(), collectives.end(),
+                       [](const CollectiveSetting &setting) { return setting.enabled; });
 }
 
 std::vector<Rule> Rule::parse_all(std::string_view text) {

@@ -1,36 +1,34 @@
 // What the library does after MPI_Init, beyond swapping the world. All of it is off by default.
 #pragma once
 
+#include "core/collective/kinds.hpp"
+
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace radixrank {
 
+struct CollectiveSetting {
+    bool enabled = false;
+    std::int64_t size = 0; // the switch-over size, in bytes
+};
+
 // Plain numbers, so that it can be sent as bytes.
 struct Features {
+    Features();
+
     // From the lists of RADIXRANK_REORDER and RADIXRANK_COLLECTIVES.
     void enable_reordering(std::string_view list);
     void enable_collectives(std::string_view list);
 
-    bool any_collective() const { return bcast || reduce || allreduce || allgather || neighbor; }
+    bool any_collective() const;
 
     bool record = false;
     bool cart = false;
     bool graph = false;
     bool hsplit = false;
-    bool bcast = false;
-    bool reduce = false;
-    bool allreduce = false;
-    bool allgather = false;
-    bool neighbor = false;
-
-    // Switch-over sizes in bytes. They come from the table in docs/measurements.md.
-    std::int64_t bcast_from = 32 << 10;
-    std::int64_t reduce_from = 16 << 10;
-    std::int64_t allreduce_from = 128 << 10;
-    std::int64_t allgather_from = 32 << 10; // of the result
-    std::int64_t neighbor_up_to = 1024;
+    std::array<CollectiveSetting, collective_kinds.size()> collectives; // by row
 };
 
 // Gives some of a program's communicators an order of their own.

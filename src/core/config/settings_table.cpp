@@ -1,47 +1,204 @@
 #include "core/config/settings_table.hpp"
 
+#include "core/base/error.hpp"
+#include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
+#include "core/config/settings.hpp"
 
 namespace radixrank {
+namespace {
 
-const std::vector<Key> &keys() {
-    static const std::vector<Key> table = {
-        {"order", true, true,
-         "1-0-2, socket,node,core, packed, spread, none, random:N, file:PATH, auto"},
-        {"hierarchy", true, true, "2,2,4 or node:*,socket:2,core:4; unset, it is detected"},
-        {"config", true, false, "a libconfig file with these settings as lower-case keys"},
-        {"base", true, true, "slots (default) or launcher: what the order renumbers"},
-        {"on_error", true, true, "abort (default) or warn"},
-        {"verbose", false, true, "rank 0 says what was applied"},
-        {"report", false, true, "a file for each process's host, cores and ranks, as JSON"},
-        {"select", true, true, "an order of a node's levels: bind its ranks to the first cores"},
-        {"cores_per_rank", true, true, "how many cores select gives each rank (1)"},
-        {"record", true, true, "a folder in which to record the traffic"},
-        {"profile", true, true, "the recording that the order auto decides from"},
-        {"network", true, true, "Slurm's topology file or ibnetdiscover's output, or none"},
-        {"routes", true, true, "a folder of ibroute tables, for auto to place nodes by"},
-        {"gpu", true, true, "each rank gets one GPU, through its vendor's variable"},
-        {"reorder", true, true, "cart, graph: honour reorder = true in those calls"},
-        {"communicators", true, true, "rules that give communicators their own orders"},
-        {"hsplit", true, true, "serve MPI_Comm_split_type's hardware splits"},
-        {"collectives", true, true, "bcast, reduce, allreduce, allgather, neighbor, or all"},
-        {"bcast_from", true, true, "the fewest bytes for our Bcast"},
-        {"reduce_from", true, true, "the fewest bytes for our Reduce"},
-        {"allreduce_from", true, true, "the fewest bytes for our Allreduce"},
-        {"allgather_from", true, true, "the fewest bytes of a result for our Allgather"},
-        {"neighbor_up_to", true, true, "the most bytes of a block that is combined"},
-        {"timeout", false, false, "seconds to wait at MPI_Init for ranks without the library"},
+using Text = const std::string &;
+
+bool is_second(const std::string &text, const std::string &first, const std::string &second) {
+    const std::string word = lower(text);
+    if (word != first && word != second)
+        throw Error("unknown value.", "Write " + first + " or " + second + ".");
+    return word == second;
+}
+
+bool parse_switch(const std::string &text) {
+    static constexpr std::string_view on[] = {"1", "true", "yes", "on"};
+    static constexpr std::string_view off[] = {"0", "false", "no", "off"};
+    const std::string word = lower(text);
+    if (!contains(on, word) && !contains(off, word))
+        throw Error("unknown value.", "Write 1 or 0.");
+    return contains(on, word);
+}
+
+int parse_positive(const std::string &text) {
+    constexpr int limit = 1000000;
+    const auto number = parse_unsigned(text, limit);
+    if (!number || *number == 0)
+        throw Error("this is not a whole number from 1 to " + std::to_string(limit) + ".",
+                    "Write one, with no unit.");
+    return static_cast<int>(*number);
+}
+
+std::string collective_names() {
+    return join(collective_kinds, ", ", [](const CollectiveKind &kind) { return kind.name; });
+}
+
+SettingRow switch_over_size_of(std::size_t collective) {
+    const CollectiveKind &kind = collective_kinds[collective];
+    const auto read = [collective, largest = kind.largest_size](Settings &settings, Text text) {
+        const std::int64_t size = text == "0" ? 0 : parse_bytes(text);
+        if (size > largest)
+            throw Error("ours gains nothing at so large a size.",
+                        "Write " + bytes_text(largest) + " or less.");
+        settings.features.collectives[collective].size = size;
     };
+    return {
+        .name = kind.size_setting, .value = "BYTES", .summary = kind.size_summary, .read = read};
+}
+
+std::vector<SettingRow> make_table() {
+    std::vector<SettingRow> table = {
+        {.name = "order",
+         .value = "ORDER",
+         .summary = "1-0-2, socket,node,core, packed, spread, none, random:N, file:PATH, auto",
+         .read = [](Settings &settings, Text text) { settings.order = OrderSpec::parse(text); }},
+        {.name = "hierarchy",
+         .value = "H",
+         .summary = "2,2,4 or node:*,socket:2,core:4; unset, it is detected",
+         .read = [](Settings &settings, Text text) { settings.hierarchy = Hierarchy::parse(text); },
+         .option_of = OptionOf::bench},
+        {.name = "config",
+         .value = "FILE",
+         .summary = "a libconfig file with these settings as lower-case keys",
+         .read = [](Settings &, Text) { /* Settings::load has read the file. */ },
+         .option_of = OptionOf::bench,
+         .in_file = false},
+        {.name = "base",
+         .value = "BASE",
+         .summary = "slots (default) or launcher: what the order renumbers",
+         .read =
+             [](Settings &settings, Text text) {
+                 settings.base =
+                     is_second(text, "slots", "launcher") ? Base::launcher : Base::slots;
+             },
+         .option_of = OptionOf::bench},
+        {.name = "on_error",
+         .value = "WHAT",
+         .summary = "abort (default) or warn",
+         .read =
+             [](Settings &settings, Text text) {
+                 settings.on_error =
+                     is_second(text, "abort", "warn") ? OnError::warn : OnError::abort;
+             }},
+        {.name = "verbose",
+         .value = "",
+         .summary = "rank 0 says what was applied",
+         .read = [](Settings &settings, Text text) { settings.verbose = parse_switch(text); },
+         .shared = false},
+        {.name = "report",
+         .value = "FILE",
+         .summary = "a file for each process's host, cores and ranks, as JSON",
+         .read = [](Settings &settings, Text text) { settings.report = text; },
+         .shared = false},
+        {.name = "select",
+         .value = "ORDER",
+         .summary = "an order of a node's levels: bind its ranks to the first cores",
+         .read =
+             [](Settings &settings, Text text) {
+                 if (lower(text) == "none")
+                     return;
+                 OrderSpec::parse_levels(text);
+                 settings.select = text;
+             },
+         .option_of = OptionOf::bench},
+        {.name = "cores_per_rank",
+         .value = "N",
+         .summary = "how many cores select gives each rank (1)",
+         .read = [](Settings &settings,
+                    Text text) { settings.cores_per_rank = parse_positive(text); },
+         .option_of = OptionOf::bench},
+        {.name = "record",
+         .value = "FOLDER",
+         .summary = "a folder in which to record the traffic",
+         .read =
+             [](Settings &settings, Text text) {
+                 settings.record = text;
+                 settings.features.record = true;
+             }},
+        {.name = "profile",
+         .value = "FOLDER",
+         .summary = "the recording that the order auto decides from",
+         .read = [](Settings &settings, Text text) { settings.profile = text; }},
+        {.name = "network",
+         .value = "FILE",
+         .summary = "Slurm's topology file or ibnetdiscover's output, or none",
+         .read = [](Settings &settings,
+                    Text text) { settings.network = lower(text) == "none" ? "none" : text; },
+         .option_of = OptionOf::bench},
+        {.name = "routes",
+         .value = "FOLDER",
+         .summary = "a folder of ibroute tables, for auto to place nodes by",
+         .read = [](Settings &settings, Text text) { settings.routes = text; }},
+        {.name = "gpu",
+         .value = "",
+         .summary = "each rank gets one GPU, through its vendor's variable",
+         .read = [](Settings &settings, Text text) { settings.gpu = parse_switch(text); },
+         .option_of = OptionOf::compare},
+        {.name = "reorder",
+         .value = "LIST",
+         .summary = "cart, graph: honour reorder = true in those calls",
+         .read = [](Settings &settings, Text text) { settings.features.enable_reordering(text); },
+         .option_of = OptionOf::compare},
+        {.name = "communicators",
+         .value = "RULES",
+         .summary = "rules that give communicators their own orders",
+         .read =
+             [](Settings &settings, Text text) {
+                 Rule::parse_all(text);
+                 settings.rules = text;
+             },
+         .option_of = OptionOf::compare},
+        {.name = "hsplit",
+         .value = "",
+         .summary = "serve MPI_Comm_split_type's hardware splits",
+         .read = [](Settings &settings,
+                    Text text) { settings.features.hsplit = parse_switch(text); },
+         .option_of = OptionOf::compare},
+        {.name = "collectives",
+         .value = "LIST",
+         .summary = collective_names() + ", or all",
+         .read = [](Settings &settings, Text text) { settings.features.enable_collectives(text); },
+         .option_of = OptionOf::compare},
+        {.name = "timeout",
+         .value = "SECONDS",
+         .summary = "how long to wait at MPI_Init for ranks without the library",
+         .read =
+             [](Settings &, Text text) {
+                 parse_positive(text); /* The shim has already used it. */
+             },
+         .other_option = "--init-timeout",
+         .shared = false,
+         .in_file = false},
+    };
+    for (std::size_t collective = 0; collective < collective_kinds.size(); collective++)
+        table.push_back(switch_over_size_of(collective));
     return table;
 }
 
-const Key *find_key(const std::string &name) {
-    for (const auto &key : keys())
-        if (name == key.name)
-            return &key;
+} // namespace
+
+std::string SettingRow::option() const {
+    return other_option.empty() ? "--" + replaced(name, "_", "-") : other_option;
+}
+
+const std::vector<SettingRow> &settings_table() {
+    static const std::vector<SettingRow> table = make_table();
+    return table;
+}
+
+const SettingRow *find_setting(const std::string &name) {
+    for (const auto &row : settings_table())
+        if (name == row.name)
+            return &row;
     return nullptr;
 }
 
-std::string variable_of(const std::string &key) { return "RADIXRANK_" + upper(key); }
+std::string variable_of(const std::string &name) { return "RADIXRANK_" + upper(name); }
 
 } // namespace radixrank

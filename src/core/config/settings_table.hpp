@@ -1,29 +1,48 @@
-// The table of settings, and their values as text.
+// The table of settings. A row feeds the environment reader, the config reader, and the options and
+// help of the command.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace radixrank {
 
-struct Key {
-    const char *name; // as in a config file; the variable is RADIXRANK_ and this in upper case
-    bool shared;      // it must be the same on all ranks; otherwise only rank 0's counts
-    bool in_file;     // a config file may set it
-    const char *summary;
+struct Settings;
+
+// The commands that have an option for a setting. Each of these includes those before it.
+enum class OptionOf { run, compare, bench };
+
+struct SettingRow {
+    bool is_switch() const { return value.empty(); }
+    bool is_path() const { return value == "FILE" || value == "FOLDER"; }
+    std::string option() const; // "--cores-per-rank"
+
+    std::string name;  // as in a config file; the variable is RADIXRANK_ and this in upper case
+    std::string value; // what stands for its value in the help; empty for a switch
+    std::string summary;
+    // Checks the text, and stores what it means.
+    std::function<void(Settings &, const std::string &text)> read;
+    OptionOf option_of = OptionOf::run;
+    std::string other_option = {}; // if the name would mean something else on a command line
+    bool shared = true;  // it must be the same on all ranks; otherwise only rank 0's counts
+    bool in_file = true; // a config file may set it
 };
 
-const std::vector<Key> &keys();
-const Key *find_key(const std::string &name);
-std::string variable_of(const std::string &key);
+const std::vector<SettingRow> &settings_table();
+
+// Null if there is none.
+const SettingRow *find_setting(const std::string &name);
+
+std::string variable_of(const std::string &name);
 
 struct Value {
     std::string text;
     std::string source; // for messages: "RADIXRANK_ORDER=1-0" or "job.cfg:3: order"
 };
 
-// By key. An empty value counts as unset, and is left out.
+// By name. An empty value counts as unset, and is left out.
 using Values = std::map<std::string, Value>;
 
 } // namespace radixrank

@@ -3,7 +3,7 @@
 #include "runtime/collectives/dispatch.hpp"
 
 #include "core/base/text.hpp"
-#include "core/collective/policy.hpp"
+#include "core/collective/kinds.hpp"
 #include "runtime/collectives/neighbourhood.hpp"
 #include "runtime/mpi/attribute.hpp"
 #include "runtime/mpi/device_memory.hpp"
@@ -17,6 +17,9 @@ namespace radixrank {
 namespace {
 
 Features settings;
+
+std::int64_t size_setting(std::size_t row) { return settings.collectives[row].size; }
+constexpr std::size_t neighbor_row = collective_named("neighbor");
 
 // Our own messages count bytes in an int.
 constexpr MPI_Count most_bytes = 1 << 30;
@@ -67,14 +70,17 @@ CommState &state_of(MPI_Comm comm) {
 }
 
 // Null if MPI's own call is to run.
-CollectiveContext *context_for(MPI_Comm comm, Collective collective, MPI_Count bytes, const void *in,
-               const void *out) {
-    if (bytes == 0 || bytes > most_bytes || comm == MPI_COMM_NULL ||
-        !is_large_enough(collective, bytes, size_of(comm), settings))
+CollectiveContext *context_for(MPI_Comm comm, std::size_t collective, MPI_Count bytes,
+                               const void *in, const void *out) {
+    if (bytes == 0 || bytes > most_bytes || comm == MPI_COMM_NULL || size_of(comm) < 4)
+        return nullptr;
+    bytes *= collective == collective_named("allgather") ? size_of(comm) : 1;
+    if (bytes < size_setting(collective))
         return nullptr;
     CommState &state = state_of(comm);
-    CollectiveContext *context = runs_ours(collective, bytes, state.situation, settings) ? state.context_for(comm)
-                                                                           : nullptr;
+    CollectiveContext *context = collective_kinds[collective].suits(state.situation, bytes)
+                                     ? state.context_for(comm)
+                                     : nullptr;
     if (context && state.has_gpus &&
         greatest_in(context->private_comm.comm, is_device_memory(in) || is_device_memory(out)) != 0)
         return nullptr;
@@ -97,8 +103,9 @@ bool commutes(MPI_Op op) {
 }
 
 // MPI_Reduce_local would report a misfit on only some ranks, and to the wrong handler.
-CollectiveContext *context_to_reduce(MPI_Comm comm, Collective collective, MPI_Count count, MPI_Datatype type,
-                     MPI_Op op, const void *in, const void *out) {
+CollectiveContext *context_to_reduce(MPI_Comm comm, std::size_t collective, MPI_Count count,
+                                     MPI_Datatype type, MPI_Op op, const void *in,
+                                     const void *out) {
     CollectiveContext *context =
         commutes(op) ? context_for(comm, collective, checked_bytes(count, type), in, out) : nullptr;
     const MPI_Op built_in[] = {MPI_SUM,  MPI_MAX,  MPI_MIN, MPI_PROD, MPI_LAND,   MPI_LOR,
@@ -109,8 +116,8 @@ CollectiveContext *context_to_reduce(MPI_Comm comm, Collective collective, MPI_C
         return nullptr;
     const auto [entry, fresh] = state_of(comm).fitting.try_emplace({op, type});
     if (char nothing[2] = {}; fresh)
-        entry->second =
-            RR_MPI(Allreduce)(nothing, nothing + 1, 0, type, op, context->private_comm.comm) == MPI_SUCCESS;
+        entry->second = RR_MPI(Allreduce)(nothing, nothing + 1, 0, type, op,
+                                          context->private_comm.comm) == MPI_SUCCESS;
     return entry->second ? context : nullptr;
 }
 
@@ -128,9 +135,10 @@ int on_behalf_of(MPI_Comm comm, Work work) {
 
 constexpr auto bcast = [](auto next, void *data, auto count, MPI_Datatype type, int root,
                           MPI_Comm comm) {
-    CollectiveContext *context = is_root(comm, root)
-                     ? context_for(comm, Collective::bcast, checked_bytes(count, type), data, data)
-                     : nullptr;
+    CollectiveContext *context =
+        is_root(comm, root)
+            ? context_for(comm, collective_named("bcast"), checked_bytes(count, type), data, data)
+            : nullptr;
     if (!context)
         return next(data, count, type, root, comm);
     return on_behalf_of(
@@ -139,18 +147,21 @@ constexpr auto bcast = [](auto next, void *data, auto count, MPI_Datatype type, 
 
 constexpr auto reduce_to_root = [](auto next, const void *in, void *out, auto count,
                                    MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm) {
-    CollectiveContext *context = is_root(comm, root)
-                     ? context_to_reduce(comm, Collective::reduce, count, type, op, in, out)
-                     : nullptr;
+    CollectiveContext *context =
+        is_root(comm, root)
+            ? context_to_reduce(comm, collective_named("reduce"), count, type, op, in, out)
+            : nullptr;
     if (!context)
         return next(in, out, count, type, op, root, comm);
-    return on_behalf_of(
-        comm, [&] { reduce(*context, in, {out, static_cast<int>(count), Datatype(type)}, op, root); });
+    return on_behalf_of(comm, [&] {
+        reduce(*context, in, {out, static_cast<int>(count), Datatype(type)}, op, root);
+    });
 };
 
 constexpr auto reduce_to_all = [](auto next, const void *in, void *out, auto count,
                                   MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
-    CollectiveContext *context = context_to_reduce(comm, Collective::allreduce, count, type, op, in, out);
+    CollectiveContext *context =
+        context_to_reduce(comm, collective_named("allreduce"), count, type, op, in, out);
     if (!context)
         return next(in, out, count, type, op, comm);
     return on_behalf_of(
@@ -159,7 +170,8 @@ constexpr auto reduce_to_all = [](auto next, const void *in, void *out, auto cou
 
 constexpr auto gather_to_all = [](auto next, const void *in, auto in_count, MPI_Datatype in_type,
                                   void *out, auto count, MPI_Datatype type, MPI_Comm comm) {
-    CollectiveContext *context = context_for(comm, Collective::allgather, checked_bytes(count, type), in, out);
+    CollectiveContext *context =
+        context_for(comm, collective_named("allgather"), checked_bytes(count, type), in, out);
     if (!context)
         return next(in, in_count, in_type, out, count, type, comm);
     return on_behalf_of(comm, [&] {
@@ -197,7 +209,7 @@ CommState *planned_for(MPI_Comm comm) {
                 kind == MPI_GRAPH || kind == MPI_DIST_GRAPH ? state.context_for(comm) : nullptr) {
             const Neighbours &n = state.neighbours = Neighbours::of(comm);
             state.neighbourhood = std::make_unique<Neighbourhood>(
-                *context, n.sources, n.destinations, static_cast<int>(settings.neighbor_up_to));
+                *context, n.sources, n.destinations, static_cast<int>(size_setting(neighbor_row)));
             if (state.neighbourhood->is_worthwhile())
                 learn_matches(comm, state);
             else
@@ -232,11 +244,10 @@ int with_neighbours(MPI_Comm comm, int form, Native native, const void *out, MPI
     if (!state)
         return native();
     const Neighbours &n = state->neighbours;
-    if (const unsigned calls = ++state->calls;
-        calls % period == 0 || (calls & (calls - 1)) == 0) {
+    if (const unsigned calls = ++state->calls; calls % period == 0 || (calls & (calls - 1)) == 0) {
         bool large = is_device_memory(out);
         for (int i = 0; i < count_of(n.destinations); i++)
-            large = large || bytes_in(out_block(i).second, out_type) > settings.neighbor_up_to;
+            large = large || bytes_in(out_block(i).second, out_type) > size_setting(neighbor_row);
         state->combining = greatest_in(state->context->private_comm.comm, large) == 0;
     }
     if (!state->combining)
@@ -245,8 +256,8 @@ int with_neighbours(MPI_Comm comm, int form, Native native, const void *out, MPI
         const Datatype sent(n.destinations.empty() ? MPI_BYTE : out_type);
         const Datatype received(n.sources.empty() ? MPI_BYTE : in_type);
         state->neighbourhood->run(blocks_of(out, sent, n.destinations, out_block),
-                                    blocks_of(in, received, n.sources, in_block),
-                                    form < 0 ? nullptr : &state->matches[form]);
+                                  blocks_of(in, received, n.sources, in_block),
+                                  form < 0 ? nullptr : &state->matches[form]);
     });
 }
 
@@ -294,19 +305,19 @@ constexpr auto neighbor_alltoallv = [](auto next, auto out, auto counts, auto pl
 
 void hook_collectives(const Features &features) {
     settings = features;
-    if (features.bcast) {
+    if (features.collectives[collective_named("bcast")].enabled) {
         RR_HOOK_BOTH(Bcast, guarded<bcast>);
     }
-    if (features.reduce) {
+    if (features.collectives[collective_named("reduce")].enabled) {
         RR_HOOK_BOTH(Reduce, guarded<reduce_to_root>);
     }
-    if (features.allreduce) {
+    if (features.collectives[collective_named("allreduce")].enabled) {
         RR_HOOK_BOTH(Allreduce, guarded<reduce_to_all>);
     }
-    if (features.allgather) {
+    if (features.collectives[collective_named("allgather")].enabled) {
         RR_HOOK_BOTH(Allgather, guarded<gather_to_all>);
     }
-    if (features.neighbor) {
+    if (features.collectives[collective_named("neighbor")].enabled) {
         RR_HOOK_BOTH(Neighbor_allgather, guarded<neighbor_even<true>>);
         RR_HOOK_BOTH(Neighbor_alltoall, guarded<neighbor_even<false>>);
         RR_HOOK_BOTH(Neighbor_allgatherv, guarded<neighbor_allgatherv>);

@@ -1,6 +1,6 @@
 #include "core/collective/combining.hpp"
 #include "core/collective/heuristics.hpp"
-#include "core/collective/policy.hpp"
+#include "core/collective/kinds.hpp"
 #include "core/collective/tree.hpp"
 #include "unit/helpers.hpp"
 
@@ -52,23 +52,24 @@ TEST(Heuristics, KeepTheHeaviestPartnersTogether) {
 }
 
 TEST(Policy, LeavesToMpiWhatItDoesWell) {
-    const auto ours = [](Collective collective, int bytes, const char *hierarchy,
-                         const Order &order, bool open_mpi) {
+    const auto ours = [](const char *name, int bytes, const char *hierarchy, const Order &order,
+                         bool open_mpi) {
         const Layout layout = layout_of(hierarchy);
-        return runs_ours(collective, bytes, Situation::of({layout, Map(layout, order)}, !open_mpi),
-                         {});
+        const CollectiveKind &kind = collective_kinds[collective_named(name)];
+        return bytes >= kind.default_size &&
+               kind.suits(Situation::of({layout, Map(layout, order)}, !open_mpi), bytes);
     };
     const Order packed = Order::packed(2);
     const Order spread = Order::spread(2);
-    EXPECT_TRUE(ours(Collective::bcast, 1 << 20, "4,4", packed, false));
-    EXPECT_FALSE(ours(Collective::bcast, 8, "4,4", spread, false));
-    EXPECT_FALSE(ours(Collective::bcast, 1 << 20, "1,16", spread, false));
-    EXPECT_FALSE(ours(Collective::bcast, 1 << 20, "16,1", spread, false));
-    EXPECT_TRUE(ours(Collective::allreduce, 1 << 20, "4,4", spread, true));
-    EXPECT_FALSE(ours(Collective::allreduce, 1 << 20, "4,4", packed, true));
-    EXPECT_TRUE(ours(Collective::allgather, 1 << 16, "4,4", spread, false));
-    EXPECT_FALSE(ours(Collective::allgather, 1 << 16, "4,4", spread, true));
-    EXPECT_TRUE(ours(Collective::allgather, 1 << 16, "3,4", spread, true));
+    EXPECT_TRUE(ours("bcast", 1 << 20, "4,4", packed, false));
+    EXPECT_FALSE(ours("bcast", 8, "4,4", spread, false));
+    EXPECT_FALSE(ours("bcast", 1 << 20, "1,16", spread, false));
+    EXPECT_FALSE(ours("bcast", 1 << 20, "16,1", spread, false));
+    EXPECT_TRUE(ours("allreduce", 1 << 20, "4,4", spread, true));
+    EXPECT_FALSE(ours("allreduce", 1 << 20, "4,4", packed, true));
+    EXPECT_TRUE(ours("allgather", 1 << 20, "4,4", spread, false));
+    EXPECT_FALSE(ours("allgather", 1 << 20, "4,4", spread, true));
+    EXPECT_TRUE(ours("allgather", 1 << 20, "3,4", spread, true));
 }
 
 // Each process is a thread.

@@ -10,7 +10,10 @@ TEST(Features, AreListsOfNames) {
     Features features;
     features.enable_collectives("Bcast; neighbour");
     features.enable_reordering("none");
-    EXPECT_TRUE(features.bcast && features.neighbor && !features.reduce && !features.cart);
+    const auto enabled = [&](const char *name) {
+        return features.collectives[collective_named(name)].enabled;
+    };
+    EXPECT_TRUE(enabled("bcast") && enabled("neighbor") && !enabled("reduce") && !features.cart);
     EXPECT_REFUSED(features.enable_collectives("bcast,alreduce"), "Did you mean allreduce?");
 }
 

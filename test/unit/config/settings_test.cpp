@@ -1,3 +1,4 @@
+#include "core/base/file.hpp"
 #include "core/config/environment.hpp"
 #include "core/config/settings.hpp"
 
@@ -59,6 +60,26 @@ TEST(Settings, BadValuesNameTheirVariable) {
     EXPECT_REFUSED(loaded({"RADIXRANK_ON_ERROR=ignore"}), "Write abort or warn");
     EXPECT_REFUSED(loaded({"RADIXRANK_VERBOSE=loud"}), "Write 1 or 0");
     EXPECT_REFUSED(loaded({"RADIXRANK_TIMEOUT=5s"}), "with no unit");
+}
+
+TEST(Settings, AreCheckedTogether) {
+    EXPECT_REFUSED(loaded({"RADIXRANK_ORDER=auto"}), "RADIXRANK_ORDER=auto: it needs a recording");
+    EXPECT_REFUSED(loaded({"RADIXRANK_ROUTES=r"}), "RADIXRANK_ROUTES=r: forwarding tables need");
+}
+
+TEST(Settings, EachCollectiveHasItsOwnSize) {
+    const Features features = loaded({"RADIXRANK_REDUCE_FROM=3K"}).features;
+    EXPECT_EQ(features.collectives[collective_named("reduce")].size, 3072);
+    EXPECT_EQ(features.collectives[collective_named("bcast")].size, 32768);
+    EXPECT_REFUSED(loaded({"RADIXRANK_NEIGHBOR_UP_TO=65K"}), "64 KiB or less");
+}
+
+TEST(Settings, AreAllInTheManual) {
+    for (const char *page : {"/docs/settings.md", "/docs/man/radixrank.7"}) {
+        const std::string text = read_text_file(std::string(SOURCE_FOLDER) + page, mebibyte);
+        for (const SettingRow &row : settings_table())
+            EXPECT_NE(text.find(upper(row.name)), std::string::npos) << page << ": " << row.name;
+    }
 }
 
 TEST(Environment, StraysWarnAndEmptyValuesAreUnset) {
