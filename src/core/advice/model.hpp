@@ -29,15 +29,20 @@ public:
     double work() const;
 
 private:
-    struct Tally;
+    class LevelCounts;
 
-    void add(const GroupTraffic &group, const std::vector<int> &slots, Tally &tally) const;
+    void add_pairs(const std::vector<int> &slots, LevelCounts &counts) const;
+    void add_group(const GroupTraffic &group, const std::vector<int> &slots,
+                   LevelCounts &counts) const;
+    Prediction totals_of(const Map &map, const LevelCounts &counts) const;
+    double seconds_for(const Prediction &prediction) const;
 
     const Workload &workload_;
     const Layout &layout_;
     const LevelCosts &costs_;
     LevelIndex level_index_;
     std::vector<std::vector<int>> starts_; // by level
+    std::vector<int> widest_members_;      // by level, in slots
 };
 
 } // namespace radixrank

@@ -29,7 +29,7 @@ private:
 template <class After, class Next, class... Arguments>
 int create_and_then(After after, const char *call, Next next, Arguments... a) {
     const int status = next(a...);
-    MPI_Comm *made = std::get<sizeof...(a) - 1>(std::tuple(a...));
+    MPI_Comm *made = last_of(a...);
     return status != MPI_SUCCESS || *made == MPI_COMM_NULL
                ? status
                : status_of([&] { return after(call, made); });

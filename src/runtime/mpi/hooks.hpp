@@ -6,6 +6,7 @@
 #include "runtime/mpi/calls.hpp"
 
 #include <new>
+#include <tuple>
 
 namespace radixrank {
 
@@ -14,6 +15,24 @@ namespace radixrank {
 void *add_hook(const char *name, void *hook);
 
 void *find_hook(const char *name);
+
+template <class Function, class Arguments, std::size_t... index>
+auto call_with_some(Function function, const Arguments &arguments, std::index_sequence<index...>) {
+    return function(std::get<index>(arguments)...);
+}
+
+// Passes only as many arguments as the function takes. So one with the signature of MPI_Bcast also
+// serves MPI_Ibcast and MPI_Bcast_init, which have more at the end.
+template <class Result, class... Parameters, class... Arguments>
+Result call_with_first(Result (*function)(Parameters...), Arguments... arguments) {
+    return call_with_some(function, std::tuple(arguments...),
+                          std::index_sequence_for<Parameters...>());
+}
+
+template <class... Arguments>
+auto last_of(Arguments... arguments) {
+    return std::get<sizeof...(arguments) - 1>(std::tuple(arguments...));
+}
 
 // Returns work(), or the code of the failure that it throws.
 template <class Work>

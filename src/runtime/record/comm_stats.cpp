@@ -104,24 +104,25 @@ CommStats &stats_of(MPI_Comm comm) {
     same_members = std::min(same_members + 1, most_with_same_members);
     const CommStats fresh{{info.call, info.sequence, modelled, members, {}}, {}};
     info.stats =
-        &registry->all_stats.try_emplace(hash + static_cast<std::uint64_t>(same_members), fresh).first->second;
+        &registry->all_stats.try_emplace(hash + static_cast<std::uint64_t>(same_members), fresh)
+             .first->second;
     return *info.stats;
 }
 
-void add_call(CommStats &stats, const CallCounts &entry, double seconds) {
+void add_call(CommStats &stats, const char *name, const CallCounts &call, double seconds) {
     const std::scoped_lock lock(registry->mutex);
-    auto collective = stats.collectives.find(entry.name);
+    auto collective = stats.collectives.find(name);
     if (collective == stats.collectives.end())
-        collective = stats.collectives.try_emplace(entry.name).first;
+        collective = stats.collectives.try_emplace(name).first;
     collective->second.seconds += seconds;
-    if (!entry.counts_call && entry.bytes == 0)
+    if (!call.counts_call && call.bytes == 0)
         return;
     const int bits =
-        entry.by_size ? 64 - __builtin_clzll(static_cast<std::uint64_t>(entry.bytes) | 1) : 0;
-    SizeClass &size = collective->second.sizes[{entry.root, bits}];
-    size.root = entry.root;
-    size.calls += entry.counts_call ? 1 : 0;
-    size.bytes += static_cast<double>(entry.bytes);
+        call.by_size ? 64 - __builtin_clzll(static_cast<std::uint64_t>(call.bytes) | 1) : 0;
+    SizeClass &size = collective->second.sizes[{call.root, bits}];
+    size.root = call.root;
+    size.calls += call.counts_call ? 1 : 0;
+    size.bytes += static_cast<double>(call.bytes);
 }
 
 const std::vector<int> &destinations_of(MPI_Comm comm) {
@@ -146,8 +147,8 @@ std::string serialize_comm_stats() {
             collectives.push_back(to_bytes(name, collective.seconds, bits, sizes));
         }
         const Communicator &description = stats.description;
-        parts.push_back(
-            to_bytes(id, description.call, description.sequence, description.modelled, description.members, collectives));
+        parts.push_back(to_bytes(id, description.call, description.sequence, description.modelled,
+                                 description.members, collectives));
     }
     return to_bytes(parts);
 }
@@ -159,7 +160,8 @@ void CommStatsSum::add(const std::string &bytes) {
         std::uint64_t id = 0;
         Communicator description;
         std::vector<std::string> collectives;
-        from_bytes(stats, id, description.call, description.sequence, description.modelled, description.members, collectives);
+        from_bytes(stats, id, description.call, description.sequence, description.modelled,
+                   description.members, collectives);
         Sum &sum = sums_[id];
         if (!description.members.empty())
             sum.description = description;

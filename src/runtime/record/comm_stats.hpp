@@ -4,18 +4,9 @@
 
 #include "core/traffic/recording.hpp"
 #include "runtime/communicators/creation.hpp"
+#include "runtime/record/collective_counts.hpp"
 
 namespace radixrank {
-
-// One member's part in one collective call.
-struct CallCounts {
-    const char *name = "";
-    bool counts_call = false; // true on just one member
-    int root = 0;
-    MPI_Count bytes = 0;
-    bool by_size = true;                                // its algorithm may depend on its size
-    std::vector<std::pair<int, MPI_Count>> blocks = {}; // for each peer, where the arguments say
-};
 
 struct CommStats;
 
@@ -27,7 +18,7 @@ int world_rank_of(MPI_Comm comm, int peer);
 
 // Kept to the end, also if the communicator is freed.
 CommStats &stats_of(MPI_Comm comm);
-void add_call(CommStats &stats, const CallCounts &entry, double seconds);
+void add_call(CommStats &stats, const char *name, const CallCounts &call, double seconds);
 
 const std::vector<int> &destinations_of(MPI_Comm comm);
 

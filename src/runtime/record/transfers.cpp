@@ -16,17 +16,24 @@ constexpr auto timed = [](auto next, auto... a) {
     return next(a...);
 };
 
+// A send's communicator is its last argument, or the one before its request or status.
+template <class... Arguments>
+MPI_Comm communicator_among(Arguments... arguments) {
+    using Last = decltype(last_of(arguments...));
+    return std::get<sizeof...(arguments) - (std::is_same_v<Last, MPI_Comm> ? 1 : 2)>(
+        std::tuple(arguments...));
+}
+
 // All sends start with a buffer, a count, a datatype and a peer. A small one that need not wait for
 // its peer takes less time than the clock would.
-template <int comm_at, bool waits = false>
+template <bool waits>
 constexpr auto send =
     [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, auto... rest) {
         const MPI_Count bytes = type == MPI_DATATYPE_NULL ? 0 : bytes_in(count, type);
         const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed);
         const int status = next(buffer, count, type, peer, rest...);
         if (status == MPI_SUCCESS && scope.counts && peer != MPI_PROC_NULL)
-            scope.counters.with(std::get<comm_at - 4>(std::tuple(rest...)), peer)
-                .send(bytes, on_device(buffer));
+            scope.counters.with(communicator_among(rest...), peer).send(bytes, on_device(buffer));
         return status;
     };
 
@@ -80,78 +87,94 @@ private:
 
 Windows *windows = nullptr; // kept to the end
 
-// What a one-sided call moves; a negative amount is no message.
+// What a one-sided call moves.
 struct Access {
+    static constexpr MPI_Count no_message = -1;
+
     MPI_Win window;
     int target;
     const void *origin;
-    MPI_Count out;
-    MPI_Count back;
+    MPI_Count sent = no_message;
+    MPI_Count fetched = no_message;
 };
 
-template <const auto &describe>
+template <auto access_of>
 constexpr auto one_sided = [](auto next, auto... a) {
     const CallScope scope;
     const int status = next(a...);
     if (status != MPI_SUCCESS || !scope.counts)
         return status;
-    const Access access = describe(a...); // NOLINT(readability-redundant-parentheses)
+    const Access access = call_with_first(access_of, a...);
     if (access.target == MPI_PROC_NULL)
         return status;
-    PeerCounters &peer_counters = scope.counters.with(windows->world_rank(access.window, access.target));
-    if (access.out >= 0)
-        peer_counters.send(access.out, on_device(access.origin));
-    if (access.back >= 0)
-        peer_counters.fetched.add(access.back);
+    PeerCounters &peer_counters =
+        scope.counters.with(windows->world_rank(access.window, access.target));
+    if (access.sent != Access::no_message)
+        peer_counters.send(access.sent, on_device(access.origin));
+    if (access.fetched != Access::no_message)
+        peer_counters.fetched.add(access.fetched);
     return status;
 };
 
-constexpr auto put = [](auto buffer, auto count, auto type, int target, auto, auto, auto,
-                        MPI_Win window, auto...) {
-    return Access{window, target, buffer, bytes_in(count, type), -1};
-};
-constexpr auto get = [](auto buffer, auto count, auto type, int target, auto, auto, auto,
-                        MPI_Win window, auto...) {
-    return Access{window, target, buffer, -1, bytes_in(count, type)};
-};
-constexpr auto accumulate = [](auto buffer, auto count, auto type, int target, auto, auto, auto,
-                               MPI_Op, MPI_Win window, auto...) {
-    return Access{window, target, buffer, bytes_in(count, type), -1};
-};
-constexpr auto get_accumulate = [](auto buffer, auto count, auto type, auto, auto back,
-                                   auto back_type, int target, auto, auto, auto, MPI_Op op,
-                                   MPI_Win window, auto...) {
-    return Access{window, target, buffer, op == MPI_NO_OP ? -1 : bytes_in(count, type),
-                  bytes_in(back, back_type)};
-};
-constexpr auto fetch_and_op = [](auto buffer, auto, auto type, int target, auto, MPI_Op op,
-                                 MPI_Win window) {
-    return Access{window, target, buffer, op == MPI_NO_OP ? -1 : bytes_in(1, type),
-                  bytes_in(1, type)};
-};
-constexpr auto compare_and_swap = [](auto buffer, auto, auto, auto type, int target, auto,
-                                     MPI_Win window) {
-    return Access{window, target, buffer, bytes_in(2, type), bytes_in(1, type)};
-};
+// Each of these has the signature of the MPI function of its name.
+
+Access put(const void *origin, MPI_Count count, MPI_Datatype type, int target, MPI_Aint, MPI_Count,
+           MPI_Datatype, MPI_Win window) {
+    return {.window = window, .target = target, .origin = origin, .sent = bytes_in(count, type)};
+}
+
+Access get(void *origin, MPI_Count count, MPI_Datatype type, int target, MPI_Aint, MPI_Count,
+           MPI_Datatype, MPI_Win window) {
+    return {.window = window, .target = target, .origin = origin, .fetched = bytes_in(count, type)};
+}
+
+Access accumulate(const void *origin, MPI_Count count, MPI_Datatype type, int target, MPI_Aint,
+                  MPI_Count, MPI_Datatype, MPI_Op, MPI_Win window) {
+    return {.window = window, .target = target, .origin = origin, .sent = bytes_in(count, type)};
+}
+
+Access get_accumulate(const void *origin, MPI_Count count, MPI_Datatype type, void *,
+                      MPI_Count result_count, MPI_Datatype result_type, int target, MPI_Aint,
+                      MPI_Count, MPI_Datatype, MPI_Op op, MPI_Win window) {
+    return {.window = window,
+            .target = target,
+            .origin = origin,
+            .sent = op == MPI_NO_OP ? Access::no_message : bytes_in(count, type),
+            .fetched = bytes_in(result_count, result_type)};
+}
+
+Access fetch_and_op(const void *origin, void *result, MPI_Datatype type, int target, MPI_Aint place,
+                    MPI_Op op, MPI_Win window) {
+    return get_accumulate(origin, 1, type, result, 1, type, target, place, 1, type, op, window);
+}
+
+Access compare_and_swap(const void *origin, const void *, void *, MPI_Datatype type, int target,
+                        MPI_Aint, MPI_Win window) {
+    return {.window = window,
+            .target = target,
+            .origin = origin,
+            .sent = bytes_in(2, type),
+            .fetched = bytes_in(1, type)};
+}
 
 void hook_sends() {
-    RR_HOOK_BOTH(Send, send<5>);
-    RR_HOOK_BOTH(Bsend, send<5>);
-    RR_HOOK_BOTH(Rsend, send<5>);
-    RR_HOOK_BOTH(Ssend, send<5, true>);
-    RR_HOOK_BOTH(Isend, send<5>);
-    RR_HOOK_BOTH(Ibsend, send<5>);
-    RR_HOOK_BOTH(Irsend, send<5>);
-    RR_HOOK_BOTH(Issend, send<5>);
-    RR_HOOK_BOTH(Sendrecv, send<10, true>);
-    RR_HOOK_BOTH(Sendrecv_replace, send<7, true>);
+    RR_HOOK_BOTH(Send, send<false>);
+    RR_HOOK_BOTH(Bsend, send<false>);
+    RR_HOOK_BOTH(Rsend, send<false>);
+    RR_HOOK_BOTH(Ssend, send<true>);
+    RR_HOOK_BOTH(Isend, send<false>);
+    RR_HOOK_BOTH(Ibsend, send<false>);
+    RR_HOOK_BOTH(Irsend, send<false>);
+    RR_HOOK_BOTH(Issend, send<false>);
+    RR_HOOK_BOTH(Sendrecv, send<true>);
+    RR_HOOK_BOTH(Sendrecv_replace, send<true>);
     RR_HOOK_BOTH(Send_init, send_init);
     RR_HOOK_BOTH(Bsend_init, send_init);
     RR_HOOK_BOTH(Rsend_init, send_init);
     RR_HOOK_BOTH(Ssend_init, send_init);
 #if RR_HAS_MPI_4_CALLS
-    RR_HOOK_BOTH(Isendrecv, send<10>);
-    RR_HOOK_BOTH(Isendrecv_replace, send<7>);
+    RR_HOOK_BOTH(Isendrecv, send<false>);
+    RR_HOOK_BOTH(Isendrecv_replace, send<false>);
     RR_HOOK(Psend_init, partitioned_init);
 #endif
 }
