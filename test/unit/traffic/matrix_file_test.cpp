@@ -62,11 +62,14 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
     EXPECT_REFUSED(read("0,1\n1,0\n", 4), "is of 2 ranks, but there are 4 slots");
 }
 
-TEST(MatrixFile, RecordedApplicationsHave64Ranks) {
+TEST(MatrixFile, RecordedApplicationsHaveTheRanksInTheirNames) {
     if (shared_files("comm").empty())
         GTEST_SKIP() << "the recorded matrices are not here";
-    for (const auto &path : shared_files("comm"))
-        EXPECT_GT(read_matrix(path, 64).bytes(), 1e8) << path;
+    for (const auto &path : shared_files("comm")) {
+        const std::string name = std::filesystem::path(path).filename();
+        const int ranks = std::stoi(name.substr(name.find_first_of("123456789")));
+        EXPECT_GT(read_matrix(path, ranks).bytes(), 1e8) << path;
+    }
 }
 
 } // namespace
