@@ -28,10 +28,15 @@ int run_advise(const Arguments &arguments) {
     const MappingTarget target =
         target_from(arguments, recording, cluster_for(arguments, recording));
     const Advice advice = advise(recording, target,
-                                 {costs_from(arguments, target.launch.layout.levels()), effort,
-                                  arguments.has("--orders-only")});
-    const AdviceReport report{
-        recording, target, advice, path, arguments.text("--output"), arguments.has("--hierarchy")};
+                                 {.costs = costs_from(arguments, target.launch.layout.levels()),
+                                  .effort = effort,
+                                  .orders_only = arguments.has("--orders-only")});
+    const AdviceReport report{.recording = recording,
+                              .target = target,
+                              .advice = advice,
+                              .profile = path,
+                              .map_file = arguments.text("--output"),
+                              .own_hierarchy = arguments.has("--hierarchy")};
     if (arguments.has("--store"))
         store_advice(advice.best(), recording, path, target);
     if (arguments.has("--output"))
@@ -45,33 +50,36 @@ int run_advise(const Arguments &arguments) {
 } // namespace
 
 Command advise_command() {
-    return {
-        "advise",
-        "predict the best order from a recording",
-        "RECORDING [OPTION...]",
-        "Ranks the launcher's order, every order of the hierarchy, orders of invented levels and "
-        "a graph map, by a model of the bytes and messages that cross each level. It launches "
-        "nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
-        "The hierarchy is the recorded one unless you give another. A matrix has none.",
-        std::vector<Option>{{"recording", "RECORDING",
-                             "a folder that RADIXRANK_RECORD wrote, or a matrix of bytes, sender "
-                             "by receiver: Matrix Market, CSV or space-separated"}} +
-            cluster_options() + route_options() +
-            std::vector<Option>{
-                {"--costs", "FILE", "the levels' costs, from `radixrank bench --costs`"},
-                {"--distances", "LIST", "or a byte's cost at each level, as in 100,10,1"},
-                {"--effort", "EFFORT",
-                 "of the graph map: low, default or high (low for a large job)"},
-                {"--orders-only", "", "leave out the graph map"},
-                {"--store", "",
-                 "keep the advice in the recording, so that auto need not work it out"},
-                {"--output", "FILE", "write the best map, for file:FILE"},
-                {"--html", "FILE", "write a report with heat maps"},
-                {"--top", "N", "candidates in the table (10)"},
-                {"--json", "", "print JSON, with all candidates"}},
-        {{"After a run with RADIXRANK_RECORD=rec", "radixrank advise rec --html advice.html"},
-         {"For a matrix from elsewhere", "radixrank advise bytes.csv --hierarchy 4,2,8"}},
-        run_advise};
+    return {.name = "advise",
+            .summary = "predict the best order from a recording",
+            .usage = "RECORDING [OPTION...]",
+            .description =
+                "Ranks the launcher's order, every order of the hierarchy, orders of invented "
+                "levels and a graph map, by a model of the bytes and messages that cross each "
+                "level. It launches nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
+                "The hierarchy is the recorded one unless you give another. A matrix has none.",
+            .options =
+                std::vector<Option>{{"recording", "RECORDING",
+                                     "a folder that RADIXRANK_RECORD wrote, or a matrix of bytes, "
+                                     "sender by receiver: Matrix Market, CSV or space-separated"}} +
+                cluster_options() + route_options() +
+                std::vector<Option>{
+                    {"--costs", "FILE", "the levels' costs, from `radixrank bench --costs`"},
+                    {"--distances", "LIST", "or a byte's cost at each level, as in 100,10,1"},
+                    {"--effort", "EFFORT",
+                     "of the graph map: low, default or high (low for a large job)"},
+                    {"--orders-only", "", "leave out the graph map"},
+                    {"--store", "",
+                     "keep the advice in the recording, so that auto need not work it out"},
+                    {"--output", "FILE", "write the best map, for file:FILE"},
+                    {"--html", "FILE", "write a report with heat maps"},
+                    {"--top", "N", "candidates in the table (10)"},
+                    {"--json", "", "print JSON, with all candidates"}},
+            .examples = {{"After a run with RADIXRANK_RECORD=rec",
+                          "radixrank advise rec --html advice.html"},
+                         {"For a matrix from elsewhere",
+                          "radixrank advise bytes.csv --hierarchy 4,2,8"}},
+            .run = run_advise};
 }
 
 } // namespace radixrank

@@ -64,7 +64,7 @@ int run_bench(const Arguments &arguments) {
         b.seconds = arguments.read("--time", parse_duration);
     if (arguments.has("--no-preload"))
         b.layout =
-            Cluster({Hierarchy::parse(arguments.required("--hierarchy")), {}, {}, {}}).layout();
+            Cluster({.hierarchy = Hierarchy::parse(arguments.required("--hierarchy"))}).layout();
     if (arguments.has("--costs")) {
         b.folder = ".";
         save_costs(arguments, b);
@@ -82,38 +82,41 @@ int run_bench(const Arguments &arguments) {
 } // namespace
 
 Command bench_command() {
-    return {
-        "bench",
-        "measure collectives in groups of ranks under each order",
-        "--comm-size N | --costs FILE [OPTION...] -- LAUNCHER",
-        "Splits the ranks into groups of N consecutive ones, and measures Alltoall, Allreduce and "
-        "Allgather in the first group alone, and then in all groups at once. Give the launcher "
-        "and its options, but no program.\n"
-        "A size is N times the bytes that a rank contributes, and the bandwidth is that size over "
-        "the time of one call. Deciles are over the groups.",
-        std::vector<Option>{
-            {"--comm-size", "N", "ranks in a group"},
-            {"--costs", "FILE",
-             "instead, measure a byte's and a message's cost at each level, for `radixrank "
-             "advise`"},
-            {"--orders", "ORDER...", "the orders to measure (one of each similar group)"},
-            {"--max-orders", "N", "sample the orders if there are more (8)"},
-            {"--collectives", "LIST", "from alltoall, allreduce and allgather (all)"},
-            {"--sizes", "LIST", "(1K,16K,256K,4M)"},
-            {"--time", "TIME", "for each measurement (0.5s)"},
-            {"--timeout", "TIME", "end a launch after this long"},
-            {"--output", "FOLDER",
-             "for bench.csv, bench.json and bench.svg (radixrank-bench-results)"},
-            {"--no-preload", "",
-             "renumber launcher ranks inside the benchmark, as a simulator needs; takes "
-             "--hierarchy"},
-            {"--worker", "FILE", "another build of the benchmark's MPI program"},
-            {"--json", "", "print bench.json instead of the table"}} +
-            setting_options(OptionOf::bench),
-        {{"Groups of 16 in a Slurm job", "radixrank bench --comm-size 16 -- srun --cpu-bind=cores"},
-         {"Two orders, one collective", "radixrank bench --comm-size 4 --orders packed spread "
-                                        "--collectives alltoall -- mpiexec -n 16"}},
-        run_bench};
+    return {.name = "bench",
+            .summary = "measure collectives in groups of ranks under each order",
+            .usage = "--comm-size N | --costs FILE [OPTION...] -- LAUNCHER",
+            .description =
+                "Splits the ranks into groups of N consecutive ones, and measures Alltoall, "
+                "Allreduce and Allgather in the first group alone, and then in all groups at once. "
+                "Give the launcher and its options, but no program.\n"
+                "A size is N times the bytes that a rank contributes, and the bandwidth is that "
+                "size over the time of one call. Deciles are over the groups.",
+            .options =
+                std::vector<Option>{
+                    {"--comm-size", "N", "ranks in a group"},
+                    {"--costs", "FILE",
+                     "instead, measure a byte's and a message's cost at each level, for `radixrank "
+                     "advise`"},
+                    {"--orders", "ORDER...", "the orders to measure (one of each similar group)"},
+                    {"--max-orders", "N", "sample the orders if there are more (8)"},
+                    {"--collectives", "LIST", "from alltoall, allreduce and allgather (all)"},
+                    {"--sizes", "LIST", "(1K,16K,256K,4M)"},
+                    {"--time", "TIME", "for each measurement (0.5s)"},
+                    {"--timeout", "TIME", "end a launch after this long"},
+                    {"--output", "FOLDER",
+                     "for bench.csv, bench.json and bench.svg (radixrank-bench-results)"},
+                    {"--no-preload", "",
+                     "renumber launcher ranks inside the benchmark, as a simulator needs; takes "
+                     "--hierarchy"},
+                    {"--worker", "FILE", "another build of the benchmark's MPI program"},
+                    {"--json", "", "print bench.json instead of the table"}} +
+                setting_options(OptionOf::bench),
+            .examples = {{"Groups of 16 in a Slurm job",
+                          "radixrank bench --comm-size 16 -- srun --cpu-bind=cores"},
+                         {"Two orders, one collective",
+                          "radixrank bench --comm-size 4 --orders packed spread --collectives "
+                          "alltoall -- mpiexec -n 16"}},
+            .run = run_bench};
 }
 
 } // namespace radixrank

@@ -126,42 +126,47 @@ int run_compare(const Arguments &arguments) {
 
 Command compare_command() {
     return {
-        "compare",
-        "A/B test the orders on a launch line",
-        "[OPTION...] -- LAUNCH LINE",
-        "Runs the launch line in the launcher's order and in each distinct order, interleaved, and "
-        "drops clear losers early. It then measures the best one afresh against the baseline, and "
-        "ends with a verdict and the line for your job script. A run counts only if its report "
-        "proves that the order took effect.\n"
-        "Results are saved after each run. If a comparison is stopped, the same command resumes "
-        "it.",
-        std::vector<Option>{
-            {"--orders", "ORDER...", "the orders to try (all that give different placements)"},
-            {"--profile", "FOLDER", "try only the few that a recording predicts to be best"},
-            {"--baseline", "ORDER", "what to compare them with (the launcher's order)"},
-            {"--max-orders", "N", "sample the orders if there are more (24; with --profile, 3)"},
-            {"--comm-size", "N", "try only one of the orders that are similar for groups of N"},
-            {"--repeats", "N", "runs of each order (5)"},
-            {"--warmup", "N", "runs before any counts (1)"},
-            {"--metric", "REGEX",
-             "compare the number that its group last matches in the output, not wall time"},
-            {"--higher-is-better", "", "the metric is a rate"},
-            {"--check", "REGEX", "refuse an order under which this matches another result"},
-            {"--tolerance", "X", "the relative difference that --check allows in a number (1e-9)"},
-            {"--budget", "TIME", "stop after this long: 90s, 15m, 2h"},
-            {"--timeout", "TIME", "end a single run after this long"},
-            {"--output", "FOLDER",
-             "for results.json, results.csv, chart.svg and failed runs' output "
-             "(radixrank-compare)"},
-            {"--fresh", "", "do not resume"},
-            {"--dry-run", "", "say what would run"},
-            {"--quiet", "", "show no progress"},
-            {"--json", "", "print results.json instead of the summary"}} +
+        .name = "compare",
+        .summary = "A/B test the orders on a launch line",
+        .usage = "[OPTION...] -- LAUNCH LINE",
+        .description =
+            "Runs the launch line in the launcher's order and in each distinct order, interleaved, "
+            "and drops clear losers early. It then measures the best one afresh against the "
+            "baseline, and ends with a verdict and the line for your job script. A run counts only "
+            "if its report proves that the order took effect.\n"
+            "Results are saved after each run. If a comparison is stopped, the same command "
+            "resumes it.",
+        .options =
+            std::vector<Option>{
+                {"--orders", "ORDER...", "the orders to try (all that give different placements)"},
+                {"--profile", "FOLDER", "try only the few that a recording predicts to be best"},
+                {"--baseline", "ORDER", "what to compare them with (the launcher's order)"},
+                {"--max-orders", "N",
+                 "sample the orders if there are more (24; with --profile, 3)"},
+                {"--comm-size", "N", "try only one of the orders that are similar for groups of N"},
+                {"--repeats", "N", "runs of each order (5)"},
+                {"--warmup", "N", "runs before any counts (1)"},
+                {"--metric", "REGEX",
+                 "compare the number that its group last matches in the output, not wall time"},
+                {"--higher-is-better", "", "the metric is a rate"},
+                {"--check", "REGEX", "refuse an order under which this matches another result"},
+                {"--tolerance", "X",
+                 "the relative difference that --check allows in a number (1e-9)"},
+                {"--budget", "TIME", "stop after this long: 90s, 15m, 2h"},
+                {"--timeout", "TIME", "end a single run after this long"},
+                {"--output", "FOLDER",
+                 "for results.json, results.csv, chart.svg and failed runs' output "
+                 "(radixrank-compare)"},
+                {"--fresh", "", "do not resume"},
+                {"--dry-run", "", "say what would run"},
+                {"--quiet", "", "show no progress"},
+                {"--json", "", "print results.json instead of the summary"}} +
             setting_options(OptionOf::compare),
-        {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
-         {"By LAMMPS's own timer, with an invented level, in half an hour",
-          R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"}},
-        run_compare};
+        .examples =
+            {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
+             {"By LAMMPS's own timer, with an invented level, in half an hour",
+              R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"}},
+        .run = run_compare};
 }
 
 } // namespace radixrank

@@ -23,23 +23,22 @@ int run_doctor(const Arguments &arguments) {
 } // namespace
 
 Command doctor_command() {
-    return {
-        "doctor",
-        "check this build, this node, the settings and a program",
-        "[PROGRAM] [OPTION...] [-- LAUNCH LINE]",
-        "Says which MPI this build serves, what hwloc finds on this node, and which settings are "
-        "in "
-        "force. Given a program, it checks without running it that the library can reach its MPI. "
-        "Given a launch line, it runs it once to be sure.\nThe exit status is 1 if it finds a "
-        "problem.",
-        std::vector<Option>{{"program", "PROGRAM", "the binary that the launcher starts"},
-                            {"--timeout", "TIME", "end the launch line after this long"},
-                            {"--json", "", "print JSON"},
-                            library_option()},
-        {{"Can the library reach this program?", "radixrank doctor ./app"},
-         {"And this one, which loads MPI at run time?",
-          "radixrank doctor -- mpiexec -n 2 python3 app.py"}},
-        run_doctor};
+    return {.name = "doctor",
+            .summary = "check this build, this node, the settings and a program",
+            .usage = "[PROGRAM] [OPTION...] [-- LAUNCH LINE]",
+            .description = "Says which MPI this build serves, what hwloc finds on this node, and "
+                           "which settings are in force. Given a program, it checks without "
+                           "running it that the library can reach its MPI. Given a launch line, it "
+                           "runs it once to be sure.\nThe exit status is 1 if it finds a problem.",
+            .options =
+                std::vector<Option>{{"program", "PROGRAM", "the binary that the launcher starts"},
+                                    {"--timeout", "TIME", "end the launch line after this long"},
+                                    {"--json", "", "print JSON"},
+                                    library_option()},
+            .examples = {{"Can the library reach this program?", "radixrank doctor ./app"},
+                         {"And this one, which loads MPI at run time?",
+                          "radixrank doctor -- mpiexec -n 2 python3 app.py"}},
+            .run = run_doctor};
 }
 
 } // namespace radixrank

@@ -62,25 +62,26 @@ int run_explain(const Arguments &arguments) {
 
 Command explain_command() {
     return {
-        "explain",
-        "draw a machine with the rank on each core",
-        "--hierarchy H --order ORDER | --report FILE [OPTION...]",
-        "Draws where an order puts each rank, or where a run that wrote RADIXRANK_REPORT put it. "
-        "Groups of consecutive ranks share a colour.",
-        cluster_options() +
-            std::vector<Option>{
-                {"--order", "ORDER",
-                 "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
-                {"--report", "FILE", "draw a run's report instead"},
-                {"--comm-size", "N", "ranks in a group (a node's slots)"},
-                {"--svg", "FILE", "also write the picture as SVG"},
-                {"--limit", "N", "draw only the first N slots (4096)"},
-                {"--color", "WHEN", "auto (the default), always or never"},
-                {"--json", "", "print the map and its measures as JSON"}},
-        {{"An order, in the terminal and as a file",
-          "radixrank explain --hierarchy 2,2,4 --order 1-0-2 --comm-size 4 --svg order.svg"},
-         {"What a run really did", "radixrank explain --report report.json"}},
-        run_explain};
+        .name = "explain",
+        .summary = "draw a machine with the rank on each core",
+        .usage = "--hierarchy H --order ORDER | --report FILE [OPTION...]",
+        .description = "Draws where an order puts each rank, or where a run that wrote "
+                       "RADIXRANK_REPORT put it. Groups of consecutive ranks share a colour.",
+        .options = cluster_options() +
+                   std::vector<Option>{
+                       {"--order", "ORDER",
+                        "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
+                       {"--report", "FILE", "draw a run's report instead"},
+                       {"--comm-size", "N", "ranks in a group (a node's slots)"},
+                       {"--svg", "FILE", "also write the picture as SVG"},
+                       {"--limit", "N", "draw only the first N slots (4096)"},
+                       {"--color", "WHEN", "auto (the default), always or never"},
+                       {"--json", "", "print the map and its measures as JSON"}},
+        .examples =
+            {{"An order, in the terminal and as a file",
+              "radixrank explain --hierarchy 2,2,4 --order 1-0-2 --comm-size 4 --svg order.svg"},
+             {"What a run really did", "radixrank explain --report report.json"}},
+        .run = run_explain};
 }
 
 } // namespace radixrank

@@ -32,26 +32,26 @@ Command export_command() {
     std::string formats;
     for (const auto &format : export_formats())
         formats += "\n" + std::string(format.name) + ": " + format.use + ".";
-    return {
-        "export",
-        "give an order to a launcher, with no preload",
-        "--hierarchy H | --topology FILE --order ORDER --format NAME [OPTION...]",
-        "Prints the placement in a launcher's own notation. Without --topology, a node's cores are "
-        "taken to be numbered from 0 in the hierarchy's order, which is not so on every machine. "
-        "The formats are:" +
-            formats,
-        cluster_options() +
-            std::vector<Option>{
-                {"--order", "ORDER",
-                 "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
-                {"--format", "NAME", "one of the formats above"},
-                {"--gpu-matrix", "FILE", "bytes from GPU to GPU, for the format gpu"},
-                {"--no-bind", "", "place ranks on nodes, but not on cores"}},
-        {{"Options for srun", "radixrank export --hierarchy 2,2,4 --order 1-0-2 --format slurm"},
-         {"A rankfile for two nodes like this one",
-          "radixrank export --topology here --nodes 2 --order spread --format rankfile --hosts "
-          "a,b"}},
-        run_export};
+    return {.name = "export",
+            .summary = "give an order to a launcher, with no preload",
+            .usage = "--hierarchy H | --topology FILE --order ORDER --format NAME [OPTION...]",
+            .description = "Prints the placement in a launcher's own notation. Without --topology, "
+                           "a node's cores are taken to be numbered from 0 in the hierarchy's "
+                           "order, which is not so on every machine. The formats are:" +
+                           formats,
+            .options = cluster_options() +
+                       std::vector<Option>{
+                           {"--order", "ORDER",
+                            "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
+                           {"--format", "NAME", "one of the formats above"},
+                           {"--gpu-matrix", "FILE", "bytes from GPU to GPU, for the format gpu"},
+                           {"--no-bind", "", "place ranks on nodes, but not on cores"}},
+            .examples = {{"Options for srun",
+                          "radixrank export --hierarchy 2,2,4 --order 1-0-2 --format slurm"},
+                         {"A rankfile for two nodes like this one",
+                          "radixrank export --topology here --nodes 2 --order spread --format "
+                          "rankfile --hosts a,b"}},
+            .run = run_export};
 }
 
 } // namespace radixrank

@@ -77,10 +77,11 @@ LaunchSetup launch_setup_from(const Arguments &arguments) {
         throw Error(arguments.command + " needs a launch line.",
                     "Put it after --, as in: radixrank " + arguments.command +
                         " ... -- mpiexec -n 16" + (arguments.command == "bench" ? "" : " ./app"));
-    return {{arguments.launch_line, current_environment()},
-            library_path(arguments),
-            settings_from(arguments),
-            arguments.has("--timeout") ? arguments.read("--timeout", parse_duration) : 0};
+    return {.launch = {arguments.launch_line, current_environment()},
+            .library = library_path(arguments),
+            .settings = settings_from(arguments),
+            .timeout =
+                arguments.has("--timeout") ? arguments.read("--timeout", parse_duration) : 0};
 }
 
 std::string own_path() { return fs::read_symlink("/proc/self/exe").string(); }

@@ -9,9 +9,9 @@ namespace {
 
 int run_map(const Arguments &arguments) {
     const MapperOptions options{
-        from_source("--effort",
-                    [&] { return parse_effort(arguments.text("--effort", "default")); }),
-        static_cast<std::uint64_t>(arguments.number("--seed", 0).value_or(1))};
+        .effort = from_source("--effort",
+                              [&] { return parse_effort(arguments.text("--effort", "default")); }),
+        .seed = static_cast<std::uint64_t>(arguments.number("--seed", 0).value_or(1))};
     if (arguments.has("--score") && arguments.has("--output"))
         throw Error("--score makes no map for --output.", "Leave out one.");
     const Recording recording =
@@ -43,15 +43,17 @@ int run_map(const Arguments &arguments) {
 
 Command map_command() {
     return {
-        "map",
-        "place any traffic matrix on a machine, its network and its GPUs",
-        "--hierarchy H | --topology FILE --matrix FILE --output FILE [OPTION...]",
-        "Finds a map with a low cost, which is the sum of bytes times distance. The map is never "
-        "worse than the launcher's, has rank 0 in slot 0, and is the same for the same seed. "
-        "Use it with RADIXRANK_ORDER=file:FILE, or with `radixrank export`.\n"
-        "With --network it also places the nodes' groups of ranks by the routes, and prints the "
-        "hop-bytes and the maximum, mean and variance of the links' congestion.",
-        cluster_options() + route_options() +
+        .name = "map",
+        .summary = "place any traffic matrix on a machine, its network and its GPUs",
+        .usage = "--hierarchy H | --topology FILE --matrix FILE --output FILE [OPTION...]",
+        .description =
+            "Finds a map with a low cost, which is the sum of bytes times distance. The map is "
+            "never worse than the launcher's, has rank 0 in slot 0, and is the same for the same "
+            "seed. Use it with RADIXRANK_ORDER=file:FILE, or with `radixrank export`.\n"
+            "With --network it also places the nodes' groups of ranks by the routes, and prints "
+            "the hop-bytes and the maximum, mean and variance of the links' congestion.",
+        .options =
+            cluster_options() + route_options() +
             std::vector<Option>{
                 {"--matrix", "FILE",
                  "bytes, sender by receiver: Matrix Market, CSV, space-separated, or a recording"},
@@ -64,12 +66,13 @@ Command map_command() {
                 {"--effort", "EFFORT", "low, default or high"},
                 {"--seed", "N", "(1)"},
                 {"--json", "", "print JSON"}},
-        {{"A mesh on 16 switches of 8 nodes", "radixrank map --hierarchy 16,8,2,16 --distances "
-                                              "100,50,10,1 --matrix mesh.mtx --output mesh.map"},
-         {"By a fabric's real routes",
-          "radixrank map --hierarchy 64,12 --matrix rec --network fabric.txt --routes ibroute "
-          "--hosts 'node[001-064]' --output job.map"}},
-        run_map};
+        .examples = {{"A mesh on 16 switches of 8 nodes",
+                      "radixrank map --hierarchy 16,8,2,16 --distances 100,50,10,1 --matrix "
+                      "mesh.mtx --output mesh.map"},
+                     {"By a fabric's real routes",
+                      "radixrank map --hierarchy 64,12 --matrix rec --network fabric.txt --routes "
+                      "ibroute --hosts 'node[001-064]' --output job.map"}},
+        .run = run_map};
 }
 
 } // namespace radixrank

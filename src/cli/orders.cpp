@@ -27,22 +27,25 @@ int run_orders(const Arguments &arguments) {
 
 Command orders_command() {
     return {
-        "orders",
-        "list a machine's orders, and what each does to a group of ranks",
-        "--hierarchy H | --topology FILE [OPTION...]",
-        "Lists every order with two measures of the first group of consecutive ranks. The ring "
-        "cost adds up the levels that a message from each rank to the next crosses. The "
-        "percentages say at which level the group's pairs of ranks part, innermost first.\n"
-        "Orders with equal measures are similar, and one of them is usually enough to try.",
-        cluster_options() +
+        .name = "orders",
+        .summary = "list a machine's orders, and what each does to a group of ranks",
+        .usage = "--hierarchy H | --topology FILE [OPTION...]",
+        .description =
+            "Lists every order with two measures of the first group of consecutive ranks. The ring "
+            "cost adds up the levels that a message from each rank to the next crosses. The "
+            "percentages say at which level the group's pairs of ranks part, innermost first.\n"
+            "Orders with equal measures are similar, and one of them is usually enough to try.",
+        .options =
+            cluster_options() +
             std::vector<Option>{
                 {"--comm-size", "N", "ranks in a group (a node's slots)"},
                 {"--sample", "N", "only packed, spread and a fixed sample; needed beyond 8 levels"},
                 {"--json", "", "print JSON"}},
-        {{"Two nodes of two sockets of four cores, in groups of four",
-          "radixrank orders --hierarchy 2,2,4 --comm-size 4"},
-         {"Sixteen nodes like this one", "radixrank orders --topology here --nodes 16 --json"}},
-        run_orders};
+        .examples = {{"Two nodes of two sockets of four cores, in groups of four",
+                      "radixrank orders --hierarchy 2,2,4 --comm-size 4"},
+                     {"Sixteen nodes like this one",
+                      "radixrank orders --topology here --nodes 16 --json"}},
+        .run = run_orders};
 }
 
 } // namespace radixrank

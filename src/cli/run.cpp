@@ -22,22 +22,25 @@ int run_launch_line(const Arguments &arguments) {
 
 Command run_command() {
     return {
-        "run",
-        "run a launch line under an order",
-        "--order ORDER [OPTION...] -- LAUNCH LINE",
-        "Runs the launch line with the library preloaded and the settings on every rank. It may "
-        "be mpiexec, mpirun, srun, or a script that calls one. Your own LD_PRELOAD stays, after "
-        "the library. The launch line takes this command's place, so the exit status and signals "
-        "are its own.\nThe options are the settings of radixrank(7).",
-        setting_options(OptionOf::run) +
+        .name = "run",
+        .summary = "run a launch line under an order",
+        .usage = "--order ORDER [OPTION...] -- LAUNCH LINE",
+        .description =
+            "Runs the launch line with the library preloaded and the settings on every rank. It "
+            "may be mpiexec, mpirun, srun, or a script that calls one. Your own LD_PRELOAD stays, "
+            "after the library. The launch line takes this command's place, so the exit status and "
+            "signals are its own.\nThe options are the settings of radixrank(7).",
+        .options =
+            setting_options(OptionOf::run) +
             std::vector<Option>{{"--dry-run", "", "print the command instead of running it"}},
-        {{"Consecutive ranks on different nodes",
-          "radixrank run --order spread -- mpiexec -n 16 ./app"},
-         {"Record the traffic, for `radixrank advise` or --order auto --profile rec",
-          "radixrank run --record rec -- mpiexec -n 16 ./app"},
-         {"By level names, which fit any machine",
-          "radixrank run --order socket,node,core --verbose -- srun --cpu-bind=cores ./app"}},
-        run_launch_line};
+        .examples =
+            {{"Consecutive ranks on different nodes",
+              "radixrank run --order spread -- mpiexec -n 16 ./app"},
+             {"Record the traffic, for `radixrank advise` or --order auto --profile rec",
+              "radixrank run --record rec -- mpiexec -n 16 ./app"},
+             {"By level names, which fit any machine",
+              "radixrank run --order socket,node,core --verbose -- srun --cpu-bind=cores ./app"}},
+        .run = run_launch_line};
 }
 
 } // namespace radixrank

@@ -55,15 +55,17 @@ int run_select(const Arguments &arguments) {
 
 Command select_command() {
     return {
-        "select",
-        "choose the cores for a job that uses only some of a node's",
-        "--order ORDER --procs N [OPTION...]",
-        "Prints the cores of a node's first N ranks under an order, rank by rank. The hierarchy is "
-        "that of one node, with no node level. With --topology, or with neither option for this "
-        "node, the numbers are the operating system's.\n"
-        "RADIXRANK_SELECT makes the same choice inside a job.",
-        std::vector<Option>{
-            {"--hierarchy", "H", "one node's cores: 2,4,2,8 or socket:2,numa:4,core:16"}} +
+        .name = "select",
+        .summary = "choose the cores for a job that uses only some of a node's",
+        .usage = "--order ORDER --procs N [OPTION...]",
+        .description =
+            "Prints the cores of a node's first N ranks under an order, rank by rank. The "
+            "hierarchy is that of one node, with no node level. With --topology, or with neither "
+            "option for this node, the numbers are the operating system's.\n"
+            "RADIXRANK_SELECT makes the same choice inside a job.",
+        .options =
+            std::vector<Option>{
+                {"--hierarchy", "H", "one node's cores: 2,4,2,8 or socket:2,numa:4,core:16"}} +
             node_options() +
             std::vector<Option>{{"--order", "ORDER", "0-1-2-3, numa,socket,core, packed or spread"},
                                 {"--procs", "N", "ranks on the node"},
@@ -71,12 +73,12 @@ Command select_command() {
                                  "list (the default), map_cpu or mask_cpu for srun --cpu-bind, or "
                                  "hydra for mpiexec -bind-to"},
                                 {"--json", "", "print JSON"}},
-        {{"The first core of each NUMA domain",
-          "radixrank select --hierarchy 2,4,2,8 --order 0-1-2-3 --procs 8"},
-         {"Masks for four ranks of two cores, clear of core 0",
-          "radixrank select --hierarchy 2,8 --order spread --procs 4 --cores-per-rank 2 --reserved "
-          "0 --format mask_cpu"}},
-        run_select};
+        .examples = {{"The first core of each NUMA domain",
+                      "radixrank select --hierarchy 2,4,2,8 --order 0-1-2-3 --procs 8"},
+                     {"Masks for four ranks of two cores, clear of core 0",
+                      "radixrank select --hierarchy 2,8 --order spread --procs 4 --cores-per-rank "
+                      "2 --reserved 0 --format mask_cpu"}},
+        .run = run_select};
 }
 
 } // namespace radixrank

@@ -36,7 +36,8 @@ MPI_Comm rr_comm_to_get_attribute(const struct rr_entry *e, MPI_Comm comm, int k
     return on_real ? rr_world.real : rr_swap(e, comm);
 }
 
-MPI_Fint *rr_fortran_comm_to_get_attribute(const struct rr_entry *e, MPI_Fint *comm, MPI_Fint keyval) {
+MPI_Fint *rr_fortran_comm_to_get_attribute(const struct rr_entry *e, MPI_Fint *comm,
+                                           MPI_Fint keyval) {
     bool on_real = rr_swaps(e) && lives_on_real_world(comm_from_fortran(*comm), keyval);
     return on_real ? &rr_world.fortran_real : rr_fortran_swap(e, comm);
 }

@@ -32,6 +32,7 @@ MPI_Comm rr_comm_to_set_attribute(const struct rr_entry *e, MPI_Comm comm, int k
 
 /* The communicator on which to read an attribute of `comm`. */
 MPI_Comm rr_comm_to_get_attribute(const struct rr_entry *e, MPI_Comm comm, int keyval);
-MPI_Fint *rr_fortran_comm_to_get_attribute(const struct rr_entry *e, MPI_Fint *comm, MPI_Fint keyval);
+MPI_Fint *rr_fortran_comm_to_get_attribute(const struct rr_entry *e, MPI_Fint *comm,
+                                           MPI_Fint keyval);
 
 #endif

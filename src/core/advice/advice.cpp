@@ -46,8 +46,9 @@ public:
         if (options_.orders_only)
             return ranked();
 
-        const MapperOptions mapper{
-            options_.effort.value_or(graph.sweep_work() > 4e5 ? Effort::low : Effort::normal), 1};
+        const MapperOptions mapper{.effort = options_.effort.value_or(
+                                       graph.sweep_work() > 4e5 ? Effort::low : Effort::normal),
+                                   .seed = 1};
         const Map mapped =
             map_graph(graph, layout, options_.costs.per_byte, target_.launch.map, mapper);
         if (seen_.count(mapped.fingerprint()) == 0)
@@ -57,11 +58,11 @@ public:
         const Map last =
             refined(best, traffic, recording_.gpu_traffic, target_, options_.costs, mapper);
         if (!(last == best))
-            advice.candidates.insert(advice.candidates.begin(), {Kind::map,
-                                                                 layout.levels(),
-                                                                 {},
-                                                                 [last] { return Map(last); },
-                                                                 model_.predict(last)});
+            advice.candidates.insert(advice.candidates.begin(),
+                                     {.kind = Kind::map,
+                                      .levels = layout.levels(),
+                                      .make = [last] { return Map(last); },
+                                      .prediction = model_.predict(last)});
         return advice;
     }
 
@@ -74,7 +75,11 @@ private:
              const std::function<Map()> &make) {
         const Map map = make();
         seen_.insert(map.fingerprint());
-        advice_.candidates.push_back({kind, levels, order, make, model_.predict(map)});
+        advice_.candidates.push_back({.kind = kind,
+                                      .levels = levels,
+                                      .order = order,
+                                      .make = make,
+                                      .prediction = model_.predict(map)});
     }
 
     Advice ranked() {

@@ -17,16 +17,16 @@ struct Candidate {
     std::string label() const;
 
     Kind kind = Kind::launcher;
-    std::vector<Level> levels;  // with a tiling's invented ones
-    std::optional<Order> order; // of an order or a tiling
-    std::function<Map()> make;  // thousands of maps would not fit in memory
+    std::vector<Level> levels;       // with a tiling's invented ones
+    std::optional<Order> order = {}; // of an order or a tiling
+    std::function<Map()> make;       // thousands of maps would not fit in memory
     Prediction prediction;
 };
 
 struct AdviceOptions {
     LevelCosts costs;
-    std::optional<Effort> effort; // of the mapper; unset, it goes by the job's size
-    bool orders_only = false;     // leave the mapper out
+    std::optional<Effort> effort = {}; // of the mapper; unset, it goes by the job's size
+    bool orders_only = false;          // leave the mapper out
 };
 
 struct Advice {
@@ -40,11 +40,12 @@ struct Advice {
 
 // The best sends no more between nodes than the launcher's map, and a simpler candidate wins if it
 // is within 1%. The result refers to `target`.
-Advice advise(const Recording &recording, const MappingTarget &target, const AdviceOptions &options);
+Advice advise(const Recording &recording, const MappingTarget &target,
+              const AdviceOptions &options);
 
 // The last steps for any map, which keep each node's ranks together: cores by the host traffic if
 // some is the GPUs', and nodes by the routes if they are known.
-Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic, const MappingTarget &target,
-            const LevelCosts &costs, const MapperOptions &options);
+Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic,
+            const MappingTarget &target, const LevelCosts &costs, const MapperOptions &options);
 
 } // namespace radixrank

@@ -19,10 +19,8 @@ std::optional<AutomaticChoice> stored_choice(const Recording &recording, const s
         std::optional<AutomaticChoice> choice;
         if (root.at("recording") == recording.checksum &&
             root.at("shared_levels") == Json(target.launch.layout.breaks()))
-            choice = {Map(root.at("map").get<std::vector<int>>()),
-                      printable(root.at("label").get<std::string>()) + ", stored",
-                      {},
-                      ""};
+            choice = {.map = Map(root.at("map").get<std::vector<int>>()),
+                      .label = printable(root.at("label").get<std::string>()) + ", stored"};
         if (choice && choice->map.size() != recording.ranks())
             throw Error("its map is of another size than the recording.", cure);
         return choice;
@@ -43,7 +41,7 @@ AutomaticChoice choose_automatically(const Recording &recording, const std::stri
             const Model model(workload, target.launch.layout, costs);
             if (model.predict(choice->map).bytes_between_nodes >
                 model.predict(target.launch.map).bytes_between_nodes)
-                choice = {target.launch.map, "default", {}, ""};
+                choice = {.map = target.launch.map, .label = "default"};
             if (target.routes)
                 choice->map = refined(choice->map, workload.flattened(), {}, target, costs, {});
             return *choice;
@@ -52,10 +50,12 @@ AutomaticChoice choose_automatically(const Recording &recording, const std::stri
                   " is for another recording or hierarchy, so the advice is worked out afresh.\n" +
                   cure;
     }
-    const Advice advice = advise(recording, target, {costs, {}, false});
+    const Advice advice = advise(recording, target, {.costs = costs, .orders_only = false});
     const Candidate &best = advice.best();
-    return {best.map(), best.label(),
-            best.kind == Candidate::Kind::order ? best.order : std::nullopt, warning};
+    return {.map = best.map(),
+            .label = best.label(),
+            .order = best.kind == Candidate::Kind::order ? best.order : std::nullopt,
+            .warning = warning};
 }
 
 void store_advice(const Candidate &best, const Recording &recording, const std::string &profile,

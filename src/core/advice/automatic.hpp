@@ -8,8 +8,8 @@ namespace radixrank {
 struct AutomaticChoice {
     Map map;
     std::string label;
-    std::optional<Order> order; // if it is one of the target's own levels
-    std::string warning;
+    std::optional<Order> order = {}; // if it is one of the target's own levels
+    std::string warning = {};
 };
 
 // `profile` is where the recording was read from.

@@ -123,7 +123,7 @@ std::string read_text_file(const std::string &path, std::size_t limit) {
     bytes.reserve(status.st_size);
     std::string block(std::size_t{64} * 1024, '\0');
     for (;;) {
-        pollfd waiting{file.fd(), POLLIN, 0};
+        pollfd waiting{.fd = file.fd(), .events = POLLIN, .revents = 0};
         if (::poll(&waiting, 1, 5000) == 0)
             throw Error("nothing came from " + quote(path) + " in 5 s.", "Name a plain file.");
         const ssize_t got = ::read(file.fd(), block.data(), block.size());

@@ -41,7 +41,8 @@ Deliveries deliveries_in(const Messages &outgoing) {
 
 class Planner {
 public:
-    Planner(const std::vector<int> &sources, const std::vector<int> &destinations, const Transport &transport)
+    Planner(const std::vector<int> &sources, const std::vector<int> &destinations,
+            const Transport &transport)
         : transport_(transport) {
         for (const int rank : destinations)
             if (rank >= 0 && rank != transport.rank)
@@ -64,13 +65,16 @@ public:
                 stages.push_back(share_with(partner, common));
             tell_destinations(destinations);
         }
-        stages.push_back({held_, deliveries_in(transport_.exchange(messages_from(held_), holders_))});
+        stages.push_back(
+            {.sends = held_,
+             .receives = deliveries_in(transport_.exchange(messages_from(held_), holders_))});
         return stages;
     }
 
 private:
     // `common` has, for each destination, all who hold blocks for it. Each side works out the same
-    // merit for a partnership, so the best that is left is always mutual, and proposals settle fast.
+    // merit for a partnership, so the best that is left is always mutual, and proposals settle
+    // fast.
     int find_partner(const Messages &common) const {
         std::map<int, int> savings;
         for (const auto &[destination, holders] : common) {
@@ -83,7 +87,8 @@ private:
         std::map<int, std::pair<int, int>> merits;
         for (const auto &[rank, saving] : savings)
             if (rank != transport_.rank && saving >= least_saving)
-                merits[rank] = {saving * (transport_.is_near(rank) ? 2 : 1), -(rank ^ transport_.rank)};
+                merits[rank] = {saving * (transport_.is_near(rank) ? 2 : 1),
+                                -(rank ^ transport_.rank)};
 
         constexpr int taken = -1;
         int partner = -1;
@@ -151,7 +156,8 @@ private:
 } // namespace
 
 std::vector<Stage> plan_combining(const std::vector<int> &sources,
-                                  const std::vector<int> &destinations, const Transport &transport) {
+                                  const std::vector<int> &destinations,
+                                  const Transport &transport) {
     return Planner(sources, destinations, transport).run();
 }
 

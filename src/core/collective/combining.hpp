@@ -1,6 +1,6 @@
 // Message combining for neighbourhood collectives (Mirsadeghi, 2017, chapter 6). Two processes with
-// common destinations become partners, and each sends both their blocks to half of those. No process
-// ever sees more of the graph than its neighbours' neighbours.
+// common destinations become partners, and each sends both their blocks to half of those. No
+// process ever sees more of the graph than its neighbours' neighbours.
 //
 // Unlike in the thesis, a combined message may be combined again in the next round: pairs alone
 // can never halve the messages.

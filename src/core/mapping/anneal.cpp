@@ -42,8 +42,9 @@ public:
                             : labels_[graph_.edges(vertex).first[Random::scaled(pick, degree)].to];
             if (from == to)
                 continue;
-            const float penalty = size_penalties_[to] - size_penalties_[from] +
-                                  penalty_weight * static_cast<float>(excess_[to] - excess_[from] + 1);
+            const float penalty =
+                size_penalties_[to] - size_penalties_[from] +
+                penalty_weight * static_cast<float>(excess_[to] - excess_[from] + 1);
             if (price(vertex, from, to) + penalty < temperature * threshold[bits >> 54]) {
                 labels_[vertex] = to;
                 excess_[from]--;

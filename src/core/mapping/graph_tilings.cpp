@@ -34,9 +34,8 @@ std::vector<Tiling> tilings_for(const Graph &graph, const Layout &layout,
     const auto score = [&](const std::vector<int> &slots) {
         double cost = 0;
         for (const Flow &flow : sample)
-            cost +=
-                flow.bytes *
-                distances[level_index.level(level_index.code(slots[flow.from]), level_index.code(slots[flow.to]))];
+            cost += flow.bytes * distances[level_index.level(level_index.code(slots[flow.from]),
+                                                             level_index.code(slots[flow.to]))];
         return cost;
     };
     const double tries = work / (static_cast<double>(sample.size()) + graph.size());

@@ -93,9 +93,9 @@ Map with_cores_for(const Graph &host_traffic, const Layout &layout, const Distan
         auto slots = sequence(count_of(members));
         for (int &slot : slots)
             slot += starts[node];
-        const Map inside =
-            map_graph(host_traffic.induced(members, scratch), layout.restricted_to(slots),
-                      distances, Map::identity(count_of(members)), {Effort::low, seed});
+        const Map inside = map_graph(
+            host_traffic.induced(members, scratch), layout.restricted_to(slots), distances,
+            Map::identity(count_of(members)), {.effort = Effort::low, .seed = seed});
         for (int i = 0; i < inside.size(); i++)
             ranks[slots[i]] = members[inside.ranks_by_slot()[i]];
     }

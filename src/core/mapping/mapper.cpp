@@ -18,8 +18,10 @@ struct Budget {
 
 Budget budget_of(Effort effort) {
     if (effort == Effort::low)
-        return {400, 1e8, 1, 2e7};
-    return effort == Effort::normal ? Budget{10000, 1.2e10, 1, 1e8} : Budget{60000, 1.2e10, 3, 5e8};
+        return {.sweeps = 400, .most_work = 1e8, .runs = 1, .tiling_work = 2e7};
+    return effort == Effort::normal
+               ? Budget{.sweeps = 10000, .most_work = 1.2e10, .runs = 1, .tiling_work = 1e8}
+               : Budget{.sweeps = 60000, .most_work = 1.2e10, .runs = 3, .tiling_work = 5e8};
 }
 
 // How many slots from `first` on share its member of `level`.

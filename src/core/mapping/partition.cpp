@@ -87,7 +87,7 @@ private:
                     const double price =
                         steps[part].price + std::max(weights_.price(part, to), 0.0) + step_cost_;
                     if (price < steps[to].price) {
-                        steps[to] = {price, vertex};
+                        steps[to] = {.price = price, .vertex = vertex};
                         queue.emplace(-price, to);
                     }
                 };
@@ -128,7 +128,8 @@ bool swap_pairs(const Graph &graph, const Parts &parts, Labels &labels) {
         weights.measure(graph, labels, vertex);
         for (const int to : weights.touched())
             if (to != labels[vertex])
-                offers[{labels[vertex], to}].emplace_back(weights.price(labels[vertex], to), vertex);
+                offers[{labels[vertex], to}].emplace_back(weights.price(labels[vertex], to),
+                                                          vertex);
     }
     for (auto &[pair, list] : offers) {
         std::sort(list.begin(), list.end());

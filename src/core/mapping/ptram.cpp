@@ -12,8 +12,9 @@ namespace {
 class Search {
 public:
     Search(const NodeProblem &problem, const WorkerGroup &workers, const Congestion &reference)
-        : problem_(problem), workers_(workers), reference_(reference), size_(problem.routes.nodes()),
-          flows_(size_), loads_(problem.routes), nodes_(size_, -1), groups_(size_, -1) {
+        : problem_(problem), workers_(workers), reference_(reference),
+          size_(problem.routes.nodes()), flows_(size_), loads_(problem.routes), nodes_(size_, -1),
+          groups_(size_, -1) {
         for (const Flow &flow : problem.traffic.flows) {
             flows_[flow.from].push_back(flow);
             flows_[flow.to].push_back(flow);
@@ -152,7 +153,8 @@ Traffic between_nodes(const Traffic &traffic, const Layout &layout, const Map &m
 
 NodeProblem NodeProblem::of(const Routes &routes, const Traffic &traffic, const Layout &layout,
                             const Map &map, double work) {
-    NodeProblem problem{routes, between_nodes(traffic, layout, map), {}, work};
+    NodeProblem problem{
+        .routes = routes, .traffic = between_nodes(traffic, layout, map), .work = work};
     const auto starts = layout.node_starts();
     const auto breaks = layout.breaks();
     std::map<std::vector<int>, int> shapes;

@@ -17,8 +17,8 @@ struct NodeProblem {
     std::string serialize() const;
 
     Routes routes;
-    Traffic traffic;         // between the groups
-    std::vector<int> shapes; // by node; a group fits the nodes of its own node's shape
+    Traffic traffic;              // between the groups
+    std::vector<int> shapes = {}; // by node; a group fits the nodes of its own node's shape
     double work = 0;
 };
 

@@ -42,8 +42,8 @@ void run_on_threads(int threads, const std::function<void(const WorkerGroup &)> 
     const auto agree = [&](Choice offer) { return agreement.agree(offer); };
     std::vector<std::thread> others;
     for (int worker = 1; worker < threads; worker++)
-        others.emplace_back(work, WorkerGroup{worker, threads, agree});
-    work({0, threads, agree});
+        others.emplace_back(work, WorkerGroup{.worker = worker, .size = threads, .agree = agree});
+    work({.worker = 0, .size = threads, .agree = agree});
     for (auto &thread : others)
         thread.join();
 }

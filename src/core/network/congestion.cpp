@@ -66,7 +66,10 @@ Congestion LinkLoads::settle(bool keep) {
         sums_ = sums;
     const double used = std::max(sums.used, 1);
     const double mean = sums.total / used;
-    return {sums.hop_bytes, maximum, mean, std::max(sums.squares / used - mean * mean, 0.0)};
+    return {.hop_bytes = sums.hop_bytes,
+            .maximum = maximum,
+            .mean = mean,
+            .variance = std::max(sums.squares / used - mean * mean, 0.0)};
 }
 
 Congestion congestion_of(const Routes &routes, const Traffic &traffic) {

@@ -96,7 +96,11 @@ private:
         const auto [entry, fresh] = devices_.try_emplace({end.guid, end.is_switch ? 0 : end.port},
                                                          count_of(network.devices));
         if (fresh)
-            network.devices.push_back({end.name, end.is_switch, 0, end.lid, end.guid, {}});
+            network.devices.push_back({.name = end.name,
+                                       .is_switch = end.is_switch,
+                                       .height = 0,
+                                       .lid = end.lid,
+                                       .guid = end.guid});
         return entry->second;
     }
 
@@ -104,9 +108,9 @@ private:
         const int first = device_at(a);
         const int second = device_at(b);
         if (plugged_.emplace(first, a.port).second)
-            network.devices[first].links.push_back({second, a.port, speed});
+            network.devices[first].links.push_back({.to = second, .port = a.port, .speed = speed});
         if (plugged_.emplace(second, b.port).second)
-            network.devices[second].links.push_back({first, b.port, speed});
+            network.devices[second].links.push_back({.to = first, .port = b.port, .speed = speed});
     }
 
     // SW 25 17 0xGUID 4x QDR - CA 275 1 0xGUID ( 'name' - 'name' )
@@ -120,9 +124,11 @@ private:
             line.back() != ')')
             refuse("ibnetdiscover -p");
         const auto end_at = [&](std::size_t i, std::string_view name) {
-            return End{words[i] == "SW", guid_of(words[i + 3]),
-                       std::string(name.substr(0, name.rfind('\''))), number_in(words[i + 1]),
-                       number_in(words[i + 2])};
+            return End{.is_switch = words[i] == "SW",
+                       .guid = guid_of(words[i + 3]),
+                       .name = std::string(name.substr(0, name.rfind('\''))),
+                       .lid = number_in(words[i + 1]),
+                       .port = number_in(words[i + 2])};
         };
         connect(end_at(0, line.substr(names + 3, middle - names - 2)),
                 end_at(7, line.substr(middle + 5)),

@@ -23,8 +23,8 @@ struct Network {
         bool is_switch = false;
         int height = 0; // of a switch above the hosts, if the file says
         int lid = 0;    // InfiniBand's address
-        std::string guid;
-        std::vector<Link> links;
+        std::string guid = {};
+        std::vector<Link> links = {};
     };
 
     // Slurm's topology.conf or topology.yaml, or the output of ibnetdiscover.

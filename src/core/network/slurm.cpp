@@ -11,7 +11,7 @@ const char *const forms = "Write lines such as SwitchName=s0 Nodes=node[01-16], 
                           "topology.yaml or the output of ibnetdiscover.";
 
 void read_conf_line(const std::string &line, int number, SlurmTopology &topology) {
-    SlurmEntry entry{number, "", "", ""};
+    SlurmEntry entry{.line = number};
     std::vector<SlurmEntry> *list = nullptr;
     const std::string tight = replaced(replaced(replaced(line, " =", "="), "= ", "="), ", ", ",");
     for (auto value : words_of(tight)) {
@@ -82,7 +82,7 @@ void add_blocks(SlurmTopology &topology) {
         for (std::size_t i = 0; i < names.size(); i++) {
             if (i % width == 0) {
                 above.push_back("blocks_" + std::to_string(tier) + "_" + std::to_string(i));
-                topology.switches.push_back({0, above.back(), "", ""});
+                topology.switches.push_back({.line = 0, .name = above.back()});
             }
             topology.switches.back().switches += names[i] + ",";
         }
@@ -100,7 +100,8 @@ public:
             if (!switches_.emplace(entry.name, count_of(switches_)).second)
                 throw Error(quote(entry.name) + " is defined twice.", "Remove one.")
                     .at(place(entry));
-            network_.devices.push_back({entry.name, true, 0, 0, "", {}});
+            network_.devices.push_back(
+                {.name = entry.name, .is_switch = true, .height = 0, .lid = 0});
         }
         children_.resize(entries_.size());
         for (int i = 0; i < count_of(entries_); i++)
@@ -116,8 +117,8 @@ private:
     void connect(int parent, int child, double speed) {
         if (++links_ > 1 << 22)
             throw Error("the network has more than 4,194,304 links.", "Check its ranges.");
-        network_.devices[parent].links.push_back({child, 0, speed});
-        network_.devices[child].links.push_back({parent, 0, speed});
+        network_.devices[parent].links.push_back({.to = child, .port = 0, .speed = speed});
+        network_.devices[child].links.push_back({.to = parent, .port = 0, .speed = speed});
     }
 
     void connect_children(int parent) {
@@ -134,7 +135,8 @@ private:
         for (const auto &name : expand_hosts(entry.switches.empty() ? entry.nodes : "")) {
             const auto [host, fresh] = hosts_.try_emplace(name, count_of(network_.devices));
             if (fresh)
-                network_.devices.push_back({name, false, 0, 0, "", {}});
+                network_.devices.push_back(
+                    {.name = name, .is_switch = false, .height = 0, .lid = 0});
             connect(parent, host->second, entry.speed);
         }
     }

@@ -10,9 +10,9 @@ namespace radixrank {
 // A switch or a block, in Slurm's host-list notation.
 struct SlurmEntry {
     int line = 0;
-    std::string name;
-    std::string nodes;
-    std::string switches;
+    std::string name = {};
+    std::string nodes = {};
+    std::string switches = {};
     double speed = 1;
 };
 

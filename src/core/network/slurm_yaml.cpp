@@ -66,8 +66,10 @@ public:
     std::vector<SlurmEntry> entries(const yaml_node_t *list, const char *name_key) {
         std::vector<SlurmEntry> result;
         for (const yaml_node_t *item : items(list)) {
-            result.push_back({line_of(item), text(field(item, name_key)),
-                              text(field(item, "nodes")), text(field(item, "children"))});
+            result.push_back({.line = line_of(item),
+                              .name = text(field(item, name_key)),
+                              .nodes = text(field(item, "nodes")),
+                              .switches = text(field(item, "children"))});
             if (result.back().name.empty())
                 throw Error(std::string("this item has no '") + name_key + "'.", cure)
                     .at(file_line(path_, line_of(item)));

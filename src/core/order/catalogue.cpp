@@ -63,7 +63,7 @@ std::vector<Listing> list_orders(const std::vector<Order> &orders, const std::ve
         const Metrics metrics = by_formula ? measure(counts, order, group_size)
                                            : measure(*layout, Map(*layout, order), group_size);
         groups[{metrics.pairs, -metrics.ring_cost}] = 0;
-        listings.push_back({order, metrics, 0});
+        listings.push_back({.order = order, .metrics = metrics, .similar_group = 0});
     }
     int number = count_of(groups);
     for (auto &group : groups)

@@ -8,10 +8,10 @@
 namespace radixrank {
 
 struct Level {
-    int count = 1;    // children per parent; the most, where parents differ
-    std::string name; // empty if it has none
+    int count = 1;         // children per parent; the most, where parents differ
+    std::string name = {}; // empty if it has none
     // Every name that selects it, outermost first: a socket with one NUMA domain is both.
-    std::vector<std::string> aliases;
+    std::vector<std::string> aliases = {};
 };
 
 // Lower case, with hwloc's and Slurm's words turned into ours ("Package" is "socket").

@@ -165,7 +165,8 @@ bool OrderSpec::permutes_levels() const {
            kind != Kind::automatic;
 }
 
-Order OrderSpec::resolve(const std::vector<Level> &levels, const HiddenLevels &hidden_levels) const {
+Order OrderSpec::resolve(const std::vector<Level> &levels,
+                         const HiddenLevels &hidden_levels) const {
     const int depth = count_of(levels);
     if (kind == Kind::names) {
         for (const auto &name : names)

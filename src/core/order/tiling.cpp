@@ -112,13 +112,15 @@ Tiling::Tiling(const std::vector<Level> &levels, const std::vector<Piece> &piece
             if (!name.empty())
                 name += "_" + std::to_string(count_of(levels_));
             order_[i] = count_of(levels_);
-            levels_.push_back({pieces[i].count, name, {name}});
+            levels_.push_back({.count = pieces[i].count, .name = name, .aliases = {name}});
         }
         if (count_of(levels_) == first) {
             order_.push_back(first);
             levels_.emplace_back();
         }
-        levels_.back() = {levels_.back().count, levels[level].name, levels[level].aliases};
+        levels_.back() = {.count = levels_.back().count,
+                          .name = levels[level].name,
+                          .aliases = levels[level].aliases};
     }
 }
 

@@ -165,7 +165,8 @@ private:
     // From the digits last numbered into scratch_.
     void add_level(const std::string &name) {
         partition_.cut(scratch_);
-        levels_.push_back({*std::max_element(scratch_.begin(), scratch_.end()) + 1, "", {name}});
+        levels_.push_back(
+            {.count = *std::max_element(scratch_.begin(), scratch_.end()) + 1, .aliases = {name}});
         digits_.push_back(scratch_);
     }
 

@@ -27,8 +27,9 @@ std::vector<Gpu> usable_gpus(const std::vector<Gpu> &gpus, const std::string &vi
             const bool by_uuid = starts_with(name, "GPU-") && starts_with(gpus[index].id, name);
             if ((by_uuid || name == std::to_string(index)) && !contains(kept, index)) {
                 kept.push_back(index);
-                usable.push_back(
-                    {gpus[index].vendor, gpus[index].location, std::string(ids[i]), {}});
+                usable.push_back({.vendor = gpus[index].vendor,
+                                  .location = gpus[index].location,
+                                  .id = std::string(ids[i])});
             }
         }
     }

@@ -14,7 +14,7 @@ struct Gpu {
     Vendor vendor = Vendor::nvidia;
     Location location; // of the cores that it is closest to
     std::string id;    // what selects it in the vendor's variable: a UUID, or else its number
-    std::vector<double> distances; // to each GPU of the node, from 0 for itself to 1
+    std::vector<double> distances = {}; // to each GPU of the node, from 0 for itself to 1
 };
 
 // The variable that limits a process to some GPUs.

@@ -59,7 +59,7 @@ NodeSlots slots_from_cores(const Layout &layout, const std::vector<Core> &cores,
         for (const int core : chunks[slot])
             slot_cores[slot].cores.push_back(cores[core]);
     }
-    return {layout.restricted_to(firsts), slot_cores};
+    return {.layout = layout.restricted_to(firsts), .slot_cores = slot_cores};
 }
 
 Layout without_idle_levels(const Layout &layout) {

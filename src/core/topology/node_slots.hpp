@@ -36,7 +36,8 @@ struct NodeSlots {
     static NodeSlots of(const std::vector<Level> &levels, const CoreRequest &core_request);
 
     // The machine's cores under a hierarchy that the user states for them, such as an invented one.
-    static NodeSlots of(const NodeTopology &machine, const Hierarchy &hierarchy, const CoreRequest &core_request);
+    static NodeSlots of(const NodeTopology &machine, const Hierarchy &hierarchy,
+                        const CoreRequest &core_request);
 
     // The cores of the first `ranks` ranks under `order`. Throws if there are too few.
     std::vector<SlotCores> select(const Order &order, int ranks) const;

@@ -97,8 +97,7 @@ NodeTopology NodeTopology::this_host(bool with_devices) {
 NodeTopology NodeTopology::from_xml(const std::string &path) {
     const std::string xml(trim(read_text_file(path, 32 * mebibyte)));
     NodeTopology node(true);
-    if (hwloc_topology_set_xmlbuffer(node.topology_.get(), xml.c_str(), count_of(xml) + 1) !=
-            0 ||
+    if (hwloc_topology_set_xmlbuffer(node.topology_.get(), xml.c_str(), count_of(xml) + 1) != 0 ||
         !node.load())
         throw Error(quote(path) + " is not a topology that this hwloc can read.",
                     "Write one on a compute node with: lstopo node.xml");

@@ -12,7 +12,7 @@ namespace {
 struct Card {
     hwloc_obj_t device;
     Vendor vendor;
-    std::string uuid;
+    std::string uuid = {};
     int number = -1;     // as a compute library counts it
     bool listed = false; // by such a library
 };
@@ -25,11 +25,10 @@ std::optional<Card> card_of(hwloc_obj_t device) {
                        (pci.vendor_id == 0x8086 && pci.class_id == 0x0380);
     if (!known || !(display || (pci.class_id == 0x1200 && pci.vendor_id == 0x1002)))
         return std::nullopt;
-    Card card{device,
-              pci.vendor_id == 0x10de   ? Vendor::nvidia
-              : pci.vendor_id == 0x1002 ? Vendor::amd
-                                        : Vendor::intel,
-              ""};
+    Card card{.device = device,
+              .vendor = pci.vendor_id == 0x10de   ? Vendor::nvidia
+                        : pci.vendor_id == 0x1002 ? Vendor::amd
+                                                  : Vendor::intel};
     for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling) {
         const std::string_view name = child->name ? child->name : "";
         for (const std::string_view prefix : {"nvml", "rsmi", "ze", "cuda", "opencl"}) {
@@ -109,7 +108,7 @@ std::vector<Gpu> NodeTopology::gpus() const {
         std::vector<int> ids;
         for (int id = hwloc_bitmap_first(cpus); id >= 0; id = hwloc_bitmap_next(cpus, id))
             ids.push_back(id);
-        Gpu gpu{card.vendor, locate({CpuSet(ids)}).front(), card.uuid, {}};
+        Gpu gpu{.vendor = card.vendor, .location = locate({CpuSet(ids)}).front(), .id = card.uuid};
         if (gpu.id.empty())
             gpu.id = std::to_string(card.number >= 0 ? card.number : count_of(gpus));
         for (const Card &other : cards) {

@@ -71,18 +71,21 @@ double amount(const Json &value) {
 }
 
 Communicator communicator_from(const Json &item, int ranks) {
-    Communicator result{
-        item.at("call"), item.at("sequence"), item.at("modelled"), item.at("members"), {}};
+    Communicator result{.call = item.at("call"),
+                        .sequence = item.at("sequence"),
+                        .modelled = item.at("modelled"),
+                        .members = item.at("members")};
     auto sorted = result.members;
     std::sort(sorted.begin(), sorted.end());
     require(!sorted.empty() && sorted.front() >= 0 && sorted.back() < ranks &&
                 std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end(),
             "communicators' members");
     for (const auto &entry : item.at("collectives")) {
-        CollectiveUse use{entry.at("name"), amount(entry.at("seconds")), {}};
+        CollectiveUse use{.name = entry.at("name"), .seconds = amount(entry.at("seconds"))};
         for (const auto &size : entry.at("sizes")) {
-            use.sizes.push_back(
-                {size.at("root"), amount(size.at("calls")), amount(size.at("bytes"))});
+            use.sizes.push_back({.root = size.at("root"),
+                                 .calls = amount(size.at("calls")),
+                                 .bytes = amount(size.at("bytes"))});
             const int root = use.sizes.back().root;
             require(!result.modelled || (root >= 0 && root < count_of(sorted)), "roots");
         }
@@ -94,7 +97,7 @@ Communicator communicator_from(const Json &item, int ranks) {
 RecordedJob job_from(const Json &root, int ranks) {
     std::vector<Level> levels;
     for (const auto &name : root.at("levels"))
-        levels.push_back({1, or_empty(name), {or_empty(name)}});
+        levels.push_back({.count = 1, .name = or_empty(name), .aliases = {or_empty(name)}});
     const auto shared = root.at("shared_levels").get<std::vector<int>>();
     const auto in_range = [&](int level) { return level >= 0 && level < count_of(levels); };
     require(count_of(levels) <= Hierarchy::most_levels && count_of(shared) == ranks &&

@@ -21,7 +21,7 @@ struct CollectiveUse {
 
     std::string name;   // "allreduce", "ibcast", "alltoallv_init"
     double seconds = 0; // the mean over the members
-    std::vector<SizeClass> sizes;
+    std::vector<SizeClass> sizes = {};
 };
 
 struct Communicator {
@@ -32,7 +32,7 @@ struct Communicator {
     int sequence = 1;     // among those of that call and size, on its first member
     bool modelled = true; // false for an intercommunicator
     std::vector<int> members;
-    std::vector<CollectiveUse> collectives;
+    std::vector<CollectiveUse> collectives = {};
 };
 
 // The job that a recording was made in.

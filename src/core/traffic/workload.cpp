@@ -42,7 +42,10 @@ public:
 
     void finish() {
         for (const auto &[shape, total] : groups_)
-            workload_.groups.push_back({shape, members_, total.bytes, total.messages});
+            workload_.groups.push_back({.shape = shape,
+                                        .members = members_,
+                                        .bytes = total.bytes,
+                                        .messages = total.messages});
     }
 
 private:
@@ -149,7 +152,7 @@ private:
 } // namespace
 
 Workload Workload::of(const Recording &recording) {
-    Workload workload{recording.traffic, {}};
+    Workload workload{.pairs = recording.traffic};
     workload.pairs.add(recording.collective_traffic);
     std::size_t merged = workload.pairs.flows.size();
     for (const auto &communicator : recording.communicators) {

@@ -25,7 +25,7 @@ struct Workload {
     Traffic flattened() const;
 
     Traffic pairs;
-    std::vector<GroupTraffic> groups;
+    std::vector<GroupTraffic> groups = {};
 };
 
 } // namespace radixrank

@@ -43,11 +43,11 @@ void gather_and_broadcast(const Staging &staging, const CollectiveContext::SlotS
         if (place + step < size)
             requests.push_back(
                 context.receive(staging.blocks(place + step, std::min(step, size - place - step)),
-                             staging.slot_sequence.slots[place + step]));
+                                staging.slot_sequence.slots[place + step]));
     CollectiveContext::wait(requests);
     if (place > 0)
         requests.push_back(context.send(staging.blocks(place, std::min(step, size - place)),
-                                     staging.slot_sequence.slots[place - step]));
+                                        staging.slot_sequence.slots[place - step]));
     CollectiveContext::wait(requests);
 
     // Both sequences start at slot 0.
@@ -58,7 +58,8 @@ void gather_and_broadcast(const Staging &staging, const CollectiveContext::SlotS
     CollectiveContext::wait(requests);
     for (step /= 2; step > 0; step /= 2)
         if (down.place + step < size)
-            requests.push_back(context.send(staging.blocks(0, size), down.slots[down.place + step]));
+            requests.push_back(
+                context.send(staging.blocks(0, size), down.slots[down.place + step]));
     CollectiveContext::wait(requests);
 }
 
@@ -101,9 +102,11 @@ void allgather(CollectiveContext &context, const Buffer *own, const Buffer &firs
         go_round(context, first);
         return;
     }
-    const Staging staging{
-        context, context.slot_sequence(doubling ? Pattern::recursive_doubling : Pattern::binomial_gather),
-        context.scratch(block * size), block};
+    const Staging staging{.context = context,
+                          .slot_sequence = context.slot_sequence(
+                              doubling ? Pattern::recursive_doubling : Pattern::binomial_gather),
+                          .memory = context.scratch(block * size),
+                          .block = block};
     (own ? *own : block_at(context.slot))
         .pack(staging.blocks(staging.slot_sequence.place, 1).base, context.private_comm.comm);
     if (doubling)

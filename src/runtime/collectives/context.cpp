@@ -8,7 +8,8 @@ CollectiveContext::CollectiveContext(const Placement &members, int rank)
     : placement(members), slot(members.map.slots_by_rank()[rank]), tree(members.layout, slot),
       slots_(members.map.slots_by_rank()) {}
 
-std::unique_ptr<CollectiveContext> CollectiveContext::create(MPI_Comm comm, const Placement &placement, bool willing) {
+std::unique_ptr<CollectiveContext>
+CollectiveContext::create(MPI_Comm comm, const Placement &placement, bool willing) {
     std::unique_ptr<CollectiveContext> context(new CollectiveContext(placement, rank_in(comm)));
     const QuietErrors quiet(comm);
     // Not a duplicate, which would run the program's attribute callbacks.
@@ -23,7 +24,7 @@ const CollectiveContext::SlotSequence &CollectiveContext::slot_sequence(Pattern 
     const auto [entry, fresh] = slot_sequences_.try_emplace(pattern);
     if (fresh) {
         const Map map = order_for(pattern, placement.layout);
-        entry->second = {map.slots_by_rank(), map.ranks_by_slot()[slot]};
+        entry->second = {.slots = map.slots_by_rank(), .place = map.ranks_by_slot()[slot]};
     }
     return entry->second;
 }
@@ -39,13 +40,15 @@ char *CollectiveContext::scratch(std::size_t wanted) {
 
 MPI_Request CollectiveContext::send(const Buffer &data, int to, int tag) const {
     MPI_Request request = MPI_REQUEST_NULL;
-    check(RR_MPI(Isend)(data.base, data.count, data.type.handle, to, tag, private_comm.comm, &request));
+    check(RR_MPI(Isend)(data.base, data.count, data.type.handle, to, tag, private_comm.comm,
+                        &request));
     return request;
 }
 
 MPI_Request CollectiveContext::receive(const Buffer &data, int from, int tag) const {
     MPI_Request request = MPI_REQUEST_NULL;
-    check(RR_MPI(Irecv)(data.base, data.count, data.type.handle, from, tag, private_comm.comm, &request));
+    check(RR_MPI(Irecv)(data.base, data.count, data.type.handle, from, tag, private_comm.comm,
+                        &request));
     return request;
 }
 

@@ -17,7 +17,7 @@ class CollectiveContext {
 public:
     // Collective. Null on every member if MPI has no communicator to spare, or one is not willing.
     static std::unique_ptr<CollectiveContext> create(MPI_Comm comm, const Placement &placement,
-                                          bool willing = true);
+                                                     bool willing = true);
 
     int size() const { return placement.map.size(); }
     int slot_of(int rank) const { return slots_[rank]; }

@@ -42,16 +42,18 @@ Neighbourhood::Neighbourhood(CollectiveContext &context, std::vector<int> source
     for (const int rank : destinations_)
         ordinals_.push_back(seen[rank]++);
     const Layout &layout = context.placement.layout;
-    const auto stages =
-        plan_combining(sources_, destinations_,
-                       {context.rank_at(context.slot),
-                        [&](const Transport::Messages &outgoing, const std::vector<int> &senders) {
-                            return exchange(context, outgoing, senders);
-                        },
-                        [&](int rank) {
-                            return layout.shared_levels(context.slot, context.slot_of(rank)) >
-                                   node_level(layout.levels());
-                        }});
+    const auto stages = plan_combining(
+        sources_, destinations_,
+        {.rank = context.rank_at(context.slot),
+         .exchange =
+             [&](const Transport::Messages &outgoing, const std::vector<int> &senders) {
+                 return exchange(context, outgoing, senders);
+             },
+         .is_near =
+             [&](int rank) {
+                 return layout.shared_levels(context.slot, context.slot_of(rank)) >
+                        node_level(layout.levels());
+             }});
     build(by_edge_, false, stages);
     build(by_source_, true, stages);
 }
@@ -69,7 +71,7 @@ void Neighbourhood::build(Schedule &schedule, bool by_source, const std::vector<
     const auto messages_of = [&](const Deliveries &deliveries) {
         std::vector<Message> messages;
         for (const auto &[rank, blocks] : deliveries) {
-            auto &items = messages.emplace_back(Message{context_.slot_of(rank), {}}).items;
+            auto &items = messages.emplace_back(Message{.peer = context_.slot_of(rank)}).items;
             for (const Block &block : blocks)
                 if (const int item = schedule.item_of(block); !by_source || !contains(items, item))
                     items.push_back(item);
@@ -77,7 +79,8 @@ void Neighbourhood::build(Schedule &schedule, bool by_source, const std::vector<
         return messages;
     };
     for (const Stage &stage : stages)
-        schedule.steps.push_back({messages_of(stage.sends), messages_of(stage.receives)});
+        schedule.steps.push_back(
+            {.sends = messages_of(stage.sends), .receives = messages_of(stage.receives)});
 }
 
 bool Neighbourhood::is_worthwhile() const {
@@ -115,7 +118,7 @@ void Neighbourhood::fill(Message &message) {
 void Neighbourhood::open(const Message &message) {
     const char *next = message.bytes.data();
     for (const int index : message.items) {
-        Item item{nullptr, next + sizeof(int), 0};
+        Item item{.own = nullptr, .packed = next + sizeof(int), .length = 0};
         std::memcpy(&item.length, next, sizeof(int));
         next = item.packed + std::max(item.length, 0);
         items_[index] = item;
@@ -145,8 +148,9 @@ void Neighbourhood::run(const std::vector<Buffer> &out, const std::vector<Buffer
         if (destinations_[i] < 0)
             continue;
         const bool large = out[i].bytes() > limit_ || is_device_memory(out[i].base);
-        items_[schedule.own[i]] = {&out[i], nullptr,
-                                   large ? direct : static_cast<int>(out[i].bytes())};
+        items_[schedule.own[i]] = {.own = &out[i],
+                                   .packed = nullptr,
+                                   .length = large ? direct : static_cast<int>(out[i].bytes())};
         if (large || destinations_[i] == self)
             pending.push_back(
                 context_.send(out[i], context_.slot_of(destinations_[i]), tag_of(ordinals_[i])));

@@ -10,7 +10,8 @@ namespace radixrank {
 class Neighbourhood {
 public:
     // Collective. The lists are of the program's ranks. Larger blocks than `limit` go direct.
-    Neighbourhood(CollectiveContext &context, std::vector<int> sources, std::vector<int> destinations, int limit);
+    Neighbourhood(CollectiveContext &context, std::vector<int> sources,
+                  std::vector<int> destinations, int limit);
 
     // Collective. Whether it saves enough messages to pay for its extra steps.
     bool is_worthwhile() const;
@@ -27,7 +28,7 @@ private:
     // A message is its items, each as a length and then that many bytes.
     struct Message {
         int peer;
-        std::vector<int> items;
+        std::vector<int> items = {};
         std::vector<char> bytes = {};
     };
     struct Step {

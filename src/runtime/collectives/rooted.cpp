@@ -43,7 +43,8 @@ void pass_down(const CollectiveContext &context, const Buffer &data, int root_sl
                 sends[next % window].push_back(context.send(segments.of(data, segment), child));
         }
         if (next < segments.count && links.parent >= 0)
-            receives[next % window].push_back(context.receive(segments.of(data, next), links.parent));
+            receives[next % window].push_back(
+                context.receive(segments.of(data, next), links.parent));
     }
     std::for_each(sends.begin(), sends.end(), CollectiveContext::wait);
 }
@@ -76,7 +77,8 @@ private:
 };
 
 // The sum grows in `out` where that may be written, and otherwise in a few blocks of our own.
-void pass_up(CollectiveContext &context, const Buffer &own, const Buffer *out, MPI_Op op, int root_slot) {
+void pass_up(CollectiveContext &context, const Buffer &own, const Buffer *out, MPI_Op op,
+             int root_slot) {
     constexpr int sums = 2 * window;
     const Segments segments(own);
     Tree::Links links = context.tree.links(root_slot, segments.count);

@@ -12,7 +12,7 @@ namespace {
 
 struct RuleSet {
     std::vector<Rule> rules;
-    Sequences sequences;
+    Sequences sequences = {};
 };
 
 RuleSet *rule_set = nullptr; // kept to the end
@@ -28,10 +28,12 @@ int apply_rules(const char *call, MPI_Comm *made) {
         return MPI_SUCCESS;
     // Members may have made different numbers of such communicators.
     check(RR_MPI(Bcast)(&sequence, 1, MPI_INT, 0, *made));
-    const auto rule = std::find_if(rule_set->rules.begin(), rule_set->rules.end(), [&](const Rule &each) {
-        return covers(each) && (each.sequence == 0 || each.sequence == sequence);
-    });
-    const OrderSpec spec = rule == rule_set->rules.end() ? OrderSpec() : OrderSpec::parse(rule->order);
+    const auto rule =
+        std::find_if(rule_set->rules.begin(), rule_set->rules.end(), [&](const Rule &each) {
+            return covers(each) && (each.sequence == 0 || each.sequence == sequence);
+        });
+    const OrderSpec spec =
+        rule == rule_set->rules.end() ? OrderSpec() : OrderSpec::parse(rule->order);
     if (spec.kind == OrderSpec::Kind::none)
         return MPI_SUCCESS;
     const Placement placement = members->placement();
@@ -50,7 +52,7 @@ void hook_creation(const Features &features, const std::vector<Rule> &rules) {
     if (features.hsplit)
         hook_hardware_splits();
     if (!rules.empty()) {
-        rule_set = new RuleSet{rules, {}};
+        rule_set = new RuleSet{.rules = rules};
         after_creation<apply_rules>();
     }
 }

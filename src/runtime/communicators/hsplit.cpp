@@ -40,7 +40,8 @@ std::optional<Members> known_members(MPI_Comm comm) {
 Members members_of(MPI_Comm comm) {
     if (auto known = known_members(comm))
         return *known;
-    const auto job = negotiate(Exchange(comm), {true, false, true}).job;
+    const auto job =
+        negotiate(Exchange(comm), {.linked = true, .in_session = false, .layout_only = true}).job;
     if (!job)
         throw MpiFailure(MPI_ERR_OTHER);
     return Attribute<OwnLayout>::set(comm,
@@ -95,7 +96,8 @@ const char *split(MPI_Comm comm, const Members &members, std::vector<int> presen
     if (*part == MPI_COMM_NULL)
         return nullptr;
     const char *type = interned(level_label(job.levels(), level));
-    Attribute<SplitInfo>::set(*part, std::make_unique<SplitInfo>(SplitInfo{count, index, type}));
+    Attribute<SplitInfo>::set(*part, std::make_unique<SplitInfo>(SplitInfo{
+                                         .siblings = count, .index = index, .type = type}));
     hand_on_layout(comm, *part);
     return type;
 }

@@ -81,7 +81,7 @@ constexpr auto describe_set = [](auto next, MPI_Session session, const char *nam
 } // namespace
 
 void hook_sessions(const std::shared_ptr<const JobLayout> &job, int launcher_rank) {
-    sets = new ProcessSets{job, job->slots()[launcher_rank]};
+    sets = new ProcessSets{.job = job, .slot = job->slots()[launcher_rank]};
     RR_HOOK(Group_from_session_pset, guarded<group_from>);
     RR_HOOK(Session_get_num_psets, guarded<count_sets>);
     RR_HOOK(Session_get_nth_pset, guarded<nth_set>);

@@ -34,11 +34,11 @@ std::vector<int> ranks_for_topology(const Members &members, int size, Place plac
 }
 
 std::vector<int> ranks_for_topology(const Members &members, const Traffic &traffic) {
-    return ranks_for_topology(members, traffic.ranks,
-                              [&](const Placement &placement, const Distances &distances) {
-                                  return map_graph(Graph(traffic), placement.layout, distances,
-                                                   placement.map, {Effort::low, 1});
-                              });
+    return ranks_for_topology(
+        members, traffic.ranks, [&](const Placement &placement, const Distances &distances) {
+            return map_graph(Graph(traffic), placement.layout, distances, placement.map,
+                             {.effort = Effort::low, .seed = 1});
+        });
 }
 
 // These two are local, as MPI_Cart_map and MPI_Graph_map must be.
@@ -51,7 +51,7 @@ std::optional<int> rank_in_grid(MPI_Comm comm, int axes, const int *sizes, const
     for (int axis = 0; axis < axes; cells *= sizes[axis++])
         if (sizes[axis] < 1 || sizes[axis] > count_of(members->slots) / cells)
             return std::nullopt;
-    const Grid grid{{sizes, sizes + axes}, {periodic, periodic + axes}};
+    const Grid grid{.sizes = {sizes, sizes + axes}, .periodic = {periodic, periodic + axes}};
     return ranks_for_topology(
         *members, cells, [&](const Placement &placement, const Distances &distances) {
             return tile_grid(grid, placement.layout, distances, placement.map);

@@ -16,7 +16,7 @@ struct CommStats {
     };
 
     Communicator description; // with members on the first member only
-    std::map<std::string, CollectiveStats, std::less<>> collectives;
+    std::map<std::string, CollectiveStats, std::less<>> collectives = {};
 };
 
 namespace {
@@ -102,7 +102,10 @@ CommStats &stats_of(MPI_Comm comm) {
     const std::scoped_lock lock(registry->mutex);
     int &same_members = registry->same_members[hash];
     same_members = std::min(same_members + 1, most_with_same_members);
-    const CommStats fresh{{info.call, info.sequence, modelled, members, {}}, {}};
+    const CommStats fresh{.description = {.call = info.call,
+                                          .sequence = info.sequence,
+                                          .modelled = modelled,
+                                          .members = members}};
     info.stats =
         &registry->all_stats.try_emplace(hash + static_cast<std::uint64_t>(same_members), fresh)
              .first->second;
@@ -173,8 +176,9 @@ void CommStatsSum::add(const std::string &bytes) {
             use.seconds += part.seconds;
             for (std::size_t i = 0; i < bits.size(); i++) {
                 SizeClass &size = use.sizes[{part.sizes[i].root, bits[i]}];
-                size = {part.sizes[i].root, size.calls + part.sizes[i].calls,
-                        size.bytes + part.sizes[i].bytes};
+                size = {.root = part.sizes[i].root,
+                        .calls = size.calls + part.sizes[i].calls,
+                        .bytes = size.bytes + part.sizes[i].bytes};
             }
         }
     }
@@ -188,7 +192,7 @@ std::vector<Communicator> CommStatsSum::communicators() const {
         Communicator &communicator = all.emplace_back(sum.description);
         for (const auto &[name, use] : sum.uses) {
             communicator.collectives.push_back(
-                {name, use.seconds / count_of(sum.description.members), {}});
+                {.name = name, .seconds = use.seconds / count_of(sum.description.members)});
             for (const auto &entry : use.sizes)
                 communicator.collectives.back().sizes.push_back(entry.second);
         }

@@ -46,7 +46,9 @@ ThreadCounters &ThreadCounters::take_from_pool() {
     return *own_;
 }
 
-PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int peer) { return with(world_rank_of(comm, peer)); }
+PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int peer) {
+    return with(world_rank_of(comm, peer));
+}
 
 Totals ThreadCounters::totals() {
     const int self = rank_in(recorded_world());

@@ -68,7 +68,10 @@ public:
         CacheEntry &cached = cache_[(hash + static_cast<unsigned>(peer)) % cache_.size()];
         const unsigned generation = communicator_generation.load(std::memory_order_relaxed);
         if (cached.comm != comm || cached.peer != peer || cached.generation != generation)
-            cached = {comm, peer, generation, &look_up(comm, peer)};
+            cached = {.comm = comm,
+                      .peer = peer,
+                      .generation = generation,
+                      .peer_counters = &look_up(comm, peer)};
         return *cached.peer_counters;
     }
 
@@ -99,7 +102,8 @@ public:
     static constexpr clockid_t untimed = -1;
 
     explicit CallScope(clockid_t clock = coarse)
-        : counters(ThreadCounters::of_this_thread()), outermost(!std::exchange(counters.inside, true)),
+        : counters(ThreadCounters::of_this_thread()),
+          outermost(!std::exchange(counters.inside, true)),
           counts(outermost && recording_on.load(std::memory_order_relaxed)),
           clock_(counts ? clock : untimed), start_(now()) {}
     CallScope(const CallScope &) = delete;

@@ -74,14 +74,20 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
     std::vector<Instruction> instructions;
     int nodes_seen = 0;
     for (const auto &position : job_.positions) {
-        instructions.push_back({probe, position.node, routing, position.node == nodes_seen});
+        instructions.push_back({.probe = probe,
+                                .node = position.node,
+                                .routing = routing,
+                                .leads_node = position.node == nodes_seen});
         nodes_seen = std::max(nodes_seen, position.node + 1);
     }
     return instructions;
 }
 
 Selection Coordinator::selection() const {
-    return {settings_.select, settings_.source("select"), settings_.cores_per_rank, settings_.gpu};
+    return {.order = settings_.select,
+            .source = settings_.source("select"),
+            .cores_per_rank = settings_.cores_per_rank,
+            .gpus = settings_.gpu};
 }
 
 void Coordinator::locate(const std::vector<std::string> &probes) {

@@ -32,7 +32,9 @@ public:
 
 private:
     WorkerGroup workers() const {
-        return {rank_in(own_.comm), size_of(own_.comm), [this](Choice choice) {
+        return {.worker = rank_in(own_.comm),
+                .size = size_of(own_.comm),
+                .agree = [this](Choice choice) {
                     check(RR_MPI(Allreduce)(MPI_IN_PLACE, &choice, 1, MPI_DOUBLE_INT, MPI_MINLOC,
                                             own_.comm));
                     return choice;

@@ -10,7 +10,8 @@ namespace radixrank {
 namespace {
 
 std::vector<CpuSet> selected(const NodeTopology &machine, const Selection &selection, int ranks) {
-    const auto slots = NodeSlots::of(machine, {{}, selection.cores_per_rank, ranks});
+    const auto slots = NodeSlots::of(
+        machine, {.reserved = {}, .cores_per_rank = selection.cores_per_rank, .ranks = ranks});
     const Order order = OrderSpec::parse_levels(selection.order).resolve(slots.layout.levels());
     std::vector<CpuSet> bindings;
     for (const auto &cores_of_slot : slots.select(order, ranks))

@@ -21,7 +21,7 @@ struct NodeProbe {
     // Collective over `world`. Processes that pass the same `node` are probed by the first of
     // them; each gets its own result.
     static NodeProbe take(const Exchange &world, int node, const std::string &cores,
-                       const Selection &selection);
+                          const Selection &selection);
 
     static NodeProbe deserialize(const std::string &bytes);
     std::string serialize() const;

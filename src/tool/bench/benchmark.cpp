@@ -43,11 +43,12 @@ std::vector<Measurement> read_measurements(std::string_view output, const Benchm
                         Fault::system);
                 const double mean =
                     std::accumulate(rates.begin(), rates.end(), 0.0) / count_of(rates);
-                measurements.push_back({order,
-                                        collective,
-                                        all,
-                                        bytes,
-                                        {mean, quantile(rates, 0.1), quantile(rates, 0.9)}});
+                measurements.push_back(
+                    {.order = order,
+                     .collective = collective,
+                     .all_groups = all,
+                     .bytes = bytes,
+                     .bandwidth = {mean, quantile(rates, 0.1), quantile(rates, 0.9)}});
             }
         }
     }
@@ -70,7 +71,8 @@ BenchmarkResults run_benchmark(const Benchmark &benchmark) {
              distinct_orders(layout, benchmark.most_orders, benchmark.group_size))
             orders.push_back(order.text());
 
-    BenchmarkResults results{describe(layout.levels()), benchmark.group_size, {}};
+    BenchmarkResults results{.hierarchy = describe(layout.levels()),
+                             .group_size = benchmark.group_size};
     for (int i = 0; i < count_of(orders); i++) {
         say("[" + std::to_string(i + 1) + "/" + std::to_string(orders.size()) + "] order " +
             printable(orders[i]));

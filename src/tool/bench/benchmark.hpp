@@ -39,7 +39,7 @@ struct BenchmarkResults {
 
     std::string hierarchy;
     int group_size = 0;
-    std::vector<Measurement> measurements;
+    std::vector<Measurement> measurements = {};
 };
 
 // The worker's output under one order. Throws unless it holds all that was asked for.

@@ -55,7 +55,7 @@ public:
     Results run() {
         open();
         for (int round = 0; round < c_.warm_ups; round++)
-            if (!perform({Phase::warm_up, round, 0}))
+            if (!perform({.phase = Phase::warm_up, .round = round, .candidate = 0}))
                 throw Error("the budget ran out during the warm-up.", "Raise --budget.",
                             Fault::system);
         while (const auto task = experiment().next(runs_left()))
@@ -166,7 +166,7 @@ private:
         if (by_budget && result.finished.timed_out)
             return false;
 
-        Run run{task, result.finished.seconds, result.finished.seconds, "", "", ""};
+        Run run{.task = task, .seconds = result.finished.seconds, .value = result.finished.seconds};
         run.failure = judge(result, log, run);
         if (!run.failure.empty())
             run.log = folder_.keep(log);

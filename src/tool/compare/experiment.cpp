@@ -69,7 +69,8 @@ std::vector<std::vector<int>> contenders_by_round(const Experiment &e) {
         const auto loses = [&](int c) {
             return loses_clearly(costs(e, c, Phase::search, round), leader);
         };
-        contenders.erase(std::remove_if(contenders.begin() + 1, contenders.end(), loses), contenders.end());
+        contenders.erase(std::remove_if(contenders.begin() + 1, contenders.end(), loses),
+                         contenders.end());
         rounds.push_back(contenders);
     }
     return rounds;
@@ -86,7 +87,7 @@ std::optional<Task> next_in_search(const Experiment &e) {
     for (int turn = 0; turn < shuffle.size(); turn++) {
         const int candidate = contenders[shuffle.ranks_by_slot()[(turn + round) % shuffle.size()]];
         if (count_of(costs(e, candidate, Phase::search)) <= round)
-            return Task{Phase::search, round, candidate};
+            return Task{.phase = Phase::search, .round = round, .candidate = candidate};
     }
     return std::nullopt;
 }
@@ -136,7 +137,8 @@ std::optional<Task> Experiment::next(std::optional<int> runs_left) const {
     if (round >= repeats)
         return std::nullopt;
     const bool challenger_next = ours == theirs ? round % 2 == 0 : ours < theirs;
-    return Task{Phase::confirm, round, challenger_next ? challenger : 0};
+    return Task{
+        .phase = Phase::confirm, .round = round, .candidate = challenger_next ? challenger : 0};
 }
 
 int Experiment::runs_to_come() const {

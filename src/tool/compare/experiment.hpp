@@ -18,11 +18,11 @@ struct Task {
 
 struct Run {
     Task task;
-    double seconds = 0;  // wall time
-    double value = 0;    // what is compared
-    std::string check;   // the result that all runs must share
-    std::string failure; // empty if the run counts
-    std::string log;     // where a failed run's output was kept
+    double seconds = 0;       // wall time
+    double value = 0;         // what is compared
+    std::string check = {};   // the result that all runs must share
+    std::string failure = {}; // empty if the run counts
+    std::string log = {};     // where a failed run's output was kept
 };
 
 enum class Outcome { faster, no_difference, slower, inconclusive };

@@ -22,8 +22,9 @@ Json json_of(const std::optional<Ratio> &ratio) {
 Run run_from(const Json &item, int candidates) {
     Run run;
     const auto phase = std::find(phases.begin(), phases.end(), item.at("phase").get<std::string>());
-    run.task = {static_cast<Phase>(phase - phases.begin()), item.at("round").get<int>(),
-                item.at("candidate").get<int>()};
+    run.task = {.phase = static_cast<Phase>(phase - phases.begin()),
+                .round = item.at("round").get<int>(),
+                .candidate = item.at("candidate").get<int>()};
     item.at("seconds").get_to(run.seconds);
     run.check = or_empty(item.at("check"));
     run.failure = or_empty(item.at("failure"));

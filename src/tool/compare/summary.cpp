@@ -92,14 +92,16 @@ std::string Results::chart() const {
     const auto spread = [](const Ratio &r) { return ValueRange{r.value, r.low, r.high}; };
     std::vector<Bar> bars;
     if (conclusion.fresh && conclusion.speedup)
-        bars.push_back({order_label(experiment.orders[conclusion.best]) + ", afresh",
-                        spread(*conclusion.speedup), conclusion.outcome == Outcome::faster});
+        bars.push_back({.label = order_label(experiment.orders[conclusion.best]) + ", afresh",
+                        .ratio = spread(*conclusion.speedup),
+                        .highlighted = conclusion.outcome == Outcome::faster});
     for (const int c : ranking(experiment)) {
         const auto speedup = c == 0 ? Ratio() : experiment.speedup(c);
         if (speedup && experiment.failure(c).empty())
-            bars.push_back({order_label(experiment.orders[c]) +
-                                (order_names[c].empty() ? "" : " (" + order_names[c] + ")"),
-                            spread(*speedup), false});
+            bars.push_back({.label = order_label(experiment.orders[c]) +
+                                     (order_names[c].empty() ? "" : " (" + order_names[c] + ")"),
+                            .ratio = spread(*speedup),
+                            .highlighted = false});
     }
     return ratio_chart("Orders of " + hierarchy,
                        "speed-up over " + order_label(experiment.orders[0]) + ", with 95% interval",

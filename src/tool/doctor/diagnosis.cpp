@@ -46,7 +46,9 @@ Libraries libraries_of(const std::string &program) {
     return libraries;
 }
 
-Finding about_program(Status status, const std::string &text) { return {"program", status, text}; }
+Finding about_program(Status status, const std::string &text) {
+    return {.subject = "program", .status = status, .text = text};
+}
 
 Finding examine_linked(const std::string &path, const ElfFile &program, const std::string &family) {
     const std::string name = printable(path);
@@ -100,27 +102,33 @@ std::string family_of_build(const std::string &library) {
 Finding examine_build(const std::string &library) {
     const std::string family = family_of_build(library);
     if (family.empty())
-        return {"build", Status::problem, printable(library) + " is not radixrank's library."};
+        return {.subject = "build",
+                .status = Status::problem,
+                .text = printable(library) + " is not radixrank's library."};
     const auto runtime =
         std::filesystem::canonical(library).replace_filename("libradixrank-runtime.so");
     const Words missing =
         std::filesystem::exists(runtime) ? libraries_of(runtime).missing : Words{runtime};
     if (!missing.empty())
-        return {"build", Status::problem,
-                printable(library) + " needs " + printable(join(missing, ", ")) +
-                    ", which cannot be found."};
-    return {"build", Status::ok, printable(library) + " is for " + family_name(family) + "."};
+        return {.subject = "build",
+                .status = Status::problem,
+                .text = printable(library) + " needs " + printable(join(missing, ", ")) +
+                        ", which cannot be found."};
+    return {.subject = "build",
+            .status = Status::ok,
+            .text = printable(library) + " is for " + family_name(family) + "."};
 }
 
 Finding examine_hardware() {
     try {
         const auto slots = NodeSlots::of(NodeTopology::this_host(), {});
-        return {"hardware", Status::ok,
-                "this node is " + describe(slots.layout.levels()) +
-                    (slots.layout.regular() ? "" : " (irregular)") +
-                    ", and this process may run on " + CpuSet::of_this_thread().text() + "."};
+        return {.subject = "hardware",
+                .status = Status::ok,
+                .text = "this node is " + describe(slots.layout.levels()) +
+                        (slots.layout.regular() ? "" : " (irregular)") +
+                        ", and this process may run on " + CpuSet::of_this_thread().text() + "."};
     } catch (const Error &error) {
-        return {"hardware", Status::problem, error.what()};
+        return {.subject = "hardware", .status = Status::problem, .text = error.what()};
     }
 }
 
@@ -128,7 +136,8 @@ std::vector<Finding> examine_settings() {
     const Environment environment(own_entries());
     std::vector<Finding> findings;
     if (!environment.warning.empty())
-        findings.push_back({"settings", Status::note, environment.warning});
+        findings.push_back(
+            {.subject = "settings", .status = Status::note, .text = environment.warning});
     try {
         Settings settings;
         settings.load(environment.values);
@@ -137,10 +146,12 @@ std::vector<Finding> examine_settings() {
                         [&] { read_text_file(settings.order.path, 256 * mebibyte); });
         const std::string list =
             join(settings.values, "\n", [](const auto &entry) { return entry.second.source; });
-        findings.push_back({"settings", Status::ok,
-                            list.empty() ? "none, so the library changes nothing." : list});
+        findings.push_back({.subject = "settings",
+                            .status = Status::ok,
+                            .text = list.empty() ? "none, so the library changes nothing." : list});
     } catch (const Error &error) {
-        findings.push_back({"settings", Status::problem, error.what()});
+        findings.push_back(
+            {.subject = "settings", .status = Status::problem, .text = error.what()});
     }
     return findings;
 }
@@ -168,12 +179,16 @@ Finding examine_launch(const LaunchSetup &setup) {
     const RunResult result =
         run_verified(setup, "none", scratch.path("log"), scratch.path("report.json"));
     if (result.failure.empty() && result.report)
-        return {"launch", Status::ok,
-                "the library reached all " + counted(count_of(result.report->processes), "rank") +
-                    ", as " + describe(result.report->placement.layout.levels()) + "."};
+        return {.subject = "launch",
+                .status = Status::ok,
+                .text = "the library reached all " +
+                        counted(count_of(result.report->processes), "rank") + ", as " +
+                        describe(result.report->placement.layout.levels()) + "."};
     const bool bypassed = result.finished.failure().empty() && !result.report;
-    return {"launch", Status::problem,
-            result.failure + ".\n" +
+    return {.subject = "launch",
+            .status = Status::problem,
+            .text =
+                result.failure + ".\n" +
                 (bypassed ? std::string("The program has no MPI, has it linked in statically, or "
                                         "looks it up with dlsym.\n") +
                                 way_out

@@ -20,7 +20,8 @@ std::string mask_of(const SlotCores &cores_of_slot) {
 } // namespace
 
 std::string core_list(const std::vector<SlotCores> &slot_cores) {
-    return join(slot_cores, ",", [](const SlotCores &cores_of_slot) { return join(cores_of_slot.os_ids(), ","); });
+    return join(slot_cores, ",",
+                [](const SlotCores &cores_of_slot) { return join(cores_of_slot.os_ids(), ","); });
 }
 
 std::string map_cpu(const std::vector<SlotCores> &slot_cores) {
@@ -31,15 +32,17 @@ std::string map_cpu(const std::vector<SlotCores> &slot_cores) {
 
 std::string mask_list(const std::vector<SlotCores> &slot_cores) {
     constexpr int most = 16384; // the text grows with the square of this
-    if (slot_cores.size() * slot_cores.front().cores.size() > most || slot_cores.back().os_ids().back() >= most)
+    if (slot_cores.size() * slot_cores.front().cores.size() > most ||
+        slot_cores.back().os_ids().back() >= most)
         throw Error("masks are limited to nodes of " + std::to_string(most) + " cores.",
                     "Check which level of the hierarchy is the node.");
     return join(slot_cores, ",", mask_of);
 }
 
 std::string hydra_binding(const std::vector<SlotCores> &slot_cores) {
-    return "user:" +
-           join(slot_cores, ",", [](const SlotCores &cores_of_slot) { return join(cores_of_slot.threads().ids(), "+"); });
+    return "user:" + join(slot_cores, ",", [](const SlotCores &cores_of_slot) {
+               return join(cores_of_slot.threads().ids(), "+");
+           });
 }
 
 } // namespace radixrank

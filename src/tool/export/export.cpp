@@ -18,7 +18,9 @@ public:
     int per_node() const { return count_of(request_.slot_cores); }
     int nodes() const { return ranks() / per_node(); }
     int node_of(int rank) const { return slots_[rank] / per_node(); }
-    const SlotCores &cores_of(int rank) const { return request_.slot_cores[slots_[rank] % per_node()]; }
+    const SlotCores &cores_of(int rank) const {
+        return request_.slot_cores[slots_[rank] % per_node()];
+    }
 
     std::string host(int node, const char *stand_in = "node") const {
         return request_.hosts.empty() ? stand_in + std::to_string(node) : request_.hosts[node];
@@ -82,7 +84,8 @@ Export cray(const ExportRequest &request) {
     const auto &ranks = request.map.ranks_by_slot();
     std::string text;
     for (std::size_t slot = 0; slot < ranks.size(); slot++)
-        text += std::to_string(ranks[slot]) + ((slot + 1) % request.slot_cores.size() == 0 ? "\n" : ",");
+        text += std::to_string(ranks[slot]) +
+                ((slot + 1) % request.slot_cores.size() == 0 ? "\n" : ",");
     return {text, ""};
 }
 
@@ -102,7 +105,8 @@ Export slurm(const ExportRequest &request) {
     if (request.bind) {
         const auto slot_cores = view.one_list("Slurm");
         const bool single = slot_cores.front().threads().ids().size() == 1;
-        text += " --cpu-bind=" + (single ? map_cpu(slot_cores) : "mask_cpu:" + mask_list(slot_cores));
+        text +=
+            " --cpu-bind=" + (single ? map_cpu(slot_cores) : "mask_cpu:" + mask_list(slot_cores));
     }
     return {text + "\n", plane == 0 ? hostfile_advice("name it in SLURM_HOSTFILE") : ""};
 }
@@ -186,7 +190,8 @@ Export flux(const ExportRequest &request) {
                        " --exclusive --taskmap=" + taskmap;
     if (request.bind)
         text += " -o 'cpu-affinity=map:" +
-                join(view.one_list("Flux"), ";", [](const SlotCores &s) { return s.threads().text(); }) +
+                join(view.one_list("Flux"), ";",
+                     [](const SlotCores &s) { return s.threads().text(); }) +
                 "'";
     return {text + "\n", ""};
 }

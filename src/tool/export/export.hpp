@@ -9,9 +9,9 @@ namespace radixrank {
 
 struct ExportRequest {
     Map map;
-    std::vector<SlotCores> slot_cores;             // of every node; slot s is entry s % size on node s / size
-    std::vector<std::string> hosts;      // by node; empty if they are not known
-    bool bind = true;                    // false to place ranks on nodes only
+    std::vector<SlotCores> slot_cores; // of every node; slot s is entry s % size on node s / size
+    std::vector<std::string> hosts;    // by node; empty if they are not known
+    bool bind = true;                  // false to place ranks on nodes only
     std::optional<NodeTopology> machine = {}; // these two are for placing ranks on GPUs
     Traffic gpu_traffic = {};
 };

@@ -59,7 +59,8 @@ std::vector<std::string> advised_orders(const Recording &recording, const Report
                     "Record a run of this size.");
     const MappingTarget target{.launch = baseline.launch()};
     const Advice advice =
-        advise(recording, target, {LevelCosts::usual(target.launch.layout.levels()), {}, false});
+        advise(recording, target,
+               {.costs = LevelCosts::usual(target.launch.layout.levels()), .orders_only = false});
     std::set<double> predictions; // equal ones are the same placement in all that matters
     std::vector<std::string> orders;
     for (const Candidate &candidate : advice.candidates) {

@@ -72,7 +72,8 @@ private:
     sigset_t before_{};
 };
 
-[[noreturn]] void exec_in_child(const Launch &launch, const std::string &log, const Signals &signals) {
+[[noreturn]] void exec_in_child(const Launch &launch, const std::string &log,
+                                const Signals &signals) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signals.release();
@@ -140,14 +141,16 @@ Finished run_logged(const Launch &launch, const std::string &log, double timeout
         const double seconds = since(start);
         if (timeout > 0 && seconds > timeout) {
             end_group(child, signals);
-            return {0, true, seconds};
+            return {.exit_status = 0, .timed_out = true, .seconds = seconds};
         }
         if (const int signal = signals.wait(); signal > 0 && signal != SIGCHLD) {
             end_group(child, signals);
             throw Interrupted(signal);
         }
     }
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), false, since(start)};
+    return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+            .timed_out = false,
+            .seconds = since(start)};
 }
 
 std::string find_program(const std::string &name) {

@@ -19,7 +19,7 @@ std::string fault_in(const Report &report, const std::string &order) {
 } // namespace
 
 RunResult run_verified(const LaunchSetup &setup, const std::string &order, const std::string &log,
-                 const std::string &report) {
+                       const std::string &report) {
     namespace fs = std::filesystem;
     Variables settings = setup.settings;
     settings["RADIXRANK_ORDER"] = order;

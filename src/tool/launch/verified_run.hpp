@@ -23,6 +23,6 @@ struct RunResult {
 
 // `report` must be a path that rank 0 shares.
 RunResult run_verified(const LaunchSetup &setup, const std::string &order, const std::string &log,
-                 const std::string &report);
+                       const std::string &report);
 
 } // namespace radixrank

@@ -56,7 +56,7 @@ Cluster::Cluster(const Description &description)
         slots_per_node_ = node->layout.size();
         check_size(std::int64_t{nodes_} * slots_per_node_, INT_MAX);
         levels_ = node->layout.levels();
-        levels_.insert(levels_.begin(), {nodes_, "node", {"node"}});
+        levels_.insert(levels_.begin(), {.count = nodes_, .name = "node", .aliases = {"node"}});
         if (!node->layout.regular())
             uneven_node_ = node->layout;
     } else {
@@ -128,8 +128,9 @@ std::vector<SlotCores> Cluster::slot_cores_of_a_node() const {
     if (!slot_cores_.empty())
         return slot_cores_;
     check_size(std::int64_t{slots_per_node_} * cores_per_rank_, most_slots);
-    const std::vector<Level> flat = {{slots_per_node_ * cores_per_rank_, "", {}}};
-    return NodeSlots::of(flat, {{}, cores_per_rank_, 0}).slot_cores;
+    const std::vector<Level> flat = {{.count = slots_per_node_ * cores_per_rank_}};
+    return NodeSlots::of(flat, {.reserved = {}, .cores_per_rank = cores_per_rank_, .ranks = 0})
+        .slot_cores;
 }
 
 } // namespace radixrank

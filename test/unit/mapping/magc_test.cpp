@@ -13,7 +13,8 @@ Ints gpus_for(const NodeTopology &machine, int ranks, const Traffic &traffic = {
 }
 
 const NodeTopology &four_gpus() {
-    static const NodeTopology machine = NodeTopology::from_xml(SOURCE_FOLDER "/test/support/four_gpus.xml");
+    static const NodeTopology machine =
+        NodeTopology::from_xml(SOURCE_FOLDER "/test/support/four_gpus.xml");
     return machine;
 }
 

@@ -51,8 +51,9 @@ TEST(NodeSlots, NoCoreIsGivenTwiceOrAgainstAReservation) {
         if (ranks == 0)
             continue;
         Ints used = {reserved};
-        for (const auto &cores_of_slot : NodeSlots::of(layout.levels(), {CpuSet({reserved}), each, ranks})
-                                    .select(random_order(layout.depth(), random), ranks))
+        for (const auto &cores_of_slot :
+             NodeSlots::of(layout.levels(), {CpuSet({reserved}), each, ranks})
+                 .select(random_order(layout.depth(), random), ranks))
             for (const int id : cores_of_slot.os_ids())
                 used.push_back(id);
         ASSERT_EQ(count_of(CpuSet(used).ids()), 1 + ranks * each);
