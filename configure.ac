@@ -55,6 +55,10 @@ for rr_flag in $HWLOC_LIBS $LIBCONFIG_LIBS $YAML_LIBS $GTEST_LIBS; do
 done
 AC_SUBST([RUN_PATHS])
 
+# In a build with AddressSanitizer, the tests must preload its library before ours.
+AS_CASE([$CFLAGS], [*-fsanitize=address*], [SANITIZER_PRELOAD=`$CC -print-file-name=libasan.so`])
+AC_SUBST([SANITIZER_PRELOAD])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNINGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
