@@ -34,10 +34,13 @@ if HAVE_GTEST
 check_PROGRAMS += test/bin/unit_tests
 TESTS += test/bin/unit_tests
 nodist_test_bin_unit_tests_SOURCES = units/unit_tests.cpp
-test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
+test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
 	-DSOURCE_FOLDER='"$(srcdir)"'
-test_bin_unit_tests_LDADD = libcommand.a $(CORE_LIBS) $(GTEST_LIBS)
-test_bin_unit_tests_DEPENDENCIES = libcommand.a libcore.a
+# The two libraries without their entry points, which only a job can reach.
+LIBRARY_OBJECTS = $(filter-out %entry.o,$(libradixrank_runtime_so_OBJECTS)) \
+	$(filter-out %init.o %interface.o %start.o %wrappers.o,$(libradixrank_so_OBJECTS))
+test_bin_unit_tests_LDADD = $(LIBRARY_OBJECTS) libcommand.a $(CORE_LIBS) $(GTEST_LIBS)
+test_bin_unit_tests_DEPENDENCIES = $(LIBRARY_OBJECTS)  libcommand.a libcore.a
 endif
 
 EXTRA_PROGRAMS = test/bin/core_bench

@@ -8,6 +8,7 @@
 #include "shim/message.h"
 #include "shim/world.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
 

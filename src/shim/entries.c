@@ -32,7 +32,7 @@ static void bind_to(struct rr_entry *e, void *next) {
     void *hook = profiled ? NULL : rr_hook(e->name);
     e->from = rr_world.real;
     e->to = swaps ? rr_world.reordered : rr_world.real;
-    atomic_store_explicit(&e->target, (rr_function)(hook ? hook : next), memory_order_release);
+    __atomic_store_n(&e->target, (rr_function)(hook ? hook : next), __ATOMIC_RELEASE);
 }
 
 void rr_bind_or_stop(struct rr_entry *e) { bind_to(e, rr_next_or_stop(e->name)); }

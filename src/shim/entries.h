@@ -4,7 +4,6 @@
 
 #include "abi/mpi_family.h"
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -15,7 +14,7 @@ typedef void (*rr_function)(void);
 /* `from` equals `to` while nothing is reordered, and when the target is a profiler: that must
  * see the application's handle, and comes back to us through the PMPI name. */
 struct rr_entry {
-    _Atomic rr_function target;
+    rr_function target; /* read and written atomically */
     MPI_Comm from;
     MPI_Comm to;
     const char *name;
@@ -26,7 +25,7 @@ extern __attribute__((visibility("hidden"))) struct rr_entry rr_entries[];
 extern const size_t rr_entry_count;
 
 static inline rr_function rr_target(struct rr_entry *e) {
-    return atomic_load_explicit(&e->target, memory_order_acquire);
+    return __atomic_load_n(&e->target, __ATOMIC_ACQUIRE);
 }
 
 static inline MPI_Comm rr_swap(const struct rr_entry *e, MPI_Comm comm) {

@@ -7,6 +7,8 @@
 /* After mpi_family.h, which must be the one to include mpi.h. */
 #include "radixrank.h"
 
+#include <stdatomic.h>
+
 RR_EXPORT const char *radixrank_version(void) { return PACKAGE_VERSION; }
 
 static const struct rr_runtime *runtime(void) {

@@ -1,5 +1,7 @@
 #include "shim/world.h"
 
+#include <stdatomic.h>
+
 struct rr_world rr_world;
 
 /* Marks the reordered world, and is inherited by its duplicates. */

@@ -26,6 +26,14 @@ TEST(MapFile, FaultsNameTheLine) {
     EXPECT_REFUSED(parsed(""), "lists 0 ranks");
 }
 
+TEST(MapFile, ListsTheNodesAsTheLauncherDoesWhateverTheirSwitches) {
+    const Placement launch{Layout(Hierarchy::parse("switch:*,node:2,core:1").fitted_to(4), 4),
+                           Map({0, 3, 1, 2})};
+    const Map map({0, 1, 2, 3});
+    EXPECT_EQ(map_file_text(launch, map), "0,2,3,1\n");
+    EXPECT_EQ(from_file_order(launch, Map({0, 2, 3, 1})), map);
+}
+
 TEST(MapFile, TheExampleTilesAGrid) {
     EXPECT_EQ(read_map_file(SOURCE_FOLDER "/config/tiles.map", 16).ranks_by_slot(),
               (Ints{0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15}));
