@@ -16,7 +16,7 @@ installs() {
     (cd "$1/build/here" && ../../configure --prefix="$WORK/prefix-$1" --enable-werror MPICC="$MPICC" &&
         make install)
     rm -rf "$1"
-    PRELOAD=$WORK/prefix-$1/lib/libradixrank.so:$BARE
+    set_preload "$WORK/prefix-$1/lib/libradixrank.so"
     prints "$SIX_MAP" preloaded 6 "${SIX[@]}" ./ranks
 }
 

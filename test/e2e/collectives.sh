@@ -5,7 +5,7 @@ source "$(dirname "$0")/../support/tap.sh"
 build collectives.cpp -O1 -std=c++17 -pthread
 build one_collective.c
 build_preload count_sends
-PRELOAD=$LIBRARY:$WORK/count_sends.so:$BARE
+set_preload "$LIBRARY" "$WORK/count_sends.so"
 ALWAYS=(RADIXRANK_COLLECTIVES=all RADIXRANK_{BCAST,REDUCE,ALLREDUCE,ALLGATHER}_FROM=0)
 
 # sends RANKS SETTING... PROGRAM...: prints how many messages the library itself sent.

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../support/tap.sh"
 build ranks.c
 build_preload fake_cluster
-PRELOAD=$LIBRARY:$WORK/fake_cluster.so:$BARE
+set_preload "$LIBRARY" "$WORK/fake_cluster.so"
 export FAKE_MACHINE="package:2 numa:1 l3:1 core:2 pu:1"
 BLOCK=("FAKE_HOSTS=a a a a b b b b" "FAKE_CORES=0 1 2 3 0 1 2 3")
 CYCLIC=("FAKE_HOSTS=a b a b a b a b" "FAKE_CORES=0 0 2 2 1 1 3 3")

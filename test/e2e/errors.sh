@@ -79,7 +79,7 @@ check "a rank that reaches MPI_Init late is waited for" slow_to_start
 
 without_runtime() {
     cp "$LIBRARY" alone.so
-    PRELOAD=$WORK/alone.so:$BARE
+    set_preload "$WORK/alone.so"
     prints 0,1,2,3 preloaded 4 ./ranks
     exits 1 preloaded 4 RADIXRANK_ORDER=spread ./ranks
     one_message "cannot load the runtime library"

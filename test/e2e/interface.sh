@@ -5,10 +5,11 @@ source "$(dirname "$0")/../support/tap.sh"
 LINK=(-I"$SOURCE/include" -L"$BUILD" "-Wl,-rpath,$BUILD:$LD_RUN_PATH" -lradixrank)
 build hsplit.c "${LINK[@]}"
 build_preload fake_cluster
+set_preload "$LIBRARY" "$WORK/fake_cluster.so"
 
 # The machine of the paper's Figure 1, whose examples have a second node beside it.
 export FAKE_MACHINE="package:2 numa:1 l3:1 l2:2 l1:2 core:1 pu:1" FAKE_HOSTS="a a a a a a a a b"
-papers() { launch -n 9 env LD_PRELOAD="$LIBRARY:$WORK/fake_cluster.so:$BARE" FAKE_CORES="$1 0-7" ./hsplit "${@:2}"; }
+papers() { preloaded 9 FAKE_CORES="$1 0-7" ./hsplit "${@:2}"; }
 
 check "the paper's example of uniform bindings" prints "node: 0,1,2,3,4,5,6,7 8 roots 0,8
 socket: 0,1,2,3 4,5,6,7 roots 0,4
@@ -26,8 +27,7 @@ check "unbound processes go no deeper than the node" prints "node: 0,1,2,3,4,5,6
 shared: node node node cluster" papers "0-7 0-7 0-7 0-7 0-7 0-7 0-7 0-7"
 check "an info key picks a level" prints "socket: 0,1,2,3 4,5,6,7 roots 0,4" papers "0 1 2 3 4 5 6 7" NUMANode
 
-check "also one that divides nothing" prints "node: 0,1 roots 0" \
-    launch -n 2 env LD_PRELOAD="$LIBRARY:$WORK/fake_cluster.so:$BARE" FAKE_CORES="0 1" ./hsplit socket
+check "also one that divides nothing" prints "node: 0,1 roots 0" preloaded 2 FAKE_CORES="0 1" ./hsplit socket
 
 STATED="switch: 0,2,4,6 1,3,5,7 roots 0,1
 node: 0,4 1,5 2,6 3,7 roots 0,2 1,3
@@ -39,8 +39,9 @@ check "stated levels count, with no preload and on a reordered world" prints "$S
 after_mpi() {
     local libmpi
     libmpi=$(ldd hsplit | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }')
+    set_preload "$BARE" "$libmpi"
     prints $'node: 0,1 2,3 roots 0,2\ncore: 0 1 2 3 roots 0,1 2,3\nshared: node cluster' \
-        launch -n 4 env LD_PRELOAD="$BARE:$libmpi" RADIXRANK_HIERARCHY=2,2 ./hsplit
+        preloaded 4 RADIXRANK_HIERARCHY=2,2 ./hsplit
 }
 check "it works when MPI comes first, so that MPI_Init is not ours" after_mpi
 
@@ -64,6 +65,7 @@ summa() {
 check "the SUMMA example" summa
 
 halo() {
+    set_preload "$LIBRARY"
     $MPICC -o halo "$SOURCE/docs/examples/halo.c"
     local expected
     expected=$(bare 12 ./halo cart)

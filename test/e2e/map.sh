@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../support/tap.sh"
 build ranks.c
 build_preload fake_cluster
-PRELOAD=$LIBRARY:$WORK/fake_cluster.so:$BARE
+set_preload "$LIBRARY" "$WORK/fake_cluster.so"
 GPUS=$SOURCE/test/support/four_gpus.xml
 
 # matrix RANKS FROM,TO,BYTES...

@@ -8,7 +8,7 @@ $MPICC -shared -fPIC -o libprofiler.so "$SOURCE/test/support/profiler.c"
 # Each rank's profiler must have seen one MPI_Init, and one send on the world to the next rank.
 profiled() {
     rm -f profile.*
-    PRELOAD=$1:$BARE
+    set_preload "$1"
     prints "$SIX_MAP" preloaded 6 "${SIX[@]}" "$2"
     equal "$(cat profile.* | xargs)" "0:1:1:1 1:1:1:2 2:1:1:3 3:1:1:4 4:1:1:5 5:1:1:0"
 }
@@ -22,7 +22,7 @@ check "a profiler linked dynamically" profiled "$LIBRARY" ./with_shared
 
 twice() {
     cp "$LIBRARY" "$BUILD/libradixrank-runtime.so" .
-    PRELOAD=$LIBRARY:$WORK/libradixrank.so:$BARE
+    set_preload "$LIBRARY" "$WORK/libradixrank.so"
     prints "$SIX_MAP" preloaded 6 "${SIX[@]}" RADIXRANK_BASE=launcher ./ranks
 }
 check "two copies of the library reorder once" twice

@@ -57,7 +57,7 @@ check "from Python" in_python
 
 behind_profiler() {
     build_preload profiler
-    PRELOAD=$LIBRARY:$WORK/profiler.so:$BARE
+    set_preload "$LIBRARY" "$WORK/profiler.so"
     preloaded 4 RADIXRANK_RECORD=profiled ./traffic >/dev/null
     equal "$(recorded profiled)" "$(recorded plain)"
 }

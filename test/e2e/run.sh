@@ -53,7 +53,7 @@ too_few_cores() {
 
     # On this invented machine, the second rank's core is one that the system refuses.
     build_preload fake_cluster
-    PRELOAD=$LIBRARY:$WORK/fake_cluster.so:$BARE
+    set_preload "$LIBRARY" "$WORK/fake_cluster.so"
     export FAKE_MACHINE="package:2 core:2048 pu:1"
     exits 0 preloaded 2 RADIXRANK_SELECT=spread RADIXRANK_ON_ERROR=warn ./where
     one_message "cpuset forbids binding it to core"

@@ -38,7 +38,7 @@ libc_only() {
 check "the shim needs only libc" libc_only
 
 build_preload count_calls
-PRELOAD=$WORK/count_calls.so:$PRELOAD
+set_preload "$WORK/count_calls.so" "$LIBRARY"
 check "even a first call takes no lock and no memory" \
     prints "$SIX_MAP"$'\n'"0 events" preloaded 6 "${SIX[@]}" ./first_calls
 

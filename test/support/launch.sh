@@ -38,9 +38,16 @@ build_preload() {
     $CC -D_GNU_SOURCE -shared -fPIC $MPI_CPPFLAGS -o "$1.so" "$SOURCE/test/support/$1.c" "${@:2}" -ldl
 }
 
-build_preload yield
+build_preload yield || exit
 BARE=$WORK/yield.so
-PRELOAD=$LIBRARY:$BARE
+
+# set_preload LIBRARY...: what `preloaded` loads. ASan's runtime, which the environment file of a
+# sanitized build names in SANITIZER_PRELOAD, works only as the first library.
+set_preload() {
+    local IFS=:
+    PRELOAD=${SANITIZER_PRELOAD:+$SANITIZER_PRELOAD:}$*:$BARE
+}
+set_preload "$LIBRARY"
 
 launch() {
     # shellcheck disable=SC2086
