@@ -45,7 +45,8 @@ linked() {
 check "a program links through pkg-config" linked
 
 missing() {
-    mkdir -p bare && cd bare
+    mkdir -p bare
+    cd bare
     exits 1 "$SOURCE/configure" MPICC=no-such-mpicc
     has err libmpich-dev
     exits 1 env PKG_CONFIG_LIBDIR=/nonexistent "$SOURCE/configure" MPICC="$MPICC"

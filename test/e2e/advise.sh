@@ -75,7 +75,8 @@ check "a damaged or foreign recording gets no advice" damaged
 page() {
     cp -r pairs.rec '<script>.rec'
     radixrank advise '<script>.rec' --html page.html >/dev/null
-    equal "$(grep -c '<svg' page.html) $(grep -cE '<script|src=|href="[^d]' page.html || true)" "2 0"
+    equal "$(grep -c '<svg' page.html)" 2
+    lacks page.html '<script|src=|href="[^d]'
     has page.html "&lt;script&gt;.rec" "graph map"
 }
 check "the report is one file, and users' text stays text" page

@@ -11,7 +11,7 @@ ALWAYS=(RADIXRANK_COLLECTIVES=all RADIXRANK_{BCAST,REDUCE,ALLREDUCE,ALLGATHER}_F
 # sends RANKS SETTING... PROGRAM...: prints how many messages the library itself sent.
 sends() {
     rm -f sends.log
-    preloaded "$1" SENDS_LOG=sends.log "${@:2}" >&2 || return
+    preloaded "$1" SENDS_LOG=sends.log "${@:2}" >&2
     awk '{ sum += $1 } END { print sum }' sends.log
 }
 

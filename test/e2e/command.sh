@@ -30,7 +30,8 @@ picture() {
     equal "$("$PYTHON" -c 'import xml.etree.ElementTree as x
 print(*(t.text for t in x.parse("order.svg").iter() if (t.text or "").isdigit()), sep=",")')" \
         0,4,8,12,1,5,9,13,2,6,10,14,3,7,11,15
-    radixrank explain --hierarchy 2,2 --order spread --color always | grep -q $'\e\[30;48;5;'
+    radixrank explain --hierarchy 2,2 --order spread --color always >out
+    has out $'\e[30;48;5;'
 }
 check "explain draws in the terminal and as SVG" picture
 
@@ -93,14 +94,16 @@ EOF
 # Those that name a launcher or a user's file are left to the other tests.
 help_examples() {
     local command line
-    for command in orders explain select export run compare bench doctor; do
-        radixrank "$command" --help >help
-        has help Examples: "  radixrank $command "
+    for command in orders explain select export run compare bench doctor advise map; do
+        radixrank "$command" --help >"$command.help"
+        has "$command.help" Examples: "  radixrank $command "
         has "$BUILD/radixrank-$command.1" "radixrank\\-$command" ".SH EXAMPLES"
-        while read -r line; do
-            eval "$line" >/dev/null
-        done < <(grep '^  radixrank ' help | grep -v -e ' -- ' -e ./app)
     done
+    grep -h '^  radixrank ' {orders,explain,select,export,run,compare,bench,doctor}.help |
+        grep -v -e ' -- ' -e ./app >examples
+    while read -r line; do
+        eval "$line" </dev/null >/dev/null
+    done <examples
 }
 check "each command has help and a man page, and the examples run" help_examples
 

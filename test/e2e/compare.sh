@@ -64,7 +64,7 @@ interrupted() {
     until [[ -s child ]]; do sleep 0.05; done
     refuses "another comparison is using" compare --output stopped -- true
     kill -TERM $!
-    exits 143 wait $!
+    ends_with 143 $!
     [[ ! -e /proc/$(<child) ]]
 }
 check "a stopped comparison ends its run, and a second one cannot share its folder" interrupted

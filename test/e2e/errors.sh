@@ -9,7 +9,7 @@ LAUNCH_SECONDS=40
 refused() {
     exits 2 preloaded 4 "${@:2}" ./ranks
     one_message "$1"
-    ! grep -q '^0,' out
+    lacks out '^0,'
 }
 
 printf 'order = "spread";\n\nhierarchy = [2, 2;\n' >broken.cfg

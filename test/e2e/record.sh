@@ -69,7 +69,7 @@ unwritable() {
     one_message "RADIXRANK_RECORD=file/rec: cannot make the folder"
     exits 2 preloaded 2 RADIXRANK_RECORD=/proc/self ./traffic
     one_message "cannot write"
-    equal "$(grep -c '^[0-9]' out || true)" 0
+    lacks out '^[0-9]'
 }
 check "an unwritable folder stops the job at MPI_Init" unwritable
 

@@ -28,7 +28,7 @@ signalled() {
     radixrank run --order spread -- sh -c 'trap "exit 9" USR1; : >ready; while :; do sleep 0.05; done' &
     until [[ -e ready ]]; do sleep 0.05; done
     kill -USR1 $!
-    exits 9 wait $!
+    ends_with 9 $!
 }
 check "signals pass through" signalled
 

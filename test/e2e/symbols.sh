@@ -6,6 +6,12 @@ build first_calls.c
 
 exported() { nm -D --defined-only "$1" | awk '{ sub(/@.*/, "", $3); print $3 }' | sort -u; }
 
+# only FILE PATTERN: every line matches.
+only() {
+    sed -E "/$2/d" "$1" >others
+    lacks others .
+}
+
 # The compiler, not the generator's parser, says which prototypes take a communicator.
 no_gap() {
     local libmpi
@@ -20,20 +26,25 @@ no_gap() {
     exported "$libmpi" | grep -E '^P?MPIX?_.*[a-z]' >in_libmpi
     comm -12 with_comm in_libmpi >needed
     (($(wc -l <needed) > 250)) || fail "only $(wc -l <needed) functions were found"
-    equal "$(exported "$LIBRARY" | comm -13 - needed | grep -vE '_(Abort|Comm_c2f|Comm_toint)$' || true)" ""
+    exported "$LIBRARY" | comm -13 - needed >unwrapped
+    only unwrapped '_(Abort|Comm_c2f|Comm_toint)$'
     # A function that no header declares could take a communicator unseen.
-    equal "$(comm -23 in_libmpi declared | grep -vE '_(c|f|f08)2(c|f|f08)$' || true)" ""
+    comm -23 in_libmpi declared >undeclared
+    only undeclared '_(c|f|f08)2(c|f|f08)$'
 }
 check "every function of libmpi that takes a communicator is wrapped" no_gap
 
 nothing_else() {
-    equal "$(exported "$LIBRARY" | grep -viE '^(p?mpi[xi]?_|ompi_|radixrank_)' || true)" ""
+    exported "$LIBRARY" | tr '[:upper:]' '[:lower:]' >names
+    has names pmpi_init
+    only names '^(p?mpi[xi]?_|ompi_|radixrank_)'
     equal "$(exported "$BUILD/libradixrank-runtime.so")" radixrank_runtime_open_2
 }
 check "nothing else is exported" nothing_else
 
 libc_only() {
-    equal "$(readelf -d "$LIBRARY" | grep NEEDED | grep -vE '\[(libc|libdl)\.so|\[ld-' || true)" ""
+    readelf -d "$LIBRARY" | grep NEEDED >libraries
+    only libraries '\[(libc|libdl)\.so|\[ld-'
 }
 check "the shim needs only libc" libc_only
 

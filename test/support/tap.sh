@@ -5,27 +5,61 @@
 source "$(dirname "${BASH_SOURCE[0]}")/launch.sh"
 checks=0
 
-# check TITLE COMMAND...: the command runs in a subshell that stops at its first failure.
-check() {
-    local status
-    (
-        set -e -o pipefail
-        "${@:2}"
-    ) >check.log 2>&1
-    status=$?
-    checks=$((checks + 1))
-    case $status in
-    0) echo "ok $checks - $1" ;;
-    77) echo "ok $checks - $1 # SKIP $(tail -n 1 check.log)" ;;
-    *) echo "not ok $checks - $1" && sed 's/^/# /' check.log ;;
-    esac
+# Bash drops the exit status of a $(...) in an argument, and of a <(...). The ERR trap runs there too,
+# and what it writes to this file outlives the subshell. As with set -e, a command that is tested by
+# `if`, `!`, `&&` or `||` is exempt, with all that it calls; run ours through `exits` instead.
+FAILURES=$WORK/check.failures
+note_failure() {
+    [[ -e $FAILURES && $2 == "( "* ]] || # a subshell that passes on a failure already noted
+        echo "${BASH_SOURCE[1]##*/}:${BASH_LINENO[0]}: exit status $1: $2" >>"$FAILURES"
+}
+set -E -o pipefail
+shopt -s inherit_errexit
+trap 'note_failure $? "$BASH_COMMAND"' ERR
+
+# not_ok TITLE [LOG]
+not_ok() {
+    echo "not ok $((++checks)) - $1"
+    sed 's/^/# /' "${@:2}" "$FAILURES"
+    rm "$FAILURES"
 }
 
-finish() { echo "1..$checks"; }
+# A failure outside any check is a result of its own.
+report_set_up() { [[ ! -e $FAILURES ]] || not_ok "set-up"; }
 
-skip() { echo "$*" && exit 77; }
+# check TITLE COMMAND...: the command runs in a subshell that stops at its first failure. It gets no
+# input, which could be the rest of a table of checks.
+check() {
+    report_set_up
+    rm -f check.skip
+    (
+        set -e
+        "${@:2}"
+    ) </dev/null >check.log 2>&1
+    if [[ -e $FAILURES ]]; then
+        not_ok "$1" check.log
+    elif [[ -e check.skip ]]; then
+        echo "ok $((++checks)) - $1 # SKIP $(<check.skip)"
+    else
+        echo "ok $((++checks)) - $1"
+    fi
+}
 
-fail() { printf '%s\n' "$@" && exit 1; }
+finish() {
+    report_set_up
+    echo "1..$checks"
+}
+
+# skip REASON: only after a probe of the machine that runs none of our code.
+skip() {
+    echo "$*" >"$WORK/check.skip"
+    exit 0
+}
+
+fail() {
+    printf '%s\n' "$@" >>"$FAILURES"
+    exit 1
+}
 
 equal() { [[ $1 == "$2" ]] || fail "got:      $1" "expected: $2"; }
 
@@ -37,20 +71,50 @@ has() {
     done
 }
 
-# prints EXPECTED COMMAND...: succeeds with that output, and radixrank says nothing.
-prints() {
-    "${@:2}" >out 2>err || fail "exit status $?" "$(cat out err)"
-    equal "$(<out)" "$1"
-    equal "$(grep radixrank: err)" ""
+# capture FILE COMMAND...: leaves the output in ./out and ./err, the exit status in STATUS, and the
+# failures in FILE. The command stops at its first failure, which before a `||` it would not.
+capture() {
+    local FAILURES=$1
+    set +e
+    (
+        set -e
+        "${@:2}"
+    ) >out 2>err
+    STATUS=$?
+    set -e
+    # Without the library, many a program prints just what is expected.
+    if grep -q 'cannot be preloaded' err; then STATUS=127; fi
 }
 
 # exits STATUS COMMAND...: leaves the output in ./out and ./err.
 exits() {
-    local status=0
-    "${@:2}" >out 2>err || status=$?
+    local failures=$FAILURES
+    (($1 == 0)) || failures=/dev/null
+    capture "$failures" "${@:2}"
     # Hydra 5 reports the ranks that it kills while they exit, with or without us.
-    if ((status == 9 && $1 != 0)) && [[ $($MPIEXEC --version) =~ HYDRA.*Version:\ *[5-9] ]]; then return; fi
-    ((status == $1)) || fail "exit status $status, expected $1" "$(cat out err)"
+    if ((STATUS == 9 && $1 != 0)) && [[ $($MPIEXEC --version) =~ HYDRA.*Version:\ *[5-9] ]]; then return 0; fi
+    ((STATUS == $1)) || fail "exit status $STATUS, expected $1" "$(cat out err)"
+}
+
+# prints EXPECTED COMMAND...: succeeds with that output, and radixrank says nothing.
+prints() {
+    exits 0 "${@:2}"
+    equal "$(<out)" "$1"
+    lacks err radixrank:
+}
+
+# lacks FILE PATTERN: the file can be read, and no line matches the extended regular expression.
+lacks() {
+    local status=0
+    grep -qE -- "$2" "$1" || status=$?
+    ((status == 1)) || fail "unwanted: $2" "in:" "$(cat "$1")"
+}
+
+# ends_with STATUS PID: of a command that the check has started with `&`.
+ends_with() {
+    local status=0
+    wait "$2" || status=$?
+    equal "$status" "$1"
 }
 
 # one_message TEXT...: ./err holds exactly one message, with each text in it.
@@ -78,5 +142,5 @@ SIX=("RADIXRANK_HIERARCHY=2,3" RADIXRANK_ORDER=spread) SIX_MAP=0,2,4,1,3,5
 refuses() {
     exits 2 timeout 20 radixrank "${@:2}"
     one_message "$1"
-    equal "$(<out)" ""
+    lacks out .
 }
