@@ -41,7 +41,7 @@ check "auto applies the advice, here a map that beats every order" automatic
 stored() {
     cp -r pairs.rec stored.rec
     radixrank advise stored.rec --store --orders-only --output order.map >/dev/null
-    [[ $(<order.map) != "$(<best.map)" ]]
+    unequal "$(<order.map)" "$(<best.map)"
     prints "$(<order.map)" preloaded 16 "${FOUR[@]}" RADIXRANK_ORDER=auto RADIXRANK_PROFILE=stored.rec ./pairs 7 10
     exits 0 preloaded 16 RADIXRANK_HIERARCHY=2,8 RADIXRANK_ORDER=auto RADIXRANK_PROFILE=stored.rec ./pairs 7 10
     one_message "advice.json is for another recording or hierarchy"

@@ -16,41 +16,38 @@ RUN=(timeout -k 5 120 "$SOURCE/scripts/cluster" run "$MPI_FAMILY")
 # One LU factorisation of 1000 x 1000 on a 4 x 4 grid. The tester reads these by position.
 printf '%s\n' "'LU'" "'cluster'" "'LU.out'" 6 1 1000 1000 1 32 1 1 1 1 1 4 4 1.0 F >LU.dat
 
-# kilobytes LAYOUT ORDER
-kilobytes() {
-    local before
+# sent LAYOUT OPTION... -- PROGRAM...: kilobytes between nodes.
+sent() {
+    local before after options=() layout=$1
+    while shift && [[ $1 != -- ]]; do options+=("$1"); done
     before=$(cluster bytes)
-    radixrank run --order "$2" -- "${RUN[@]}" "$1" /usr/lib/*/scalapack/"$MPI_FAMILY"-tests/xdlu >out
-    has out PASSED >&2
-    echo $((($(cluster bytes) - before) / 1000))
+    exits 0 radixrank run "${options[@]}" -- "${RUN[@]}" "$layout" "${@:2}"
+    after=$(cluster bytes)
+    echo $(((after - before) / 1000))
+}
+
+# sent_by_xdlu LAYOUT ORDER
+sent_by_xdlu() {
+    sent "$1" --order "$2" -- /usr/lib/*/scalapack/"$MPI_FAMILY"-tests/xdlu
+    has out PASSED
 }
 
 halved() {
     compgen -G "/usr/lib/*/scalapack/$MPI_FAMILY-tests/xdlu" || skip "scalapack-mpi-test is not installed"
-    local block spread repacked
-    block=$(kilobytes block none) spread=$(kilobytes block spread) repacked=$(kilobytes cyclic packed)
-    ((block > 20000 && spread * 100 < block * 55)) || fail "block $block kB, spread $spread kB"
-    ((repacked * 100 > block * 95 && repacked * 100 < block * 105)) || fail "block $block kB, packed $repacked kB"
+    local block
+    block=$(sent_by_xdlu block none)
+    within "$block" 20000
+    within "$(sent_by_xdlu block spread)" $((block * 40 / 100)) $((block * 55 / 100))
+    within "$(sent_by_xdlu cyclic packed)" $((block * 95 / 100)) $((block * 105 / 100))
 }
 check "xdlu sends half the bytes under spread, and packed undoes a cyclic launch" halved
-
-# sent LAYOUT OPTION... -- PROGRAM...: kilobytes between nodes.
-sent() {
-    local before options=() layout=$1
-    while shift && [[ $1 != -- ]]; do options+=("$1"); done
-    before=$(cluster bytes)
-    radixrank run "${options[@]}" -- "${RUN[@]}" "$layout" "${@:2}" >out || return
-    echo $((($(cluster bytes) - before) / 1000))
-}
-
-# within KILOBYTES LEAST MOST
-within() { (($1 >= $2 && $1 <= $3)) || fail "$1 kB, expected $2 to $3"; }
 
 # An edge carries 2 x 2 kB x 100 steps. Headers and start-up come on top.
 tiled() {
     $MPICC -O2 -o halo "$SOURCE/docs/examples/halo.c"
     local rows checksum kind
-    rows=$(sent block --order none -- ./halo cart 256 100) checksum=$(<out)
+    rows=$(sent block --order none -- ./halo cart 256 100)
+    checksum=$(<out)
     within "$rows" $((12 * 409)) $((12 * 500))
     for kind in cart graph; do
         within "$(sent block --reorder cart,graph -- ./halo $kind 256 100)" $((8 * 409)) $((rows * 72 / 100))

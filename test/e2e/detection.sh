@@ -35,6 +35,7 @@ start_up_work() {
     exits 0 preloaded 8 "${CYCLIC[@]}" FAKE_LOG=eight.log RADIXRANK_ORDER=packed ./ranks
     equal "$(grep discovery eight.log | sort | xargs)" "discovery 0 discovery 1"
     exits 0 preloaded 4 "${CYCLIC[@]}" FAKE_LOG=four.log RADIXRANK_ORDER=packed ./ranks
+    has eight.log 'collective 0'
     equal "$(grep -c 'collective 0' eight.log)" "$(grep -c 'collective 0' four.log)"
 }
 check "one discovery per node, and a fixed number of collectives" start_up_work

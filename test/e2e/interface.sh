@@ -37,9 +37,7 @@ check "stated levels count, with no preload and on a reordered world" prints "$S
     bare 8 RADIXRANK_HIERARCHY=switch:2,node:2,core:2 RADIXRANK_ORDER=spread ./hsplit
 
 after_mpi() {
-    local libmpi
-    libmpi=$(ldd hsplit | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }')
-    set_preload "$BARE" "$libmpi"
+    set_preload "$BARE" "$(libmpi_of hsplit)"
     prints $'node: 0,1 2,3 roots 0,2\ncore: 0 1 2 3 roots 0,1 2,3\nshared: node cluster' \
         preloaded 4 RADIXRANK_HIERARCHY=2,2 ./hsplit
 }

@@ -59,6 +59,7 @@ behind_profiler() {
     build_preload profiler
     set_preload "$LIBRARY" "$WORK/profiler.so"
     preloaded 4 RADIXRANK_RECORD=profiled ./traffic >/dev/null
+    within "$(cut -d : -f 3 profile.0)" 1 # the sends that it saw
     equal "$(recorded profiled)" "$(recorded plain)"
 }
 check "a profiler's calls count once" behind_profiler

@@ -98,7 +98,7 @@ check "doctor: static linking" static
 
 bypassed() {
     $CC -o by_dlsym "$SOURCE/test/programs/by_dlsym.c" -ldl
-    local line=("${MPI[@]}" -n 2 ./by_dlsym "$(ldd ranks | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }')")
+    local line=("${MPI[@]}" -n 2 ./by_dlsym "$(libmpi_of ranks)")
     diagnosed 1 "dlsym" ./by_dlsym
     diagnosed 1 "never saw MPI_Init" -- "${line[@]}"
     exits 1 radixrank compare -- "${line[@]}"

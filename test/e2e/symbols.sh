@@ -15,7 +15,7 @@ only() {
 # The compiler, not the generator's parser, says which prototypes take a communicator.
 no_gap() {
     local libmpi
-    libmpi=$(ldd first_calls | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }')
+    libmpi=$(libmpi_of first_calls)
     # shellcheck disable=SC2086
     CCACHE_DISABLE=1 $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h" ||
         skip "$CC has no -aux-info"

@@ -11,6 +11,13 @@ int main(int argc, char **argv) {
     MPI_Comm_test_inter(MPI_COMM_WORLD, &value);
     MPI_Send(NULL, 0, MPI_INT, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
     int events = count_calls(0);
+
+    /* No events would also be the figure of a preload that counts nothing. */
+    count_calls(1);
+    void *volatile block = malloc(1);
+    EXPECT(count_calls(0) == events + 1);
+    free(block);
+
     print_map(MPI_COMM_WORLD);
     if (rank_in(MPI_COMM_WORLD) == 0)
         printf("%d events\n", events);

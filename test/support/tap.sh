@@ -61,13 +61,22 @@ fail() {
     exit 1
 }
 
-equal() { [[ $1 == "$2" ]] || fail "got:      $1" "expected: $2"; }
+# An empty text is what a missing file or figure gives, so none of these accepts one.
+equal() { [[ $2 && $1 == "$2" ]] || fail "got:      $1" "expected: ${2:-any text}"; }
+
+unequal() { [[ $1 && $2 && $1 != "$2" ]] || fail "expected two different texts:" "$1" "$2"; }
+
+# within NUMBER LEAST [MOST]
+within() {
+    [[ $* =~ ^[0-9]+(\ [0-9]+)+$ ]] || fail "expected numbers: $*"
+    (($1 >= $2 && $1 <= ${3:-$1})) || fail "got $1, expected from $2${3:+ to $3}"
+}
 
 # has FILE TEXT...
 has() {
     local text
     for text in "${@:2}"; do
-        grep -qF -- "$text" "$1" || fail "missing: $text" "in:" "$(cat "$1")"
+        grep -qF -- "${text:?}" "$1" || fail "missing: $text" "in:" "$(cat "$1")"
     done
 }
 
@@ -130,6 +139,9 @@ build_fortran() {
     grep -q "different version of GNU Fortran" err || fail "$(<err)"
     skip "MPI's modules are another compiler's"
 }
+
+# libmpi_of PROGRAM
+libmpi_of() { ldd "$1" | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }' | grep ^/; }
 
 # json FILE EXPRESSION: prints a Python expression of the document `d`.
 json() { "$PYTHON" -c "import json, sys; d = json.load(open(sys.argv[1])); print($2)" "$1"; }
