@@ -55,7 +55,7 @@ done
 session_errors() {
     bare 1 ./sessions never || skip "this MPI has no sessions"
     prints 0,1 preloaded 2 ./sessions never
-    if preloaded 2 RADIXRANK_ORDER=1-1 ./sessions never 2>err; then fail "it ran"; fi
+    aborts preloaded 2 RADIXRANK_ORDER=1-1 ./sessions never
     one_message "not a permutation"
 }
 check "a session with nothing set, and with a bad setting" session_errors

@@ -63,9 +63,7 @@ differing() {
 check "ranks with different settings" differing
 
 partly_preloaded() {
-    local status=0
-    halves "RADIXRANK_TIMEOUT=2 RADIXRANK_ORDER=spread" LD_PRELOAD="$BARE" >out 2>err || status=$?
-    ((status != 0 && status != 124)) || fail "exit status $status"
+    aborts halves "RADIXRANK_TIMEOUT=2 RADIXRANK_ORDER=spread" LD_PRELOAD="$BARE"
     one_message "LD_PRELOAD has not reached all 4"
 }
 check "ranks without the library do not hang the job" partly_preloaded

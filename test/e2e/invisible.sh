@@ -22,10 +22,8 @@ check "MPI_THREAD_MULTIPLE" same_but_for_ranks ./threads
 check "MPI_Abort keeps its exit status" exits 42 preloaded 6 "${SIX[@]}" ./handlers abort
 
 fatal_error() {
-    local expected=0
-    bare 6 ./handlers error >out 2>err || expected=$?
-    ((expected != 0))
-    exits "$expected" preloaded 6 "${SIX[@]}" ./handlers error
+    aborts bare 6 ./handlers error
+    exits "$STATUS" preloaded 6 "${SIX[@]}" ./handlers error
 }
 check "a fatal error keeps its exit status" fatal_error
 

@@ -105,6 +105,13 @@ exits() {
     ((STATUS == $1)) || fail "exit status $STATUS, expected $1" "$(cat out err)"
 }
 
+# aborts COMMAND...: fails with a status of MPI's choosing, but not that of a timeout, of a program
+# that is missing, or of SIGSEGV.
+aborts() {
+    capture /dev/null "$@"
+    [[ $STATUS != @(0|11|124|125|126|127|137|139) ]] || fail "exit status $STATUS" "$(cat out err)"
+}
+
 # prints EXPECTED COMMAND...: succeeds with that output, and radixrank says nothing.
 prints() {
     exits 0 "${@:2}"
