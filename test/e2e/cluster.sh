@@ -90,9 +90,9 @@ exported() { radixrank export "${MACHINE[@]}" --order "$order" --hosts 'node[0-3
 
 # lands ORDER LAUNCH: the function LAUNCH runs ./where with no preload.
 lands() {
-    [[ $(radixrank select --order packed --procs 2 --format hydra) == user:0,1 ]] ||
-        skip "it takes cores 0 and 1, of one thread each"
-    local order=$1 expected
+    local order=$1 cores expected
+    cores=$(usable_cores | xargs)
+    [[ "$cores " == "0:0 0:1 "* ]] || skip "it takes cores 0 and 1 of one socket, of one thread each"
     # shellcheck disable=SC2016
     expected=$(radixrank run "${MACHINE[@]}" --order "$order" -- "${RUN[@]}" \
         node0,node0,node1,node1,node2,node2,node3,node3 \

@@ -44,8 +44,15 @@ hardware_splits() {
 }
 check "Hsplit serves MPI_Comm_split_type" hardware_splits
 
+# needs_sessions WHEN
+needs_sessions() {
+    capture /dev/null bare 1 ./sessions "$1"
+    ((STATUS != 77)) || skip "this MPI has no sessions"
+    ((STATUS == 0)) || [[ $1 == never ]] || skip "this MPI cannot mix sessions and MPI_Init so"
+}
+
 session() {
-    bare 1 ./sessions "$1" || skip "this MPI has no sessions, or cannot mix them so"
+    needs_sessions "$1"
     prints "$SIX_MAP"$'\nradixrank://node 3\nradixrank://core 1' preloaded 6 "${SIX[@]}" ./sessions "$1"
 }
 for when in never before after; do
@@ -53,7 +60,7 @@ for when in never before after; do
 done
 
 session_errors() {
-    bare 1 ./sessions never || skip "this MPI has no sessions"
+    needs_sessions never
     prints 0,1 preloaded 2 ./sessions never
     aborts preloaded 2 RADIXRANK_ORDER=1-1 ./sessions never
     one_message "not a permutation"

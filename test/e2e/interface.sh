@@ -44,7 +44,8 @@ after_mpi() {
 check "it works when MPI comes first, so that MPI_Init is not ours" after_mpi
 
 in_fortran() {
-    $MPIFC -c "$SOURCE/include/radixrank.f90" || skip "no Fortran compiler"
+    needs_compiler "$MPIFC"
+    $MPIFC -c "$SOURCE/include/radixrank.f90"
     build_fortran hardware.F90 radixrank.o "${LINK[@]}"
     prints "node 8 2
 socket 4 2

@@ -5,17 +5,14 @@ source "$(dirname "$0")/../support/tap.sh"
 
 runs() { prints "$SIX_MAP" preloaded 6 "${SIX[@]}" "$@"; }
 
-needs() { $1 --version >/dev/null || skip "no $1"; }
-
 in_cxx() {
-    needs "$MPICXX"
+    needs_compiler "$MPICXX"
     build bindings.cpp -w
     runs ./bindings
 }
 check "C++" in_cxx
 
 in_fortran() {
-    needs "$MPIFC"
     local flags=(-w -fallow-argument-mismatch "-D$1")
     [[ $MPI_FAMILY == mpich ]] || flags+=(-DOPEN_MPI)
     build_fortran fortran.F90 "${flags[@]}"

@@ -36,8 +36,10 @@ check "a dry run prints a line that works" \
     prints "$SIX_MAP" eval "$(radixrank run --dry-run --hierarchy 2,3 --order spread -- sh job.sh)"
 
 selected() {
-    radixrank select --order packed --procs 2 --json >cores.json || skip "one core"
-    local expected
+    local cores expected
+    cores=$(usable_cores | wc -l)
+    ((cores > 1)) || skip "one core"
+    radixrank select --order packed --procs 2 --json >cores.json
     expected=$(json cores.json '*("+".join(map(str, r["threads"])) for r in d["ranks"])')
     exits 0 radixrank run --select packed --report report.json -- "${MPI[@]}" -n 2 ./where
     equal "$(sed 's/[^ ]*://g' out)" "$expected"

@@ -16,9 +16,10 @@ only() {
 no_gap() {
     local libmpi
     libmpi=$(libmpi_of first_calls)
+    export CCACHE_DISABLE=1
+    $CC -fsyntax-only -aux-info prototypes -x c /dev/null || skip "$CC has no -aux-info"
     # shellcheck disable=SC2086
-    CCACHE_DISABLE=1 $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h" ||
-        skip "$CC has no -aux-info"
+    $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h"
     local name='s/^[^(]*[ *]P\?\(MPIX\?_[A-Za-z_0-9]*\) (.*/\1\nP\1/p'
     sed -n "$name" prototypes | sort -u >declared
     grep -E '[(,] ?(const )?(MPI_Comm|struct ompi_communicator_t \*)[,)]' prototypes |

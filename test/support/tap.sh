@@ -139,12 +139,23 @@ one_message() {
     has err "$@"
 }
 
+# needs_compiler COMMAND
+needs_compiler() { $1 --version >/dev/null || skip "no compiler behind '$1'"; }
+
 # build_fortran FILE [FLAG...]
 build_fortran() {
-    command -v "${MPIFC%% *}" >/dev/null || skip "no Fortran compiler"
-    if build "$@" 2>err; then return; fi
+    needs_compiler "$MPIFC"
+    if build "$@" 2>err; then return 0; fi
     grep -q "different version of GNU Fortran" err || fail "$(<err)"
     skip "MPI's modules are another compiler's"
+}
+
+# Prints PACKAGE:THREADS for each core that this process may use, as the kernel has them.
+usable_cores() {
+    local thread
+    for thread in $("$PYTHON" -c 'import os; print(*sorted(os.sched_getaffinity(0)))'); do
+        paste -d : "/sys/devices/system/cpu/cpu$thread"/topology/{physical_package_id,thread_siblings_list}
+    done | awk '!seen[$0]++'
 }
 
 # libmpi_of PROGRAM
