@@ -5,10 +5,12 @@ source "$(dirname "$0")/../support/tap.sh"
 export CLUSTER=$WORK/cluster
 cluster() { timeout -k 5 120 "$SOURCE/scripts/cluster" "$@" </dev/null; }
 trap 'cluster down; rm -rf "$WORK"' EXIT
-if [[ $MPI_CPPFLAGS != -I/usr/* ]] || ! cluster up 2>err; then
-    echo "1..0 # SKIP it takes the system's MPI, and root. $(cat err 2>/dev/null)"
-    exit
+if [[ $MPI_CPPFLAGS != -I/usr/* ]]; then
+    SKIP_REASON="the cluster takes the system's MPI"
+elif ((EUID != 0)) || ! unshare --net --uts --ipc --mount true 2>/dev/null; then
+    SKIP_REASON="the cluster takes root, and namespaces"
 fi
+check "the cluster starts" cluster up
 build ranks.c
 build where.c
 RUN=(timeout -k 5 120 "$SOURCE/scripts/cluster" run "$MPI_FAMILY")
@@ -90,15 +92,19 @@ exported() { radixrank export "${MACHINE[@]}" --order "$order" --hosts 'node[0-3
 
 # lands ORDER LAUNCH: the function LAUNCH runs ./where with no preload.
 lands() {
-    local order=$1 cores expected
+    local order=$1 cores expected=$1.places
     cores=$(usable_cores | xargs)
     [[ "$cores " == "0:0 0:1 "* ]] || skip "it takes cores 0 and 1 of one socket, of one thread each"
-    # shellcheck disable=SC2016
-    expected=$(radixrank run "${MACHINE[@]}" --order "$order" -- "${RUN[@]}" \
-        node0,node0,node1,node1,node2,node2,node3,node3 \
-        bash -c 'exec taskset -c $(((OMPI_COMM_WORLD_RANK + PMI_RANK) % 2)) ./where')
-    [[ $expected != "node0:0 node0:1 node1:0 node1:1 node2:0 node2:1 node3:0 node3:1" ]]
-    equal "$("$2")" "$expected"
+    if [[ ! -e $expected ]]; then
+        # shellcheck disable=SC2016
+        exits 0 radixrank run "${MACHINE[@]}" --order "$order" -- "${RUN[@]}" \
+            node0,node0,node1,node1,node2,node2,node3,node3 \
+            bash -c 'exec taskset -c $(((OMPI_COMM_WORLD_RANK + PMI_RANK) % 2)) ./where'
+        mv out "$expected"
+    fi
+    unequal "$(<"$expected")" "node0:0 node0:1 node1:0 node1:1 node2:0 node2:1 node3:0 node3:1"
+    exits 0 "$2"
+    equal "$(<out)" "$(<"$expected")"
 }
 
 by_hydra() {
@@ -114,8 +120,9 @@ by_rankfile() {
 # shellcheck disable=SC2046
 by_srun() {
     exported hostfile >hosts
-    [[ $(exported slurm) != *arbitrary* ]] || export SLURM_HOSTFILE=hosts
-    cluster head srun $(exported slurm) ./where
+    exported slurm >options
+    [[ $(<options) != *arbitrary* ]] || export SLURM_HOSTFILE=hosts
+    cluster head srun $(<options) ./where
 }
 
 # shellcheck disable=SC2046
@@ -124,20 +131,24 @@ by_srun_masks() {
     SLURM_HOSTFILE=hosts cluster head srun -n 8 -m arbitrary --cpu-bind="$(exported mask_cpu)" ./where
 }
 
-launches=(by_rankfile)
-if [[ $MPI_FAMILY == mpich ]]; then
-    launches=(by_hydra)
-    if [[ -x /usr/sbin/slurmd ]]; then
-        launches+=(by_srun by_srun_masks)
-        check "Slurm starts" cluster slurm
-        check "run reaches srun's ranks despite --export=NONE" prints "$SIX_MAP" radixrank run --order spread \
-            -- timeout 60 "$SOURCE/scripts/cluster" head srun -N 2 -n 6 --export=NONE "$WORK/ranks"
-    fi
-fi
-for how in "${launches[@]}"; do
+# check_landings LAUNCH
+check_landings() {
+    local order
     for order in 1-0-2 0-1-2 file:mirrored.map file:scattered.map; do
-        check "$order lands $how where the preload puts it" lands "$order" "$how"
+        check "$order lands $1 where the preload puts it" lands "$order" "$1"
     done
-done
+}
+
+if [[ $MPI_FAMILY == mpich ]]; then
+    check_landings by_hydra
+    [[ -x /usr/sbin/slurmd ]] || SKIP_REASON=${SKIP_REASON:-slurmd is not installed}
+    check "Slurm starts" cluster slurm
+    check "run reaches srun's ranks despite --export=NONE" prints "$SIX_MAP" radixrank run --order spread \
+        -- timeout 60 "$SOURCE/scripts/cluster" head srun -N 2 -n 6 --export=NONE "$WORK/ranks"
+    check_landings by_srun
+    check_landings by_srun_masks
+else
+    check_landings by_rankfile
+fi
 
 finish

@@ -4,6 +4,7 @@
 # shellcheck source=test/support/launch.sh
 source "$(dirname "${BASH_SOURCE[0]}")/launch.sh"
 checks=0
+SKIP_REASON= # while it is set, each check is skipped
 
 # Bash drops the exit status of a $(...) in an argument, and of a <(...). The ERR trap runs there too,
 # and what it writes to this file outlives the subshell. As with set -e, a command that is tested by
@@ -34,6 +35,7 @@ check() {
     rm -f check.skip
     (
         set -e
+        [[ ! $SKIP_REASON ]] || skip "$SKIP_REASON"
         "${@:2}"
     ) </dev/null >check.log 2>&1
     if [[ -e $FAILURES ]]; then
