@@ -8,19 +8,11 @@ build_preload count_sends
 set_preload "$LIBRARY" "$WORK/count_sends.so"
 ALWAYS=(RADIXRANK_COLLECTIVES=all RADIXRANK_{BCAST,REDUCE,ALLREDUCE,ALLGATHER}_FROM=0)
 
-# sends RANKS SETTING... PROGRAM...: prints how many messages the library itself sent.
-sends() {
-    rm -f sends.log
-    preloaded "$1" SENDS_LOG=sends.log "${@:2}" >&2
-    awk '{ sum += $1 } END { print sum }' sends.log
-}
-
 agree() {
-    local count
-    count=$(sends "$1" "${ALWAYS[@]}" RADIXRANK_HIERARCHY="$2" ./collectives "${@:3}")
-    ((count > 100)) || fail "only $count messages were ours"
+    prints "$(printf '%s\n' Allgather Allreduce Bcast Neighbor_all{gather,toall}{,v} Reduce)" \
+        preloaded "$1" "${ALWAYS[@]}" RADIXRANK_HIERARCHY="$2" ./collectives "${@:3}"
 }
-check "the same results as MPI on 2,2,2" agree 8 2,2,2 1 12
+check "each call takes our path and gives MPI's results, on 2,2,2" agree 8 2,2,2 1 12
 check "on uneven nodes" agree 11 '*,2,2' 2 8
 check "under switches" agree 12 switch:2,node:3,core:2 3 6
 check "from three threads at once" agree 6 2,3 4 3 3

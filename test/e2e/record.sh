@@ -32,8 +32,14 @@ split 1 3 allreduce 1 400"
 check "collectives, by communicator" collectives
 
 any_order() {
-    exact spread RADIXRANK_ORDER=spread RADIXRANK_COLLECTIVES=all RADIXRANK_BCAST_FROM=0 ./traffic
-    equal "$(cat spread/*.mtx && calls spread)" "$(cat plain/*.mtx && calls plain)"
+    local ours=(RADIXRANK_ORDER=spread RADIXRANK_COLLECTIVES=all RADIXRANK_BCAST_FROM=0) without
+    exact spread "${ours[@]}" ./traffic
+    equal "$(cat spread/*.mtx; calls spread)" "$(cat plain/*.mtx; calls plain)"
+
+    build_preload count_sends
+    set_preload "$LIBRARY" "$WORK/count_sends.so"
+    without=$(sends 4 RADIXRANK_HIERARCHY=2,2 RADIXRANK_RECORD=counted ./traffic)
+    within "$(sends 4 RADIXRANK_HIERARCHY=2,2 RADIXRANK_RECORD=counted "${ours[@]}" ./traffic)" $((without + 1))
 }
 check "the same under another order, and under our own collectives" any_order
 

@@ -1,17 +1,25 @@
 // A property test: each collective gives the bytes that MPI's own gives. MPI's own is the
 // non-blocking form, which the library leaves alone. All ranks draw the same cases from the seed.
+// It prints the calls in which count_sends.so saw the library send.
 // Usage: collectives SEED CASES [THREADS]
 #include "common.h"
 
 #include <algorithm>
+#include <map>
 #include <random>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
 
+extern "C" long sends_of_thread() __attribute__((weak));
+
 namespace {
 
 using Ints = std::vector<int>;
+
+// By the name of each call that was tried, the messages that the library sent in it.
+using Sends = std::map<std::string, long>;
 
 void add_strided(void *in, void *out, int *count, MPI_Datatype *type) {
     MPI_Aint lower = 0;
@@ -54,7 +62,8 @@ struct Layout {
 
 class Trial {
 public:
-    Trial(MPI_Comm parent, unsigned seed) : shared_(seed), own_(seed * 100 + rank_in(parent)) {
+    Trial(MPI_Comm parent, unsigned seed, Sends &sends)
+        : shared_(seed), own_(seed * 100 + rank_in(parent)), sends_(sends) {
         const int shape = draw(4);
         MPI_Comm_split(parent, shape == 0 ? static_cast<int>(own_() % 5 == 0) : 0,
                        shape == 1 ? 0 : static_cast<int>(own_() % 100), &comm_);
@@ -96,18 +105,22 @@ private:
     }
 
     template <class Ours, class Theirs>
-    static void agree(const Ints &start, Ours ours, Theirs theirs) {
+    void agree(const char *name, const Ints &start, Ours ours, Theirs theirs) {
         Ints got = start;
         Ints expected = start;
         MPI_Request request = MPI_REQUEST_NULL;
+        const long before = sends_of_thread();
         ours(got.data());
+        // A communicator's first call may send only to plan, and then leave the work to MPI.
+        sends_[name] += first_call_ ? 0 : sends_of_thread() - before;
+        first_call_ = false;
         theirs(expected.data(), &request);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         EXPECT(got == expected);
     }
 #define AGREE(start, Name, name, ...)                                                              \
     agree(                                                                                         \
-        start, [&](int *out) { MPI_##Name(__VA_ARGS__); },                                         \
+        #Name, start, [&](int *out) { MPI_##Name(__VA_ARGS__); },                                  \
         [&](int *out, MPI_Request *r) { MPI_I##name(__VA_ARGS__, r); })
 
     void bcast() {
@@ -181,6 +194,7 @@ private:
         MPI_Dist_graph_create_adjacent(comm_, in_degree, sources.data(), weights.data(), out_degree,
                                        destinations.data(), weights.data(), MPI_INFO_NULL, 0,
                                        &graph);
+        first_call_ = true;
 
         const Layout sent(own_kind(), base);
         const Layout received(own_kind(), base);
@@ -205,11 +219,15 @@ private:
               places.data(), MPI_INT, out, in_counts.data(), places.data(), item.type, graph);
         AGREE(start, Neighbor_allgatherv, neighbor_allgatherv, in.data(), counts[0], item.type, out,
               in_counts.data(), places.data(), MPI_INT, graph);
+        AGREE(start, Neighbor_allgather, neighbor_allgather, in.data(), sent.count, sent.type, out,
+              received.count, received.type, graph);
         MPI_Comm_free(&graph);
     }
 
     std::mt19937 shared_;
     std::mt19937 own_;
+    Sends &sends_;
+    bool first_call_ = true;
     MPI_Comm comm_ = MPI_COMM_NULL;
     int rank_;
     int size_;
@@ -245,6 +263,19 @@ void special_cases() {
     MPI_Comm_free(&line);
 }
 
+void print_calls_with_sends(const std::vector<Sends> &by_thread) {
+    for (const auto &call : by_thread.front()) {
+        long count = 0;
+        for (const Sends &sends : by_thread)
+            count += sends.at(call.first);
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Iallreduce(MPI_IN_PLACE, &count, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        if (count > 0 && rank_in(MPI_COMM_WORLD) == 0)
+            puts(call.first.c_str());
+    }
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -257,9 +288,10 @@ int main(int argc, char **argv) {
     std::vector<MPI_Comm> comms(number(3));
     for (MPI_Comm &comm : comms)
         MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    std::vector<Sends> sends(number(3));
     const auto work = [&](int thread) {
         for (int i = 0; i < number(2); i++)
-            Trial(comms[thread], number(1) * 1000 + thread * 100 + i).run();
+            Trial(comms[thread], number(1) * 1000 + thread * 100 + i, sends[thread]).run();
     };
     std::vector<std::thread> threads;
     for (int thread = 1; thread < number(3); thread++)
@@ -268,6 +300,7 @@ int main(int argc, char **argv) {
     for (auto &thread : threads)
         thread.join();
     special_cases();
+    print_calls_with_sends(sends);
     MPI_Finalize();
     return 0;
 }

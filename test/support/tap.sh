@@ -160,6 +160,15 @@ usable_cores() {
     done | awk '!seen[$0]++'
 }
 
+# sends RANKS SETTING... PROGRAM...: with count_sends.so preloaded, prints how many messages the
+# library itself sent.
+sends() {
+    rm -f sends.log
+    preloaded "$1" SENDS_LOG=sends.log "${@:2}" >&2
+    equal "$(wc -l <sends.log)" "$1"
+    awk '{ sum += $1 } END { print sum }' sends.log
+}
+
 # libmpi_of PROGRAM
 libmpi_of() { ldd "$1" | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }' | grep ^/; }
 
