@@ -69,8 +69,12 @@ check "a session with nothing set, and with a bad setting" session_errors
 
 ALL=("RADIXRANK_HIERARCHY=2,2" RADIXRANK_REORDER=all RADIXRANK_COLLECTIVES=all RADIXRANK_BCAST_FROM=0
     RADIXRANK_ORDER=spread "RADIXRANK_COMMUNICATORS=call=split order=spread")
-no_leak() { prints "$(preloaded 4 "${ALL[@]}" ./many_communicators 0)" preloaded 4 "${ALL[@]}" ./many_communicators 10000; }
-check "10,000 communicators leak none" no_leak
-check "collectives go on when no communicator is left for helpers" exits 0 preloaded 4 "${ALL[@]}" ./many_communicators 0 use
+build_preload count_communicators
+set_preload "$LIBRARY" "$WORK/count_communicators.so"
+check "a freed communicator leaves none behind" prints "0 more" preloaded 4 "${ALL[@]}" ./many_communicators cycle
+
+# MPICH runs out by itself, at 2,048. Open MPI has far more.
+check "collectives go on when no communicator is left for helpers" \
+    exits 0 preloaded 4 "${ALL[@]}" MOST_COMMUNICATORS=2100 ./many_communicators exhaust
 
 finish
