@@ -60,8 +60,8 @@ resumes() {
 check "a killed comparison resumes" resumes
 
 interrupted() {
-    radixrank compare --output stopped -- sh -c 'echo $$ >child; exec sleep 100' 2>err &
-    until [[ -s child ]]; do sleep 0.05; done
+    "$BUILD/radixrank" compare --output stopped -- sh -c 'echo $$ >child; exec sleep 100' 2>err &
+    eventually test -s child
     refuses "another comparison is using" compare --output stopped -- true
     kill -TERM $!
     ends_with 143 $!
@@ -99,7 +99,7 @@ reversal() {
     [[ $MPI_FAMILY == mpich ]] || skip "it does not depend on the MPI"
     command -v smpirun >/dev/null || skip "libsimgrid-dev is not installed"
     unset LD_PRELOAD
-    "$SOURCE/scripts/simulate" radixrank --output s >out
+    timeout -k 5 300 "$SOURCE/scripts/simulate" radixrank --output s >out
     equal "$(json s/bench.json '*(max((r for r in d["results"] if (r["groups"], r["bytes"]) == (g, 2**20)),
         key=lambda r: r["mb_per_s"])["order"] for g in ("one", "all"))')" "spread packed"
 }

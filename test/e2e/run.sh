@@ -25,8 +25,9 @@ check "arguments arrive unchanged" prints '<a b><"it'\''s"><$HOME><><--><--help>
 check "the exit status passes through" exits 7 in_order sh -c 'exit 7'
 
 signalled() {
-    radixrank run --order spread -- sh -c 'trap "exit 9" USR1; : >ready; while :; do sleep 0.05; done' &
-    until [[ -e ready ]]; do sleep 0.05; done
+    "$BUILD/radixrank" run --order spread -- \
+        bash -c 'trap "exit 9" USR1; : >ready; while ((SECONDS < 100)); do sleep 0.05; done' &
+    eventually test -e ready
     kill -USR1 $!
     ends_with 9 $!
 }

@@ -128,9 +128,22 @@ lacks() {
     ((status == 1)) || fail "unwanted: $2" "in:" "$(cat "$1")"
 }
 
+# eventually COMMAND...: tries until it succeeds, for half a minute.
+eventually() {
+    for _ in {1..600}; do
+        if "$@"; then return 0; fi
+        sleep 0.05
+    done
+    fail "gave up waiting for: $*"
+}
+
+# has_ended PID: also if no parent has collected it yet.
+has_ended() { ! grep -qs '^State:\s[^Z]' "/proc/${1:?}/status"; }
+
 # ends_with STATUS PID: of a command that the check has started with `&`.
 ends_with() {
     local status=0
+    eventually has_ended "$2"
     wait "$2" || status=$?
     equal "$status" "$1"
 }
@@ -171,6 +184,9 @@ sends() {
 
 # libmpi_of PROGRAM
 libmpi_of() { ldd "$1" | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }' | grep ^/; }
+
+# A command that hangs must not hang the suite.
+radixrank() { timeout -k 5 300 radixrank "$@"; }
 
 # json FILE EXPRESSION: prints a Python expression of the document `d`.
 json() { "$PYTHON" -c "import json, sys; d = json.load(open(sys.argv[1])); print($2)" "$1"; }
