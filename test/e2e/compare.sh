@@ -1,8 +1,10 @@
 #!/bin/bash
-# radixrank compare and bench. No test here depends on a time: the program prints a model's.
+# radixrank compare and bench. No test here depends on a time: the program prints a model's,
+# and limits are reached by moving the command's clock.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
 build model.c
+build_preload fake_clock
 export LD_PRELOAD=$BARE
 read -ra MPI <<<"timeout 60 $MPIEXEC -n 4"
 RESULTS=radixrank-compare/results.json
@@ -29,16 +31,40 @@ with_itself() {
 }
 check "an order against itself is no difference, and the earlier results are kept" with_itself
 
-# disqualified FAULT TEXT OPTION...
+# disqualified TEXT COMMAND...
 disqualified() {
-    MISBEHAVE=spread exits 1 compare --orders spread "${@:3}" -- "${MPI[@]}" ./model "$1"
-    has out "not ranked: $2" "No order could be ranked"
+    MISBEHAVE=spread exits 1 "${@:2}"
+    has out "not ranked: $1" "No order could be ranked"
     has "$(json "$RESULTS" 'd["runs"][-1]["log"]')" "time 2"
 }
-check "a failed run keeps its output" disqualified crash "exit status 3"
-check "a run that hangs is ended" disqualified hang "timed out" --timeout 5
-check "a different result is refused" \
-    disqualified wrong "the result was '-1.6', not '-1.5D0'" --check 'energy (\S+)'
+check "a failed run keeps its output" disqualified "exit status 3" compare --orders spread -- "${MPI[@]}" ./model crash
+check "a different result is refused" disqualified "the result was '-1.6', not '-1.5D0'" \
+    compare --orders spread --check 'energy (\S+)' -- "${MPI[@]}" ./model wrong
+
+# Passes a job's output on. Once that says which process hangs, it writes the id to FAKE_CLOCK.
+cat >watch.sh <<'END'
+"$@" | {
+    trap '' TERM
+    while read -r first rest; do
+        echo "$first $rest"
+        [ "$first" != hanging ] || { echo "$rest" >pid && mv pid "$FAKE_CLOCK"; }
+    done
+}
+END
+
+# compare_with_hang OPTION...: under spread the job hangs, and a day passes at once.
+compare_with_hang() {
+    rm -f hanging.pid
+    # shellcheck disable=SC2086
+    MISBEHAVE=spread FAKE_CLOCK=hanging.pid LD_PRELOAD=$BARE:$WORK/fake_clock.so \
+        compare --orders spread "$@" -- timeout 60 sh watch.sh $MPIEXEC -n 4 ./model hang
+}
+
+timed_out() {
+    disqualified "timed out" compare_with_hang --timeout 1h
+    eventually has_ended "$(<hanging.pid)"
+}
+check "a run that hangs is ended" timed_out
 
 overridden() {
     exits 1 compare --orders spread -- "${MPI[@]}" env RADIXRANK_ORDER=none ./model
@@ -70,9 +96,11 @@ interrupted() {
 check "a stopped comparison ends its run, and a second one cannot share its folder" interrupted
 
 out_of_budget() {
-    MISBEHAVE=spread exits 0 compare --orders spread --budget 8 --json -- "${MPI[@]}" ./model hang
+    exits 0 compare_with_hang --budget 1h --json
     has err "the budget is spent"
     equal "$(json out 'd["finished"], d["verdict"]')" "False inconclusive"
+    equal "$(runs)" "w:none s:none"
+    eventually has_ended "$(<hanging.pid)"
 }
 check "the budget ends a comparison" out_of_budget
 

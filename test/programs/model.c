@@ -21,6 +21,8 @@ int main(int argc, char **argv) {
     free(processes);
     if (rank_in(MPI_COMM_WORLD) == 0)
         printf("time %d\nenergy %s\n", distance, strcmp(fault, "wrong") == 0 ? "-1.6" : "-1.5D0");
+    if (rank_in(MPI_COMM_WORLD) == 0 && strcmp(fault, "hang") == 0)
+        printf("hanging %d\n", (int)getpid());
     fflush(stdout);
     if (strcmp(fault, "hang") == 0)
         sleep(100);
