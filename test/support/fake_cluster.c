@@ -6,6 +6,7 @@
  *   FAKE_LOG       a file that gets a line for each discovery and each PMPI collective
  */
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
@@ -17,9 +18,21 @@ typedef void *word;
 
 #define FROM_RUNTIME() from_runtime(__builtin_return_address(0))
 
-static int from_runtime(const void *caller) {
+static int is_in(const void *address, const char *library) {
     Dl_info info;
-    return dladdr(caller, &info) && strstr(info.dli_fname, "libradixrank-runtime");
+    return dladdr(address, &info) && strstr(info.dli_fname, library);
+}
+
+/* ASan wraps sched_getaffinity, so the real caller may be the next one up the stack. */
+static int from_runtime(const void *caller) {
+    if (is_in(caller, "libasan")) {
+        void *stack[8];
+        int depth = backtrace(stack, 8);
+        for (int i = 0; i + 1 < depth; i++)
+            if (stack[i] == caller)
+                return is_in(stack[i + 1], "libradixrank-runtime");
+    }
+    return is_in(caller, "libradixrank-runtime");
 }
 
 static int launcher_rank(void) {
