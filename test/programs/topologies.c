@@ -64,7 +64,8 @@ static void check_neighbours(const char *name, MPI_Comm comm, int in_order) {
     int degree = neighbours_of(rank_in(comm), expected), sum = 0;
     MPI_Dist_graph_neighbors_count(comm, &in_degree, &out_degree, &weighted);
     EXPECT(in_degree == degree && out_degree == degree && weighted);
-    MPI_Dist_graph_neighbors(comm, 4, in, in_weights, 4, out, out_weights);
+    /* Asked for more than the degree, MPICH 4.0 reads past the end of its own lists. */
+    MPI_Dist_graph_neighbors(comm, degree, in, in_weights, degree, out, out_weights);
     for (int i = 0; i < degree; i++) {
         EXPECT(!in_order || (in[i] == expected[i] && out[i] == expected[i]));
         EXPECT(out_weights[i] == 100 + rank_in(comm) && in_weights[i] == 100 + in[i]);
