@@ -94,6 +94,12 @@ check "each rank gets a near GPU" prints "n n f f" with_gpus
 check "also after a reordering" prints "n f n f" with_gpus RADIXRANK_ORDER=spread
 check "only the job's GPUs are used" prints "n n n n" with_gpus CUDA_VISIBLE_DEVICES=2,3
 
+gpus_of_this_host() {
+    radixrank export --topology "$GPUS" --format gpu --order packed >expected
+    prints "$(<expected)" env HWLOC_XMLFILE="$GPUS" radixrank export --topology here --format gpu --order packed
+}
+check "export finds the GPUs of this host" gpus_of_this_host
+
 no_gpus() {
     exits 2 preloaded 2 FAKE_MACHINE="core:2 pu:1" RADIXRANK_GPU=1 ./ranks
     one_message "RADIXRANK_GPU=1: hwloc finds no GPU"

@@ -22,6 +22,8 @@ check "the user's LD_PRELOAD stays" prints "$LIBRARY:$BARE" in_order printenv LD
 check "arguments arrive unchanged" prints '<a b><"it'\''s"><$HOME><><--><--help><LD_PRELOAD=x>' \
     in_order printf '<%s>' 'a b' "\"it's\"" '$HOME' '' -- --help LD_PRELOAD=x
 
+check "every setting has an option" prints 1 radixrank run --hsplit -- printenv RADIXRANK_HSPLIT
+
 check "the exit status passes through" exits 7 in_order sh -c 'exit 7'
 
 signalled() {
