@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 /* Carries the number of this interface, so that halves of different releases do not meet. */
-#define RR_RUNTIME_OPEN radixrank_runtime_open_2
+#define RR_RUNTIME_OPEN radixrank_runtime_open_3
 
 struct rr_services {
     void *(*function)(const char *name);
@@ -25,6 +25,9 @@ struct rr_runtime {
      * nothing moves). `reordered` is NULL in a session. `linked`: the program may call radixrank.h.
      */
     int (*start)(MPI_Comm everyone, bool linked, MPI_Comm *reordered);
+
+    /* Whether this process has a setting that all processes must have alike. Local. */
+    bool (*has_shared_setting)(void);
 
     /* What to call in place of a function such as "MPI_Send", or NULL. */
     void *(*hook)(const char *name);

@@ -1,6 +1,7 @@
 // The runtime's one exported function, and what start-up leads to.
 #include "abi/runtime_interface.h"
 #include "core/base/error.hpp"
+#include "core/config/environment.hpp"
 #include "runtime/collectives/dispatch.hpp"
 #include "runtime/communicators/creation.hpp"
 #include "runtime/communicators/hsplit.hpp"
@@ -53,6 +54,14 @@ int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
     }
 }
 
+bool may_have_shared_setting() {
+    try {
+        return has_shared_setting();
+    } catch (const std::bad_alloc &) {
+        return true;
+    }
+}
+
 } // namespace
 } // namespace radixrank
 
@@ -63,8 +72,13 @@ void *rr_mpi_variable(const char *name) { return radixrank::shim.load()->variabl
 __attribute__((visibility("default"))) const rr_runtime *
 RR_RUNTIME_OPEN(const rr_services *services) {
     using namespace radixrank;
-    static constexpr rr_runtime runtime = {start,           find_hook,      hsplit,
-                                           get_hlevel_info, get_min_hlevel, reorder};
+    static constexpr rr_runtime runtime = {.start = start,
+                                           .has_shared_setting = may_have_shared_setting,
+                                           .hook = find_hook,
+                                           .hsplit = hsplit,
+                                           .get_hlevel_info = get_hlevel_info,
+                                           .get_min_hlevel = get_min_hlevel,
+                                           .reorder = reorder};
     shim = services;
     return &runtime;
 }

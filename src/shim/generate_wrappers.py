@@ -35,9 +35,10 @@ UNSWAPPED = {"MPI_Abort", "MPI_Comm_c2f", "MPI_Comm_toint"}
 # MPI consults the real world for errors tied to no communicator, and debuggers read its name.
 BOTH_WORLDS = {"MPI_Comm_set_errhandler", "MPI_Errhandler_set", "MPI_Comm_set_name"}
 
-# These take no communicator, but the recorder and sessions need a hook on them.
+# These have no communicator to swap, but the runtime needs a hook on them.
 HOOKABLE = re.compile(
     r"MPI_((Wait|Test)(all|any|some)?|Start(all)?|Request_free|Mrecv|Pcontrol"
+    r"|Comm_(free|disconnect|join|create_from_group)|Intercomm_create_from_groups"
     r"|Put|Get|Accumulate|Get_accumulate|R(put|get|accumulate|get_accumulate)"
     r"|Fetch_and_op|Compare_and_swap|Win_(free|fence|complete|wait|(unlock|flush)(_all)?)"
     r"|Group_from_session_pset|Session_get_(num_psets|nth_pset|pset_info))(_c)?"

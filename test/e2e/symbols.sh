@@ -19,7 +19,7 @@ no_gap() {
     export CCACHE_DISABLE=1
     $CC -fsyntax-only -aux-info prototypes -x c /dev/null || skip "$CC has no -aux-info"
     # shellcheck disable=SC2086
-    $CC $MPI_CPPFLAGS -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/shim/mpi_abi.h"
+    $CC $MPI_CPPFLAGS -I"$SOURCE/src" -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/abi/mpi_family.h"
     local name='s/^[^(]*[ *]P\?\(MPIX\?_[A-Za-z_0-9]*\) (.*/\1\nP\1/p'
     sed -n "$name" prototypes | sort -u >declared
     grep -E '[(,] ?(const )?(MPI_Comm|struct ompi_communicator_t \*)[,)]' prototypes |
@@ -39,7 +39,7 @@ nothing_else() {
     exported "$LIBRARY" | tr '[:upper:]' '[:lower:]' >names
     has names pmpi_init
     only names '^(p?mpi[xi]?_|ompi_|radixrank_)'
-    equal "$(exported "$BUILD/libradixrank-runtime.so")" radixrank_runtime_open_2
+    equal "$(exported "$BUILD/libradixrank-runtime.so")" radixrank_runtime_open_3
 }
 check "nothing else is exported" nothing_else
 

@@ -57,6 +57,13 @@ std::vector<std::string> own_entries() {
     return entries;
 }
 
+bool has_shared_setting() {
+    const Values own = Environment(own_entries()).values;
+    return std::any_of(
+        settings_table().begin(), settings_table().end(),
+        [&](const SettingRow &row) { return row.shared && own.count(row.name) > 0; });
+}
+
 void check_agreement(const Values &of_first, const Values &of_rank, int rank) {
     for (const auto &key : settings_table())
         if (key.shared && !same(of_first, of_rank, key.name))

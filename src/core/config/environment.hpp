@@ -16,6 +16,9 @@ struct Environment {
 // This process's entries that Environment would not ignore.
 std::vector<std::string> own_entries();
 
+// Whether this process has a variable that all ranks must have alike.
+bool has_shared_setting();
+
 // Throws if a shared setting differs between rank 0 and `rank`.
 void check_agreement(const Values &of_first, const Values &of_rank, int rank);
 
