@@ -96,7 +96,8 @@ check "only the job's GPUs are used" prints "n n n n" with_gpus CUDA_VISIBLE_DEV
 
 gpus_of_this_host() {
     radixrank export --topology "$GPUS" --format gpu --order packed >expected
-    prints "$(<expected)" env HWLOC_XMLFILE="$GPUS" radixrank export --topology here --format gpu --order packed
+    exits 0 env HWLOC_XMLFILE="$GPUS" radixrank export --topology here --format gpu --order packed
+    equal "$(<out)" "$(<expected)"
 }
 check "export finds the GPUs of this host" gpus_of_this_host
 
