@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace radixrank {
 
@@ -34,7 +35,9 @@ auto from_source(const std::string &source, Work work) {
     }
 }
 
-// Writes a message to standard error in one piece, with the prefix and later lines indented.
-void say(const std::string &message);
+// Writes a message to standard error, with the prefix and later lines indented. It allocates
+// nothing, and up to 8 KiB go out in one piece.
+void say(std::initializer_list<std::string_view> parts);
+inline void say(std::string_view message) { say(std::initializer_list<std::string_view>{message}); }
 
 } // namespace radixrank

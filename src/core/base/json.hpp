@@ -7,6 +7,20 @@
 
 #include <nlohmann/json.hpp>
 
+// The library's own allocates a stack, to be safe at any depth, and so ends the process if memory
+// has run out. Our documents are shallow.
+template <>
+inline void nlohmann::ordered_json::json_value::destroy(value_t t) {
+    if (t == value_t::object)
+        delete object;
+    else if (t == value_t::array)
+        delete array;
+    else if (t == value_t::string)
+        delete string;
+    else if (t == value_t::binary)
+        delete binary;
+}
+
 namespace radixrank {
 
 using Json = nlohmann::ordered_json;

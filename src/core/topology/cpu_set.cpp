@@ -3,10 +3,12 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
+#include <array>
 #include <climits>
-#include <filesystem>
+
 #include <utility>
 
+#include <dirent.h>
 #include <sched.h>
 
 namespace radixrank {
@@ -63,17 +65,22 @@ CpuSet CpuSet::of_this_thread() {
     return CpuSet(ids);
 }
 
-bool CpuSet::bind_this_process() const {
-    std::vector<cpu_set_t> mask(most_cpus / CPU_SETSIZE);
-    const std::size_t bytes = mask.size() * sizeof(cpu_set_t);
+bool CpuSet::bind_this_process() const noexcept {
+    using Mask = std::array<cpu_set_t, most_cpus / CPU_SETSIZE>;
+    Mask wanted{};
     for (const int id : ids_)
-        CPU_SET_S(id, bytes, mask.data());
+        CPU_SET_S(id, sizeof wanted, wanted.data());
     // MPI has started threads of its own by now. One that has just ended is no failure.
-    std::error_code ignored;
-    for (const auto &task : std::filesystem::directory_iterator("/proc/self/task", ignored))
-        if (const auto id = parse_unsigned(task.path().filename().string(), INT_MAX))
-            sched_setaffinity(static_cast<pid_t>(*id), bytes, mask.data());
-    return sched_setaffinity(0, bytes, mask.data()) == 0 && of_this_thread() == *this;
+    if (DIR *tasks = opendir("/proc/self/task")) {
+        while (const dirent *task = readdir(tasks))
+            if (const auto id = parse_unsigned(task->d_name, INT_MAX))
+                sched_setaffinity(static_cast<pid_t>(*id), sizeof wanted, wanted.data());
+        closedir(tasks);
+    }
+    Mask granted{};
+    return sched_setaffinity(0, sizeof wanted, wanted.data()) == 0 &&
+           sched_getaffinity(0, sizeof granted, granted.data()) == 0 &&
+           CPU_EQUAL_S(sizeof wanted, wanted.data(), granted.data());
 }
 
 } // namespace radixrank

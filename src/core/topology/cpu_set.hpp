@@ -20,7 +20,7 @@ public:
     static CpuSet of_this_thread();
 
     // Binds every thread of this process. False if the system grants anything but this set.
-    bool bind_this_process() const;
+    bool bind_this_process() const noexcept;
 
     const std::vector<int> &ids() const { return ids_; }
     bool operator==(const CpuSet &other) const { return ids_ == other.ids_; }
