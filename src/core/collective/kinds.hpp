@@ -1,5 +1,5 @@
 // The collectives that we can run in place of MPI's. A new one is a row here, which gives it its
-// name in RADIXRANK_COLLECTIVES and its setting, and a function in src/runtime/collectives.
+// name in RADIXRANK_COLLECTIVES and its setting, and a function in src/runtime/collectives/calls.
 #pragma once
 
 #include "core/collective/situation.hpp"
@@ -25,7 +25,7 @@ struct CollectiveKind {
 
 inline bool on_any_placement(const Situation &, std::int64_t) { return true; }
 
-// MPI's reductions already suit packed ranks.
+// MPI's Allreduce already suits packed ranks.
 inline bool unless_packed(const Situation &situation, std::int64_t) { return !situation.packed; }
 
 // MPI's recursive doubling already suits cyclic ranks.
@@ -43,7 +43,7 @@ inline constexpr std::array collective_kinds = {
                    .size_setting = "reduce_from",
                    .size_summary = "the fewest bytes for our Reduce",
                    .default_size = 16 << 10,
-                   .is_quicker = unless_packed},
+                   .is_quicker = on_any_placement},
     CollectiveKind{.name = "allreduce",
                    .size_setting = "allreduce_from",
                    .size_summary = "the fewest bytes for our Allreduce",
