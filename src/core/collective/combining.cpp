@@ -63,6 +63,8 @@ public:
             const auto destinations = keys_of(held_);
             if (const int partner = find_partner(common); partner >= 0)
                 stages.push_back(share_with(partner, common));
+            else
+                transport_.exchange({}, {});
             tell_destinations(destinations);
         }
         stages.push_back(
@@ -92,8 +94,8 @@ private:
 
         constexpr int taken = -1;
         int partner = -1;
-        for (int attempt = 0; attempt <= proposals && !merits.empty(); attempt++) {
-            const bool done = partner >= 0 || attempt == proposals;
+        for (int attempt = 0; attempt <= proposals; attempt++) {
+            const bool done = partner >= 0 || attempt == proposals || merits.empty();
             const int choice = done ? taken
                                     : std::max_element(merits.begin(), merits.end(),
                                                        [](const auto &a, const auto &b) {

@@ -39,7 +39,8 @@ struct Transport {
     using Messages = std::map<int, std::vector<int>>;
 
     int rank;
-    // Sends the outgoing messages, and returns a message from each of the senders.
+    // Sends the outgoing messages, and returns a message from each of the senders. All
+    // processes call it equally often, so it may be collective.
     std::function<Messages(const Messages &outgoing, const std::vector<int> &senders)> exchange;
     // Whether a process is on this one's node.
     std::function<bool(int rank)> is_near;
