@@ -19,6 +19,12 @@
 /* Whether MPI_Allgather turns from recursive doubling to a ring for large results. */
 #define RR_LARGE_ALLGATHER_IS_RING 0
 
+/* Whether MPI_Bcast reports an error to a rank that gets fewer bytes than it expects. */
+#define RR_SHORT_BROADCAST_IS_ERROR 0
+
+/* Whether a handle could be of the same kind as a null handle, without asking MPI. */
+#define RR_IS_HANDLE_LIKE(handle, null_handle) ((handle) != 0)
+
 /* Each of these gives a function that converts between C's handles and Fortran's. */
 #define RR_COMM_FROM_FORTRAN RR_MPI(Comm_f2c)
 #define RR_INFO_FROM_FORTRAN RR_MPI(Info_f2c)
@@ -31,6 +37,12 @@
 #define RR_FAMILY_SYMBOL "MPIR_Dup_fn"
 #define RR_REQUESTS_DELAY_ATTRIBUTE_DELETION 1
 #define RR_LARGE_ALLGATHER_IS_RING 1
+#define RR_SHORT_BROADCAST_IS_ERROR 1
+
+/* The top two bits say where the object is stored, with 0 for nowhere, and the next four its kind.
+ */
+#define RR_IS_HANDLE_LIKE(handle, null_handle)                                                     \
+    ((unsigned)(handle) >> 30 != 0 && (((handle) ^ (null_handle)) & 0x3c000000) == 0)
 
 static inline int rr_same_handle(int handle) { return handle; }
 #define RR_COMM_FROM_FORTRAN rr_same_handle

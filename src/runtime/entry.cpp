@@ -1,12 +1,14 @@
 // The runtime's one exported function, and what start-up leads to.
 #include "abi/runtime_interface.h"
-#include "core/base/error.hpp"
 #include "core/config/environment.hpp"
-#include "runtime/collectives/dispatch.hpp"
+#include "runtime/collectives/selection.hpp"
 #include "runtime/communicators/creation.hpp"
 #include "runtime/communicators/hsplit.hpp"
+#include "runtime/communicators/interface.hpp"
 #include "runtime/communicators/sessions.hpp"
-#include "runtime/mpi/hooks.hpp"
+#include "runtime/communicators/topologies.hpp"
+#include "runtime/mpi/attribute.hpp"
+#include "runtime/mpi/private_comms.hpp"
 #include "runtime/record/recorder.hpp"
 #include "runtime/startup/negotiation.hpp"
 
@@ -17,49 +19,95 @@ namespace {
 
 std::atomic<const rr_services *> shim;
 
-// A session that comes before MPI_Init has already decided.
-const StartupResult &startup_result(MPI_Comm everyone, bool linked, bool in_session) {
-    static const StartupResult *const result = [&] {
-        const auto *decided =
-            new StartupResult(negotiate(Exchange(everyone), {linked, in_session, false}));
-        if (decided->job)
-            hook_sessions(decided->job, rank_in(everyone));
-        return decided;
-    }();
-    return *result;
-}
+// A session that comes before MPI_Init has already decided, or given up.
+const StartupResult *decision = nullptr; // kept to the end
+bool has_given_up = false;
 
 // The last hooks are the outermost, so the recorder sees the program's calls and none of ours.
-void enable_features(const StartupResult &result, MPI_Comm world) {
-    Members::use_for_world(result.job);
-    hook_collectives(result.features);
-    hook_creation(result.features, Rule::parse_all(result.rules));
-    if (result.features.record)
+void hook_features(const StartupResult &result, MPI_Comm world, bool linked) {
+    const Features &features = result.features;
+    hook_collectives(features);
+    hook_topologies(features);
+    if (features.hsplit)
+        hook_hardware_splits();
+    if (linked || features.any() || !result.rules.empty())
+        hook_creation(world, Rule::parse_all(result.rules),
+                      features.record ? record_creation : nullptr);
+    if (features.record)
         start_recording(world, result.job, result.record_folder, result.order);
 }
 
-int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
-    try {
-        const StartupResult &result = startup_result(everyone, linked, !reordered);
-        if (reordered && result.assignment.reorder)
-            *reordered = Exchange(everyone).split(0, result.assignment.rank);
-        if (reordered && result.job)
-            enable_features(result, result.assignment.reorder ? *reordered : everyone);
-        return result.assignment.exit_status;
-    } catch (const std::exception &error) {
-        // Out of memory or a failed MPI call: the other ranks cannot be told, and would wait.
-        say(std::string("start-up failed: ") + error.what() + ".");
-        RR_MPI(Abort)(everyone, 1);
-        return 1;
+// Hooks stay in place after this, and pass calls straight on.
+void finish_features() {
+    if (!private_comms)
+        return;
+    if (decision->features.record)
+        finish_recording(private_comms->job());
+    delete std::exchange(private_comms, nullptr);
+}
+
+// What start-up makes. The program gets it only once every rank has its own.
+struct Preparation {
+    void run(const Exchange &everyone, Negotiation &negotiation, bool linked, bool in_session) {
+        if (!decision) {
+            fresh_decision = std::make_unique<StartupResult>(negotiation.run(everyone));
+            if (fresh_decision->job)
+                hook_sessions(fresh_decision->job, everyone.rank());
+        }
+        if (in_session)
+            return;
+        const StartupResult &result = decision ? *decision : *fresh_decision;
+        if (result.assignment.reorder)
+            reordered = everyone.split(0, result.assignment.rank);
+        if (result.features.record || result.features.any_collective()) {
+            comms = PrivateComms::create(everyone, result.features.any_collective());
+            at_finalize(finish_features);
+        }
+        if (result.job)
+            hook_features(result, reordered ? reordered.comm : everyone.comm(), linked);
     }
+
+    std::unique_ptr<StartupResult> fresh_decision;
+    OwnedComm reordered;
+    std::unique_ptr<PrivateComms> comms;
+};
+
+int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
+    if (has_given_up)
+        return 0;
+    const bool in_session = !reordered;
+    Negotiation negotiation({.linked = linked, .in_session = in_session, .layout_only = false});
+    Preparation made;
+    int exit_status = 0;
+    has_given_up = !contained(
+        [&] {
+            Exchange::together(everyone, [&](const Exchange &all) {
+                made.run(all, negotiation, linked, in_session);
+            });
+        },
+        [&](const std::exception &failure) {
+            remove_all_hooks();
+            exit_status = negotiation.give_up(everyone, failure);
+        });
+    if (has_given_up)
+        return exit_status;
+    if (made.fresh_decision) {
+        decision = made.fresh_decision.release();
+        restrict_to_gpu(decision->assignment);
+    }
+    if (reordered) {
+        *reordered = made.reordered.release();
+        private_comms = made.comms.release();
+        if (decision->job)
+            Members::use_for_world(decision->job);
+    }
+    return decision->assignment.exit_status;
 }
 
 bool may_have_shared_setting() {
-    try {
-        return has_shared_setting();
-    } catch (const std::bad_alloc &) {
-        return true;
-    }
+    bool has_one = true;
+    contained([&] { has_one = has_shared_setting(); }, [](const std::exception &) {});
+    return has_one;
 }
 
 } // namespace
@@ -80,5 +128,7 @@ RR_RUNTIME_OPEN(const rr_services *services) {
                                            .get_min_hlevel = get_min_hlevel,
                                            .reorder = reorder};
     shim = services;
+    // The first throw in a thread allocates its state, and ends the process if it cannot.
+    static_cast<void>(std::current_exception());
     return &runtime;
 }

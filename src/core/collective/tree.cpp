@@ -11,9 +11,11 @@ Tree::Links links_among(int position, int count, int width) {
     if (position > 0)
         links.parent = width > 0 ? (position - 1) / width : position & (position - 1);
     for (int i = 1; i <= width && position * width + i < count; i++)
-        links.children.push_back(position * width + i);
+        links.children[links.child_count++] = position * width + i;
     for (int step = 1; width == 0 && (position & step) == 0 && position + step < count; step *= 2)
-        links.children.insert(links.children.begin(), position + step);
+        links.children[links.child_count++] = position + step;
+    if (width == 0)
+        std::reverse(links.children.begin(), links.children.begin() + links.child_count);
     return links;
 }
 
@@ -31,6 +33,11 @@ Tree::Tree(const Layout &layout, int slot) : slot_(slot) {
         starts.push_back(end);
         first = starts[digits[slot]];
         end = starts[digits[slot] + 1];
+
+        const int most_siblings = layout.levels()[level].count;
+        widest_pipelined_ += std::min(most_siblings - 1, 2);
+        for (std::int64_t reach = 1; reach < most_siblings; reach *= 2)
+            widest_binomial_++;
     }
 }
 
@@ -53,12 +60,12 @@ Tree::Links Tree::links(int root, int segments) const {
         if (leader(position) != slot_)
             continue;
         // A chain uses each link once, and pays for its length only while it fills.
-        const int width = segments < 4 ? 0 : segments >= count ? 1 : 2;
+        const int width = segments < fewest_to_pipeline ? 0 : segments >= count ? 1 : 2;
         const Links among = links_among(position, count, width);
         if (among.parent >= 0)
             links.parent = leader(among.parent);
-        for (const int child : among.children)
-            links.children.push_back(leader(child));
+        for (int child = 0; child < among.child_count; child++)
+            links.children[links.child_count++] = leader(among.children[child]);
     }
     return links;
 }

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
+#include <strings.h>
 #include <unistd.h>
 
 namespace radixrank {
@@ -10,7 +11,10 @@ namespace {
 
 constexpr std::string_view prefix = "radixrank_";
 
-bool is_ours(std::string_view entry) { return lower(entry.substr(0, prefix.size())) == prefix; }
+bool is_ours(std::string_view entry) {
+    return entry.size() >= prefix.size() &&
+           strncasecmp(entry.data(), prefix.data(), prefix.size()) == 0;
+}
 
 std::string state_of(const Values &values, const std::string &key) {
     const auto value = values.find(key);
@@ -55,6 +59,13 @@ std::vector<std::string> own_entries() {
         if (is_ours(*entry))
             entries.emplace_back(*entry);
     return entries;
+}
+
+bool has_any_variable() {
+    for (char **entry = environ; entry && *entry; entry++)
+        if (is_ours(*entry))
+            return true;
+    return false;
 }
 
 bool has_shared_setting() {

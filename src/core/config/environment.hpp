@@ -16,6 +16,9 @@ struct Environment {
 // This process's entries that Environment would not ignore.
 std::vector<std::string> own_entries();
 
+// Whether there is any such entry. It allocates nothing.
+bool has_any_variable();
+
 // Whether this process has a variable that all ranks must have alike.
 bool has_shared_setting();
 

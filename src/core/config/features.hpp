@@ -23,6 +23,7 @@ struct Features {
     void enable_collectives(std::string_view list);
 
     bool any_collective() const;
+    bool any() const { return record || cart || graph || hsplit || any_collective(); }
 
     bool record = false;
     bool cart = false;

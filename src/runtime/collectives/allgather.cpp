@@ -2,23 +2,16 @@
 // end up in the order of the program's ranks.
 #include "runtime/collectives/context.hpp"
 
-#include <cstring>
-
 namespace radixrank {
 namespace {
 
 // Packed blocks, in the order of a SlotSequence.
 struct Staging {
     Buffer blocks(int first, int count) const {
-        return {memory + first * block, static_cast<int>(count * block), context.bytes};
+        return context.channel.bytes(memory + first * block, count * block);
     }
 
-    void exchange(const Buffer &out, int to, const Buffer &in, int from) const {
-        check(RR_MPI(Sendrecv)(out.base, out.count, MPI_BYTE, to, 0, in.base, in.count, MPI_BYTE,
-                               from, 0, context.private_comm.comm, MPI_STATUS_IGNORE));
-    }
-
-    const CollectiveContext &context;
+    CollectiveContext &context;
     const CollectiveContext::SlotSequence &slot_sequence;
     char *memory;
     MPI_Count block;
@@ -28,39 +21,46 @@ void double_recursively(const Staging &staging) {
     const int place = staging.slot_sequence.place;
     for (int step = 1; step < staging.context.size(); step *= 2) {
         const int partner = staging.slot_sequence.slots[place ^ step];
-        staging.exchange(staging.blocks(place & -step, step), partner,
-                         staging.blocks((place ^ step) & -step, step), partner);
+        staging.context.channel.swap(staging.blocks(place & -step, step), partner,
+                                     staging.blocks((place ^ step) & -step, step), partner);
     }
 }
 
 void gather_and_broadcast(const Staging &staging, const CollectiveContext::SlotSequence &down) {
-    const CollectiveContext &context = staging.context;
-    const int size = context.size();
-    std::vector<MPI_Request> requests;
-    const int place = staging.slot_sequence.place;
+    Channel &channel = staging.context.channel;
+    const int size = staging.context.size();
+    const auto &up = staging.slot_sequence;
+    std::array<MPI_Request, 32> requests{}; // one for each bit of a place
+    std::size_t started = 0;
+    const auto finish = [&] { channel.wait_all(requests.data(), std::exchange(started, 0)); };
+
     int step = 1;
-    for (; (place & step) == 0 && step < size; step *= 2)
-        if (place + step < size)
-            requests.push_back(
-                context.receive(staging.blocks(place + step, std::min(step, size - place - step)),
-                                staging.slot_sequence.slots[place + step]));
-    CollectiveContext::wait(requests);
-    if (place > 0)
-        requests.push_back(context.send(staging.blocks(place, std::min(step, size - place)),
-                                        staging.slot_sequence.slots[place - step]));
-    CollectiveContext::wait(requests);
+    for (; (up.place & step) == 0 && step < size; step *= 2)
+        if (const int child = up.place + step; child < size)
+            requests[started++] = channel.receive(
+                staging.blocks(child, std::min(step, size - child)), up.slots[child]);
+    finish();
+    if (up.place > 0)
+        requests[started++] = channel.send(
+            staging.blocks(up.place, std::min(step, size - up.place)), up.slots[up.place - step]);
+    finish();
 
     // Both sequences start at slot 0.
     for (step = 1; (down.place & step) == 0 && step < size;)
         step *= 2;
     if (down.place > 0)
-        requests.push_back(context.receive(staging.blocks(0, size), down.slots[down.place - step]));
-    CollectiveContext::wait(requests);
+        requests[started++] =
+            channel.receive(staging.blocks(0, size), down.slots[down.place - step]);
+    finish();
     for (step /= 2; step > 0; step /= 2)
         if (down.place + step < size)
-            requests.push_back(
-                context.send(staging.blocks(0, size), down.slots[down.place + step]));
-    CollectiveContext::wait(requests);
+            requests[started++] =
+                channel.send(staging.blocks(0, size), down.slots[down.place + step]);
+    finish();
+}
+
+Buffer block_of_slot(const CollectiveContext &context, const Buffer &first, int slot) {
+    return first.part(context.rank_at(slot) * first.count, first.count);
 }
 
 // Each block goes straight to its place in the result.
@@ -70,52 +70,47 @@ void go_round(CollectiveContext &context, const Buffer &first) {
     const auto slot_back = [&](int steps) {
         return ring.slots[(ring.place + size - steps) % size];
     };
-    const auto block_back = [&](int steps) {
-        return first.part(MPI_Aint{context.rank_at(slot_back(steps))} * first.count, first.count);
-    };
     for (int step = 0; step + 1 < size; step++)
-        check(RR_MPI(Sendrecv)(block_back(step).base, first.count, first.type.handle,
-                               slot_back(size - 1), 0, block_back(step + 1).base, first.count,
-                               first.type.handle, slot_back(1), 0, context.private_comm.comm,
-                               MPI_STATUS_IGNORE));
+        context.channel.swap(block_of_slot(context, first, slot_back(step)), slot_back(size - 1),
+                             block_of_slot(context, first, slot_back(step + 1)), slot_back(1));
 }
 
-} // namespace
-
-void allgather(CollectiveContext &context, const Buffer *own, const Buffer &first) {
-    constexpr MPI_Count most_to_broadcast = 64 * 1024;
-    constexpr MPI_Count most_to_stage = 64 * 1024 * 1024;
-    const int size = context.size();
-    const MPI_Count block = first.bytes();
-    const auto block_at = [&](int slot) {
-        return first.part(MPI_Aint{context.rank_at(slot)} * first.count, first.count);
-    };
-    if (own && own->bytes() > block)
-        throw MpiFailure(MPI_ERR_TRUNCATE);
-    const bool doubling = (size & (size - 1)) == 0;
-    if (block * size > (doubling ? most_to_stage : most_to_broadcast)) {
-        if (own) {
-            char *packed = context.scratch(block);
-            own->pack(packed, context.private_comm.comm);
-            block_at(context.slot).unpack(packed, own->bytes(), context.private_comm.comm);
-        }
-        go_round(context, first);
-        return;
-    }
+void go_through_memory(CollectiveContext &context, const Buffer &first, char *memory) {
+    const bool doubling = context.is_power_of_two();
     const Staging staging{.context = context,
                           .slot_sequence = context.slot_sequence(
                               doubling ? Pattern::recursive_doubling : Pattern::binomial_gather),
-                          .memory = context.scratch(block * size),
-                          .block = block};
-    (own ? *own : block_at(context.slot))
-        .pack(staging.blocks(staging.slot_sequence.place, 1).base, context.private_comm.comm);
+                          .memory = memory,
+                          .block = first.bytes()};
+    context.channel.pack(block_of_slot(context, first, context.slot),
+                         staging.blocks(staging.slot_sequence.place, 1).base);
     if (doubling)
         double_recursively(staging);
     else
         gather_and_broadcast(staging, context.slot_sequence(Pattern::binomial_broadcast));
-    for (int place = 0; place < size; place++)
-        block_at(staging.slot_sequence.slots[place])
-            .unpack(staging.blocks(place, 1).base, block, context.private_comm.comm);
+    for (int place = 0; place < context.size(); place++)
+        if (place != staging.slot_sequence.place)
+            context.channel.unpack(
+                staging.blocks(place, 1).base, staging.block,
+                block_of_slot(context, first, staging.slot_sequence.slots[place]));
+}
+
+} // namespace
+
+std::optional<int> allgather(CollectiveContext &context, const Buffer &first) {
+    constexpr MPI_Count most_to_broadcast = 64 * 1024;
+    constexpr MPI_Count most_to_double = 64 * 1024 * 1024;
+    const MPI_Count total = first.bytes() * context.size();
+    const bool by_ring = total > (context.is_power_of_two() ? most_to_double : most_to_broadcast);
+    const MPI_Count needed = by_ring ? 0 : total;
+    const Workspace workspace(context, {.own = needed, .most = needed}, {first.base});
+    if (!workspace)
+        return std::nullopt;
+    if (by_ring)
+        go_round(context, first);
+    else
+        go_through_memory(context, first, workspace.memory());
+    return context.channel.take_status();
 }
 
 } // namespace radixrank

@@ -5,6 +5,7 @@
 
 namespace radixrank {
 
+// Of a datatype that MPI has accepted.
 struct Datatype {
     explicit Datatype(MPI_Datatype type);
 
@@ -17,23 +18,20 @@ struct Datatype {
 
 // Ranks may describe the same data by different datatypes, but they agree on its packed bytes.
 struct Buffer {
-    Buffer(const void *start, int items, const Datatype &datatype)
+    Buffer(const void *start, MPI_Count items, const Datatype &datatype)
         : base(static_cast<char *>(const_cast<void *>(start))), count(items), type(datatype) {}
 
     MPI_Count bytes() const { return count * type.size; }
 
     // `items` items, from item `first` on.
-    Buffer part(MPI_Aint first, int items) const {
+    Buffer part(MPI_Count first, MPI_Count items) const {
         // Not pointer arithmetic, since the base may be MPI_BOTTOM.
         return {reinterpret_cast<char *>(reinterpret_cast<MPI_Aint>(base) + first * type.extent),
                 items, type};
     }
 
-    void pack(char *into, MPI_Comm comm) const;
-    void unpack(const char *from, MPI_Count length, MPI_Comm comm) const;
-
     char *base;
-    int count;
+    MPI_Count count;
     const Datatype &type;
 };
 

@@ -1,62 +1,77 @@
 #include "runtime/collectives/context.hpp"
 
 #include "core/base/text.hpp"
+#include "runtime/mpi/device_memory.hpp"
 
 namespace radixrank {
+namespace {
 
-CollectiveContext::CollectiveContext(const Placement &members, int rank)
-    : placement(members), slot(members.map.slots_by_rank()[rank]), tree(members.layout, slot),
-      slots_(members.map.slots_by_rank()) {}
+// Its pages are not resident until a call uses them.
+constexpr MPI_Count kept_bytes = 1 << 20;
+
+} // namespace
+
+CollectiveContext::CollectiveContext(const Exchange &exchange, const Placement &placement,
+                                     Channel made)
+    : comm(exchange.comm()), slot(placement.map.slots_by_rank()[exchange.rank()]),
+      tree(placement.layout, slot), channel(std::move(made)), ranks_(placement.map.ranks_by_slot()),
+      slots_(placement.map.slots_by_rank()), kept_memory_(new char[kept_bytes]) {
+    const auto node_starts = placement.layout.node_starts();
+    const auto next_node = std::upper_bound(node_starts.begin(), node_starts.end(), slot);
+    node_first_ = next_node[-1];
+    node_end_ = *next_node;
+    for (const Pattern pattern :
+         is_power_of_two()
+             ? std::vector{Pattern::ring, Pattern::recursive_doubling}
+             : std::vector{Pattern::ring, Pattern::binomial_gather, Pattern::binomial_broadcast}) {
+        const Map map = order_for(pattern, placement.layout);
+        slot_sequences_[pattern] = {.slots = map.slots_by_rank(),
+                                    .place = map.ranks_by_slot()[slot]};
+    }
+}
 
 std::unique_ptr<CollectiveContext>
-CollectiveContext::create(MPI_Comm comm, const Placement &placement, bool willing) {
-    std::unique_ptr<CollectiveContext> context(new CollectiveContext(placement, rank_in(comm)));
-    const QuietErrors quiet(comm);
-    // Not a duplicate, which would run the program's attribute callbacks.
-    if (RR_MPI(Comm_split)(comm, 0, context->slot, &context->private_comm.comm) != MPI_SUCCESS)
-        context->private_comm.release();
-    if (greatest_in(comm, context->private_comm.comm == MPI_COMM_NULL || !willing) != 0)
-        return nullptr;
+CollectiveContext::create(const Exchange &exchange, const Placement &placement, MPI_Comm carrier) {
+    struct Member {
+        Channel::Address address;
+        int has_gpus;
+    };
+    auto tags = std::make_unique<ReservedTags>();
+    const auto members = exchange.gather_to_all(
+        Member{.address = {.rank = rank_in(carrier), .first_tag = tags->first()},
+               .has_gpus = may_use_gpus()});
+    std::vector<Channel::Address> addresses;
+    addresses.reserve(members.size());
+    bool has_gpus = false;
+    for (const int rank : placement.map.ranks_by_slot()) {
+        if (members[rank].address.first_tag == 0)
+            return nullptr;
+        addresses.push_back(members[rank].address);
+        has_gpus = has_gpus || members[rank].has_gpus != 0;
+    }
+    const int slot = placement.map.slots_by_rank()[exchange.rank()];
+    std::unique_ptr<CollectiveContext> context(
+        new CollectiveContext(exchange, placement, Channel(carrier, std::move(addresses), slot)));
+    context->tags_ = std::move(tags);
+    context->has_gpus_ = has_gpus;
     return context;
 }
 
-const CollectiveContext::SlotSequence &CollectiveContext::slot_sequence(Pattern pattern) {
-    const auto [entry, fresh] = slot_sequences_.try_emplace(pattern);
-    if (fresh) {
-        const Map map = order_for(pattern, placement.layout);
-        entry->second = {.slots = map.slots_by_rank(), .place = map.ranks_by_slot()[slot]};
+Workspace::Workspace(CollectiveContext &context, Need need,
+                     std::initializer_list<const void *> buffers)
+    : memory_(context.kept_memory_.get()) {
+    if (need.most <= kept_bytes && !context.has_gpus_)
+        return;
+    if (need.own > kept_bytes) {
+        for_this_call_.reset(new (std::nothrow) char[need.own]);
+        memory_ = for_this_call_.get();
     }
-    return entry->second;
-}
-
-// A large block is given back as soon as a call needs much less.
-char *CollectiveContext::scratch(std::size_t wanted) {
-    if (wanted > scratch_size_ || scratch_size_ > 8 * wanted + (1 << 24)) {
-        scratch_.reset();
-        scratch_.reset(new char[scratch_size_ = wanted]);
+    const bool is_unable =
+        !memory_ || std::any_of(buffers.begin(), buffers.end(), is_device_memory);
+    if (greatest_in(context.comm, is_unable) != 0) {
+        for_this_call_.reset();
+        memory_ = nullptr;
     }
-    return scratch_.get();
-}
-
-MPI_Request CollectiveContext::send(const Buffer &data, int to, int tag) const {
-    MPI_Request request = MPI_REQUEST_NULL;
-    check(RR_MPI(Isend)(data.base, data.count, data.type.handle, to, tag, private_comm.comm,
-                        &request));
-    return request;
-}
-
-MPI_Request CollectiveContext::receive(const Buffer &data, int from, int tag) const {
-    MPI_Request request = MPI_REQUEST_NULL;
-    check(RR_MPI(Irecv)(data.base, data.count, data.type.handle, from, tag, private_comm.comm,
-                        &request));
-    return request;
-}
-
-// One by one, so that a failure has its own code.
-void CollectiveContext::wait(std::vector<MPI_Request> &requests) {
-    for (MPI_Request &request : requests)
-        check(RR_MPI(Wait)(&request, MPI_STATUS_IGNORE));
-    requests.clear();
 }
 
 } // namespace radixrank

@@ -4,60 +4,90 @@
 #include "core/collective/heuristics.hpp"
 #include "core/collective/tree.hpp"
 #include "core/order/placement.hpp"
-#include "runtime/collectives/buffer.hpp"
+#include "runtime/collectives/channel.hpp"
+#include "runtime/mpi/exchange.hpp"
 
 #include <map>
 #include <memory>
+#include <optional>
 
 namespace radixrank {
 
-// All its messages go over one private communicator, whose ranks are the slots. The
-// groups of each level are then ranges of ranks, and need no communicators of their own.
+// It is made with all the memory that a call of moderate size needs, so that such a call cannot
+// fail on one member alone.
 class CollectiveContext {
 public:
-    // Collective. Null on every member if MPI has no communicator to spare, or one is not willing.
-    static std::unique_ptr<CollectiveContext> create(MPI_Comm comm, const Placement &placement,
-                                                     bool willing = true);
+    // Collective. Null on every member if one has no tags left. `carrier` is a private communicator
+    // that holds them all.
+    static std::unique_ptr<CollectiveContext> create(const Exchange &exchange,
+                                                     const Placement &placement, MPI_Comm carrier);
 
-    int size() const { return placement.map.size(); }
+    int size() const { return static_cast<int>(slots_.size()); }
     int slot_of(int rank) const { return slots_[rank]; }
-    int rank_at(int at) const { return placement.map.ranks_by_slot()[at]; }
+    int rank_at(int at) const { return ranks_[at]; }
+    bool is_on_this_node(int at) const { return at >= node_first_ && at < node_end_; }
+    bool is_power_of_two() const { return (size() & (size() - 1)) == 0; }
 
     // The slots in a pattern's order, and this process's place among them.
     struct SlotSequence {
         std::vector<int> slots;
         int place;
     };
-    const SlotSequence &slot_sequence(Pattern pattern);
+    // It has recursive doubling for a power of two, and the binomial trees for any other size.
+    const SlotSequence &slot_sequence(Pattern pattern) const { return slot_sequences_.at(pattern); }
 
-    // Memory that lasts until the next call.
-    char *scratch(std::size_t bytes);
-
-    MPI_Request send(const Buffer &data, int to, int tag = 0) const;
-    MPI_Request receive(const Buffer &data, int from, int tag = 0) const;
-    static void wait(std::vector<MPI_Request> &requests);
-
-    const Placement placement;
+    MPI_Comm const comm; // the program's
     const int slot;
     const Tree tree;
-    const Datatype bytes{MPI_BYTE};
-    OwnedComm private_comm;
+    Channel channel;
 
 private:
-    CollectiveContext(const Placement &members, int rank);
+    friend class Workspace;
 
+    CollectiveContext(const Exchange &exchange, const Placement &placement, Channel made);
+
+    std::vector<int> ranks_; // by slot
     std::vector<int> slots_; // by rank
+    int node_first_ = 0;
+    int node_end_ = 0;
     std::map<Pattern, SlotSequence> slot_sequences_;
-    std::unique_ptr<char[]> scratch_;
-    std::size_t scratch_size_ = 0;
+    std::unique_ptr<ReservedTags> tags_;
+    std::unique_ptr<char[]> kept_memory_;
+    bool has_gpus_ = false;
 };
 
-// The root is a rank of the program's communicator. `in` may be MPI_IN_PLACE where MPI allows it.
-void broadcast(CollectiveContext &context, const Buffer &data, int root);
-void reduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op, int root);
-void allreduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op);
+// The memory for one call. If any member might need more than the context keeps, or might have a
+// buffer on a GPU, the members agree on whether the call can be ours.
+class Workspace {
+public:
+    struct Need {
+        MPI_Count own;
+        MPI_Count most; // that any member could need; equal on all
+    };
 
-// `first` is the block of rank 0 in the result, and `own` is null for MPI_IN_PLACE.
-void allgather(CollectiveContext &context, const Buffer *own, const Buffer &first);
+    Workspace(CollectiveContext &context, Need need, std::initializer_list<const void *> buffers);
+
+    // False on all members, or on none.
+    explicit operator bool() const { return memory_ != nullptr; }
+    char *memory() const { return memory_; }
+
+private:
+    std::unique_ptr<char[]> for_this_call_;
+    char *memory_;
+};
+
+// Each of these returns the call's status, or nothing if MPI's own must run. The root is a rank of
+// the program's communicator, and `in` may be MPI_IN_PLACE where MPI allows it.
+
+std::optional<int> broadcast(CollectiveContext &context, const Buffer &data, int root);
+
+// For MPI's own operations and datatypes.
+std::optional<int> reduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op,
+                          int root);
+std::optional<int> allreduce(CollectiveContext &context, const void *in, const Buffer &out,
+                             MPI_Op op);
+
+// `first` is the block of rank 0 in the result, where this rank's own block is already in place.
+std::optional<int> allgather(CollectiveContext &context, const Buffer &first);
 
 } // namespace radixrank

@@ -1,5 +1,4 @@
 // Bcast, Reduce and Allreduce, level by level and in segments, so that all levels work at once.
-#include "core/base/text.hpp"
 #include "runtime/collectives/context.hpp"
 
 #include <array>
@@ -9,7 +8,22 @@ namespace {
 
 // How many segments may be under way on one link.
 constexpr int window = 2;
-using Requests = std::array<std::vector<MPI_Request>, window>;
+
+// A request for each link of each segment under way.
+class Requests {
+public:
+    explicit Requests(int links) : links_(links) {
+        std::fill_n(requests_.begin(), window * links, MPI_REQUEST_NULL);
+    }
+
+    MPI_Request &of(int segment, int link) { return requests_[segment % window * links_ + link]; }
+    void wait(Channel &channel, int segment) { channel.wait_all(&of(segment, 0), links_); }
+    void wait_all(Channel &channel) { channel.wait_all(requests_.data(), window * links_); }
+
+private:
+    int links_;
+    std::array<MPI_Request, window * Tree::most_children> requests_{};
+};
 
 // Segments stay below the size at which a network waits for a handshake, unless they would be very
 // many. It goes by counts and sizes alone, so all ranks cut alike.
@@ -17,135 +31,176 @@ struct Segments {
     explicit Segments(const Buffer &data) : items(data.count) {
         constexpr MPI_Count least = 32 * 1024;
         const MPI_Count bytes = std::max(least, data.bytes() / 512);
-        length = static_cast<int>(std::clamp<MPI_Count>(bytes / data.type.size, 1, items));
-        count = (items - 1) / length + 1;
+        length = std::clamp<MPI_Count>(bytes / data.type.size, 1, items);
+        count = static_cast<int>((items - 1) / length + 1);
     }
 
     Buffer of(const Buffer &data, int segment) const {
-        return data.part(MPI_Aint{segment} * length, std::min(length, items - segment * length));
+        return data.part(segment * length, std::min(length, items - segment * length));
     }
 
-    int items;
-    int length;
+    MPI_Count items;
+    MPI_Count length;
     int count;
 };
 
-void pass_down(const CollectiveContext &context, const Buffer &data, int root_slot) {
-    const Segments segments(data);
-    const Tree::Links links = context.tree.links(root_slot, segments.count);
-    Requests receives;
-    Requests sends;
-    for (int next = 0; next < segments.count + window; next++) {
-        if (const int segment = next - window; segment >= 0) {
-            CollectiveContext::wait(receives[next % window]);
-            CollectiveContext::wait(sends[next % window]);
-            for (const int child : links.children)
-                sends[next % window].push_back(context.send(segments.of(data, segment), child));
-        }
-        if (next < segments.count && links.parent >= 0)
-            receives[next % window].push_back(
-                context.receive(segments.of(data, next), links.parent));
-    }
-    std::for_each(sends.begin(), sends.end(), CollectiveContext::wait);
+void wait_for_whole(Channel &channel, MPI_Request &request, const Buffer &part) {
+    MPI_Status status{};
+    int received = 0;
+    channel.wait(request, &status);
+    if (RR_SHORT_BROADCAST_IS_ERROR && !channel.has_failed() &&
+        RR_MPI(Get_count)(&status, part.type.handle, &received) == MPI_SUCCESS &&
+        received != part.count)
+        channel.note(MPI_ERR_OTHER);
 }
 
-// Room for blocks of a datatype, whose data may lie before its origin or run backwards.
-class Blocks {
+// A rank that has failed passes on empty segments, which is how those below it learn of that.
+void pass_down(CollectiveContext &context, const Buffer &data, int root_slot) {
+    Channel &channel = context.channel;
+    const Segments segments(data);
+    const Tree::Links links = context.tree.links(root_slot, segments.count);
+    Requests receives(1);
+    Requests sends(links.child_count);
+    for (int next = 0; next < segments.count + window; next++) {
+        if (const int segment = next - window; segment >= 0) {
+            const Buffer part = segments.of(data, segment);
+            if (links.parent >= 0)
+                wait_for_whole(channel, receives.of(segment, 0), part);
+            sends.wait(channel, segment);
+            for (int child = 0; child < links.child_count; child++)
+                sends.of(segment, child) = channel.send(
+                    channel.has_failed() ? part.part(0, 0) : part, links.children[child]);
+        }
+        if (next < segments.count && links.parent >= 0)
+            receives.of(next, 0) = channel.receive(segments.of(data, next), links.parent);
+    }
+    sends.wait_all(channel);
+}
+
+// One rank's part in a reduction. The sum grows in `out` where that may be written, and otherwise
+// in a few blocks of the workspace. So do the children's terms.
+class Reduction {
 public:
-    Blocks(const Datatype &type, int items) : type_(type), items_(items) {
-        constexpr MPI_Aint alignment = 64;
-        MPI_Aint lowest = 0;
-        MPI_Aint span = 0;
-        check(RR_MPI(Type_get_true_extent)(type.handle, &lowest, &span));
-        const MPI_Aint reach = type.extent * (items - 1);
-        origin_ = (alignment - lowest - std::min<MPI_Aint>(reach, 0)) & -alignment;
-        size_ = (span + std::abs(reach) + std::abs(type.extent) + 2 * alignment) & -alignment;
+    Reduction(CollectiveContext &context, const Buffer &own, const Buffer *out, int root_slot)
+        : context_(context), own_(own), out_(out), segments_(own),
+          links_(context.tree.links(root_slot, segments_.count)),
+          block_bytes_((segments_.length * own.type.extent + 63) & -64) {
+        // The nearest are ready first.
+        std::reverse(links_.children.begin(), links_.children.begin() + links_.child_count);
     }
 
-    std::size_t bytes(int blocks) const { return size_ * blocks; }
-    Buffer at(char *memory, int block) const {
-        return {
-            reinterpret_cast<char *>(reinterpret_cast<MPI_Aint>(memory) + size_ * block + origin_),
-            items_, type_};
+    Workspace::Need need() const {
+        return {.own = bytes_for(links_.child_count),
+                .most = bytes_for(context_.tree.widest(segments_.count))};
+    }
+
+    void pass_up(MPI_Op op, char *memory) {
+        memory_ = memory;
+        Channel &channel = context_.channel;
+        Requests receives(links_.child_count);
+        Requests sends(1);
+        for (int next = 0; next < segments_.count + window; next++) {
+            if (const int segment = next - window; segment >= 0) {
+                const Buffer sum = sum_of(segment);
+                for (int child = 0; child < links_.child_count; child++) {
+                    channel.wait(receives.of(segment, child));
+                    const Buffer term =
+                        starts_sum(child) ? segments_.of(own_, segment) : landing(segment, child);
+                    channel.note(RR_MPI(Reduce_local)(
+                        term.base, sum.base, static_cast<int>(sum.count), sum.type.handle, op));
+                }
+                sends.wait(channel, segment);
+                if (links_.parent >= 0)
+                    sends.of(segment, 0) = channel.send(sum, links_.parent);
+            }
+            for (int child = 0; next < segments_.count && child < links_.child_count; child++)
+                receives.of(next, child) =
+                    channel.receive(landing(next, child), links_.children[child]);
+        }
+        sends.wait_all(channel);
     }
 
 private:
-    const Datatype &type_;
-    int items_;
-    MPI_Aint origin_;
-    MPI_Aint size_;
+    static constexpr int sums = 2 * window;
+
+    MPI_Count bytes_for(int children) const {
+        return children == 0 ? 0 : block_bytes_ * (sums + window * children);
+    }
+
+    Buffer block(int index, int segment) const {
+        return {memory_ + index * block_bytes_, segments_.of(own_, segment).count, own_.type};
+    }
+
+    Buffer sum_of(int segment) const {
+        if (links_.child_count == 0)
+            return segments_.of(own_, segment);
+        return out_ ? segments_.of(*out_, segment) : block(segment % sums, segment);
+    }
+
+    // The first child's data is the start of the sum, which saves a copy.
+    bool starts_sum(int child) const { return child == 0 && !(out_ && out_->base == own_.base); }
+
+    Buffer landing(int segment, int child) const {
+        return starts_sum(child)
+                   ? sum_of(segment)
+                   : block(sums + segment % window * links_.child_count + child, segment);
+    }
+
+    CollectiveContext &context_;
+    Buffer own_;
+    const Buffer *out_;
+    Segments segments_;
+    Tree::Links links_;
+    MPI_Count block_bytes_;
+    char *memory_ = nullptr;
 };
 
-// The sum grows in `out` where that may be written, and otherwise in a few blocks of our own.
-void pass_up(CollectiveContext &context, const Buffer &own, const Buffer *out, MPI_Op op,
-             int root_slot) {
-    constexpr int sums = 2 * window;
-    const Segments segments(own);
-    Tree::Links links = context.tree.links(root_slot, segments.count);
-    std::reverse(links.children.begin(), links.children.end()); // the nearest are ready first
-    const int children = count_of(links.children);
-    const bool in_place = out && out->base == own.base;
-    const Blocks blocks(own.type, segments.length);
-    char *memory = children > 0 ? context.scratch(blocks.bytes(sums + window * children)) : nullptr;
-    const auto sum_of = [&](int segment) {
-        const Buffer part = segments.of(children > 0 && out ? *out : own, segment);
-        return children == 0 || out ? part : blocks.at(memory, segment % sums).part(0, part.count);
-    };
-    // The first child's data is the start of the sum, which saves a copy.
-    const auto landing = [&](int segment, int child) {
-        const Buffer sum = sum_of(segment);
-        return child == 0 && !in_place
-                   ? sum
-                   : blocks.at(memory, sums + segment % window * children + child)
-                         .part(0, sum.count);
-    };
-
-    Requests receives;
-    Requests sends;
-    for (int next = 0; next < segments.count + window; next++) {
-        if (const int segment = next - window; segment >= 0) {
-            const Buffer sum = sum_of(segment);
-            for (int child = 0; child < children; child++) {
-                check(RR_MPI(Wait)(&receives[next % window][child], MPI_STATUS_IGNORE));
-                const Buffer term =
-                    child == 0 && !in_place ? segments.of(own, segment) : landing(segment, child);
-                check(RR_MPI(Reduce_local)(term.base, sum.base, sum.count, sum.type.handle, op));
-            }
-            receives[next % window].clear();
-            CollectiveContext::wait(sends[next % window]);
-            if (links.parent >= 0)
-                sends[next % window].push_back(context.send(sum, links.parent));
-        }
-        for (int child = 0; next < segments.count && child < children; child++)
-            receives[next % window].push_back(
-                context.receive(landing(next, child), links.children[child]));
-    }
-    std::for_each(sends.begin(), sends.end(), CollectiveContext::wait);
+// Returns false if MPI's own call must run.
+bool reduce_to(CollectiveContext &context, const void *in, const Buffer &out, bool writes_out,
+               MPI_Op op, int root_slot) {
+    const Buffer own(in == MPI_IN_PLACE ? out.base : in, out.count, out.type);
+    Reduction reduction(context, own, writes_out ? &out : nullptr, root_slot);
+    const Workspace workspace(context, reduction.need(),
+                              {own.base, writes_out ? out.base : own.base});
+    if (workspace)
+        reduction.pass_up(op, workspace.memory());
+    return static_cast<bool>(workspace);
 }
 
 } // namespace
 
-void broadcast(CollectiveContext &context, const Buffer &data, int root) {
+std::optional<int> broadcast(CollectiveContext &context, const Buffer &data, int root) {
+    const Workspace workspace(
+        context, {.own = data.type.plain ? 0 : data.bytes(), .most = data.bytes()}, {data.base});
+    if (!workspace)
+        return std::nullopt;
+    Channel &channel = context.channel;
     const bool is_root = context.slot_of(root) == context.slot;
-    const Buffer bytes(data.type.plain ? data.base : context.scratch(data.bytes()),
-                       static_cast<int>(data.bytes()), context.bytes);
+    const Buffer bytes =
+        channel.bytes(data.type.plain ? data.base : workspace.memory(), data.bytes());
     if (!data.type.plain && is_root)
-        data.pack(bytes.base, context.private_comm.comm);
+        channel.pack(data, bytes.base);
     pass_down(context, bytes, context.slot_of(root));
-    if (!data.type.plain && !is_root)
-        data.unpack(bytes.base, bytes.count, context.private_comm.comm);
+    if (!data.type.plain && !is_root && !channel.has_failed())
+        channel.unpack(bytes.base, bytes.count, data);
+    return channel.take_status();
 }
 
-void reduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op, int root) {
+std::optional<int> reduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op,
+                          int root) {
     const int root_slot = context.slot_of(root);
-    pass_up(context, {in == MPI_IN_PLACE ? out.base : in, out.count, out.type},
-            root_slot == context.slot ? &out : nullptr, op, root_slot);
+    if (!reduce_to(context, in, out, root_slot == context.slot, op, root_slot))
+        return std::nullopt;
+    return context.channel.take_status();
 }
 
 // One rank sums and the others copy, so all get the same bits.
-void allreduce(CollectiveContext &context, const void *in, const Buffer &out, MPI_Op op) {
-    pass_up(context, {in == MPI_IN_PLACE ? out.base : in, out.count, out.type}, &out, op, 0);
+std::optional<int> allreduce(CollectiveContext &context, const void *in, const Buffer &out,
+                             MPI_Op op) {
+    if (!reduce_to(context, in, out, true, op, 0))
+        return std::nullopt;
     pass_down(context, out, 0);
+    return context.channel.take_status();
 }
 
 } // namespace radixrank

@@ -1,57 +1,40 @@
-// The calls that make communicators.
+// Follows every call that makes a communicator, for comm_table, the user's rules and the recorder.
 #pragma once
 
 #include "core/config/features.hpp"
-#include "runtime/mpi/hooks.hpp"
+#include "runtime/mpi/calls.hpp"
 
-#include <map>
-#include <mutex>
-#include <tuple>
+#include <vector>
 
 namespace radixrank {
 
-// Hooks them for working reorder = true, for hardware splits and for the user's rules.
-void hook_creation(const Features &features, const std::vector<Rule> &rules);
+struct Creation {
+    enum Relation {
+        other_members,
+        same_members,      // its local group is the parent's
+        pending_duplicate, // of MPI_Comm_idup: MPI may not be asked about it yet
+    };
 
-// Numbers the communicators of each call and size, from 1.
-class Sequences {
-public:
-    int next(const std::string &call, int size) {
-        const std::scoped_lock lock(mutex_);
-        return ++counts_[{call, size}];
-    }
+    MPI_Comm parent; // null if it has none
+    MPI_Comm comm;
+    Relation relation;
+    const char *call; // as rules and recordings name it
 
-private:
-    std::mutex mutex_;
-    std::map<std::pair<std::string, int>, int> counts_;
+    // These two are set if the members have exchanged them, as they do when a blocking call makes
+    // an intracommunicator within the job.
+    int sequence = 1;
+    std::vector<int> launcher_ranks = {};
+
+    bool failed = false; // that exchange, or this process's part in it
 };
 
-template <class After, class Next, class... Arguments>
-int create_and_then(After after, const char *call, Next next, Arguments... a) {
-    const int status = next(a...);
-    MPI_Comm *made = last_of(a...);
-    return status != MPI_SUCCESS || *made == MPI_COMM_NULL
-               ? status
-               : status_of([&] { return after(call, made); });
-}
+// It must not throw.
+using CreationObserver = void (*)(const Creation &);
 
-// Has `after` called with the call's name and the new communicator, which it may replace.
-template <int (*after)(const char *call, MPI_Comm *made)>
-void after_creation() {
-#define RR_CREATES(name, call)                                                                     \
-    RR_HOOK(name, [](auto... all) { return create_and_then(after, call, all...); })
-    RR_CREATES(Comm_dup, "dup");
-    RR_CREATES(Comm_dup_with_info, "dup");
-    RR_CREATES(Comm_split, "split");
-    RR_CREATES(Comm_split_type, "split_type");
-    RR_CREATES(Comm_create, "create");
-    RR_CREATES(Comm_create_group, "create_group");
-    RR_CREATES(Cart_create, "cart_create");
-    RR_CREATES(Cart_sub, "cart_sub");
-    RR_CREATES(Graph_create, "graph_create");
-    RR_CREATES(Dist_graph_create, "dist_graph_create");
-    RR_CREATES(Dist_graph_create_adjacent, "dist_graph_create_adjacent");
-#undef RR_CREATES
-}
+// Collective over the new communicator, for one that the runtime has made for the program.
+void register_creation(MPI_Comm parent, MPI_Comm *made);
+
+// `world` is the program's. The observer may be null.
+void hook_creation(MPI_Comm world, const std::vector<Rule> &rules, CreationObserver observer);
 
 } // namespace radixrank

@@ -6,7 +6,7 @@
 namespace radixrank {
 
 // Collective. The same processes and the same topology, with this one at `rank`. Whoever gets rank
-// i gets the neighbours that rank i had. The caller owns the result.
-MPI_Comm renumbered(MPI_Comm comm, int rank, MPI_Info info = MPI_INFO_NULL);
+// i gets the neighbours that rank i had.
+OwnedComm renumbered(const Exchange &exchange, int rank, MPI_Info info = MPI_INFO_NULL);
 
 } // namespace radixrank

@@ -3,6 +3,10 @@
 #include "core/base/text.hpp"
 #include "runtime/mpi/hooks.hpp"
 
+#include <cstdio>
+
+#include <strings.h>
+
 namespace radixrank {
 
 #if RR_HAS_MPI_4_CALLS
@@ -10,47 +14,63 @@ namespace {
 
 const char *const world_set = "mpi://WORLD";
 
+// It is made with all the memory that it needs, so these calls fail only where MPI's do.
 struct ProcessSets {
-    // Each level whose member holds this process, as "radixrank://socket".
-    int count() const { return job->bound_depth(slot); }
-    std::string name(int level) const { return "radixrank://" + level_label(job->levels(), level); }
+    using Slots = std::pair<int, int>; // the first, and past the last
 
-    // The launcher's ranks of a set's members, in the new order. Nothing if the set is not ours.
-    std::optional<std::vector<int>> members(const char *set) const {
+    // For each level whose member holds this process.
+    struct Set {
+        std::string name; // "radixrank://socket"
+        Slots slots;
+    };
 
-        const std::string wanted = lower(set ? set : "");
-        std::pair slots(0, wanted == lower(world_set) ? job->size() : 0);
-        for (int level = 0; level < count(); level++)
-            if (wanted == name(level))
-                slots = job->member_around(slot, level);
-        std::vector<int> ranks;
-        for (const int process : inverse(job->new_ranks()))
-            if (job->slots()[process] >= slots.first && job->slots()[process] < slots.second)
-                ranks.push_back(process);
-        return ranks.empty() ? std::nullopt : std::optional(ranks);
+    int count() const { return count_of(own_sets); }
+
+    const Set *find(const char *name) const {
+        for (const Set &set : own_sets)
+            if (name && strcasecmp(name, set.name.c_str()) == 0)
+                return &set;
+        return nullptr;
+    }
+
+    // Of the processes in those slots, in the new order.
+    int make_group(MPI_Group world, Slots slots, MPI_Group *group) {
+        const std::scoped_lock lock(mutex);
+        for (int process = 0; process < job->size(); process++)
+            ranks[job->new_ranks()[process]] = process;
+        const int *end = std::remove_if(ranks.get(), ranks.get() + job->size(), [&](int process) {
+            return job->slots()[process] < slots.first || job->slots()[process] >= slots.second;
+        });
+        return RR_MPI(Group_incl)(world, static_cast<int>(end - ranks.get()), ranks.get(), group);
     }
 
     std::shared_ptr<const JobLayout> job;
-    int slot;
+    std::unique_ptr<int[]> ranks; // not resident until a group is made
+    std::vector<Set> own_sets = {};
+    std::mutex mutex = {};
 };
 
-const ProcessSets *sets = nullptr; // kept to the end
+ProcessSets *sets = nullptr; // kept to the end
 
 constexpr auto group_from = [](auto next, MPI_Session session, const char *name, MPI_Group *group) {
-    const auto members = group ? sets->members(name) : std::nullopt;
-    if (!members)
+    const ProcessSets::Set *set = sets->find(name);
+    if (!group || !name || (!set && strcasecmp(name, world_set) != 0))
         return next(session, name, group);
     MPI_Group world = MPI_GROUP_NULL;
-    check(next(session, world_set, &world));
-    const int status = RR_MPI(Group_incl)(world, count_of(*members), members->data(), group);
+    int status = next(session, world_set, &world);
+    if (status != MPI_SUCCESS)
+        return status;
+    status =
+        sets->make_group(world, set ? set->slots : ProcessSets::Slots(0, sets->job->size()), group);
     RR_MPI(Group_free)(&world);
     return status;
 };
 
 constexpr auto count_sets = [](auto next, MPI_Session session, MPI_Info info, int *count) {
-    check(next(session, info, count));
-    *count += sets->count();
-    return MPI_SUCCESS;
+    const int status = next(session, info, count);
+    if (status == MPI_SUCCESS)
+        *count += sets->count();
+    return status;
 };
 
 // Ours follow the two that every MPI has, since its others may grow in number and an index must
@@ -62,7 +82,10 @@ constexpr auto nth_set = [](auto next, MPI_Session session, MPI_Info info, int i
         return next(session, info, index, length, name);
     if (index >= first + sets->count())
         return next(session, info, index - sets->count(), length, name);
-    const std::string text = sets->name(index - first);
+    int asked = *length;
+    if (const int status = next(session, info, 0, &asked, name); status != MPI_SUCCESS)
+        return status;
+    const std::string &text = sets->own_sets[index - first].name;
     if (*length > 0)
         name[text.copy(name, *length - 1)] = '\0';
     *length = count_of(text) + 1;
@@ -70,22 +93,27 @@ constexpr auto nth_set = [](auto next, MPI_Session session, MPI_Info info, int i
 };
 
 constexpr auto describe_set = [](auto next, MPI_Session session, const char *name, MPI_Info *info) {
-    const auto members =
-        info && name && starts_with(name, "radixrank:") ? sets->members(name) : std::nullopt;
-    if (!members)
-        return next(session, name, info);
-    check(RR_MPI(Info_create)(info));
-    return RR_MPI(Info_set)(*info, "mpi_size", std::to_string(members->size()).c_str());
+    const ProcessSets::Set *set = sets->find(name);
+    const int status = next(session, set ? world_set : name, info);
+    if (!set || status != MPI_SUCCESS)
+        return status;
+    char size[16];
+    std::snprintf(size, sizeof size, "%d", set->slots.second - set->slots.first);
+    return RR_MPI(Info_set)(*info, "mpi_size", size);
 };
 
 } // namespace
 
 void hook_sessions(const std::shared_ptr<const JobLayout> &job, int launcher_rank) {
-    sets = new ProcessSets{.job = job, .slot = job->slots()[launcher_rank]};
-    RR_HOOK(Group_from_session_pset, guarded<group_from>);
-    RR_HOOK(Session_get_num_psets, guarded<count_sets>);
-    RR_HOOK(Session_get_nth_pset, guarded<nth_set>);
-    RR_HOOK(Session_get_pset_info, guarded<describe_set>);
+    sets = new ProcessSets{.job = job, .ranks = std::unique_ptr<int[]>(new int[job->size()])};
+    const int slot = job->slots()[launcher_rank];
+    for (int level = 0; level < job->bound_depth(slot); level++)
+        sets->own_sets.push_back({.name = "radixrank://" + level_label(job->levels(), level),
+                                  .slots = job->member_around(slot, level)});
+    RR_HOOK(Group_from_session_pset, group_from);
+    RR_HOOK(Session_get_num_psets, count_sets);
+    RR_HOOK(Session_get_nth_pset, nth_set);
+    RR_HOOK(Session_get_pset_info, describe_set);
 }
 #else
 void hook_sessions(const std::shared_ptr<const JobLayout> &, int) {}

@@ -41,58 +41,135 @@ std::vector<int> ranks_for_topology(const Members &members, const Traffic &traff
         });
 }
 
-// These two are local, as MPI_Cart_map and MPI_Graph_map must be.
+// The arguments of MPI_Cart_create or MPI_Graph_create. Each kind says how many vertices it has,
+// or 0 if its arguments are wrong, and gives the new ranks of a communicator's members.
 
-std::optional<int> rank_in_grid(MPI_Comm comm, int axes, const int *sizes, const int *periodic) {
-    const auto members = Members::of(comm);
-    if (!members || axes < 1 || !sizes || !periodic)
-        return std::nullopt;
-    int cells = 1;
-    for (int axis = 0; axis < axes; cells *= sizes[axis++])
-        if (sizes[axis] < 1 || sizes[axis] > count_of(members->slots) / cells)
-            return std::nullopt;
-    const Grid grid{.sizes = {sizes, sizes + axes}, .periodic = {periodic, periodic + axes}};
-    return ranks_for_topology(
-        *members, cells, [&](const Placement &placement, const Distances &distances) {
-            return tile_grid(grid, placement.layout, distances, placement.map);
-        })[rank_in(comm)];
+struct GridArguments {
+    int vertices_within(int size) const {
+        if (axes < 1 || !sizes || !periodic)
+            return 0;
+        int cells = 1;
+        for (int axis = 0; axis < axes; cells *= sizes[axis++])
+            if (sizes[axis] < 1 || sizes[axis] > size / cells)
+                return 0;
+        return cells;
+    }
+
+    std::vector<int> ranks_for(const Members &members) const {
+        const Grid grid{.sizes = {sizes, sizes + axes}, .periodic = {periodic, periodic + axes}};
+        return ranks_for_topology(members, vertices_within(count_of(members.slots)),
+                                  [&](const Placement &placement, const Distances &distances) {
+                                      return tile_grid(grid, placement.layout, distances,
+                                                       placement.map);
+                                  });
+    }
+
+    int axes;
+    const int *sizes;
+    const int *periodic;
+};
+
+struct GraphArguments {
+    int vertices_within(int size) const {
+        if (vertices < 1 || vertices > size || !index || !edges || index[0] < 0 ||
+            !std::is_sorted(index, index + vertices))
+            return 0;
+        const bool is_closed = std::all_of(edges, edges + index[vertices - 1],
+                                           [&](int end) { return end >= 0 && end < vertices; });
+        return is_closed ? vertices : 0;
+    }
+
+    std::vector<int> ranks_for(const Members &members) const {
+        Traffic traffic{vertices, {}};
+        for (int vertex = 0, i = 0; vertex < vertices; vertex++)
+            for (; i < index[vertex]; i++)
+                traffic.flows.push_back({vertex, edges[i], 1, 0});
+        return ranks_for_topology(members, traffic);
+    }
+
+    int vertices;
+    const int *index;
+    const int *edges;
+};
+
+template <class Arguments>
+bool can_place(const Arguments &topology, MPI_Comm comm) {
+    return Members::are_known(comm) && topology.vertices_within(size_of(comm)) > 0;
 }
 
-std::optional<int> rank_in_graph(MPI_Comm comm, int vertices, const int *index, const int *edges) {
-    const auto members = Members::of(comm);
-    if (!members || vertices < 1 || vertices > count_of(members->slots) || !index || !edges ||
-        !std::is_sorted(index, index + vertices))
-        return std::nullopt;
-    Traffic traffic{vertices, {}};
-    for (int vertex = 0, i = 0; vertex < vertices; vertex++) {
-        for (; i < index[vertex]; i++) {
-            if (edges[i] < 0 || edges[i] >= vertices)
-                return std::nullopt;
-            traffic.flows.push_back({vertex, edges[i], 1, 0});
+// This process's new rank, or MPI_UNDEFINED. Nothing, on all members, if no rank is to move.
+template <class Arguments>
+std::optional<int> agreed_rank(const Arguments &topology, MPI_Comm comm) {
+    std::optional<int> agreed;
+    contained([&] {
+        if (!can_place(topology, comm))
+            return;
+        int rank = MPI_UNDEFINED;
+        Exchange::together(comm, [&](const Exchange &exchange) {
+            rank = topology.ranks_for(Members::gathered(exchange))[exchange.rank()];
+        });
+        agreed = rank;
+    });
+    return agreed;
+}
+
+// The split stands for the program's call: if MPI has no communicator left, that is the call's
+// error. If it has just that one, the topology is made with no rank moved.
+template <class Arguments>
+constexpr auto create_topology = [](auto next, MPI_Comm comm, int count, const int *first,
+                                    const int *second, int reorder, MPI_Comm *result) {
+    const auto rank =
+        reorder && result ? agreed_rank(Arguments{count, first, second}, comm) : std::nullopt;
+    if (rank) {
+        MPI_Comm part = MPI_COMM_NULL;
+        if (const int status =
+                RR_MPI(Comm_split)(comm, *rank == MPI_UNDEFINED ? MPI_UNDEFINED : 0, *rank, &part);
+            status != MPI_SUCCESS)
+            return status;
+        const OwnedComm ordered(part);
+        OwnedComm made;
+        const auto make = [&](const Exchange &) {
+            if (!ordered)
+                return;
+            const QuietErrors quiet(ordered.comm);
+            made = OwnedComm::made_by(
+                [&](MPI_Comm *into) { return next(ordered.comm, count, first, second, 0, into); });
+            quiet.pass_on_to(made.comm);
+        };
+        if (contained([&] { Exchange::together(comm, make); })) {
+            *result = made.release();
+            return MPI_SUCCESS;
         }
     }
-    return ranks_for_topology(*members, traffic)[rank_in(comm)];
-}
+    return next(comm, count, first, second, 0, result);
+};
 
-// `create` makes the topology on a communicator, and moves no rank.
-template <class Create>
-int create_with(std::optional<int> rank, MPI_Comm comm, MPI_Comm *result, Create create) {
-    if (!rank)
-        return create(comm);
-    OwnedComm ordered;
-    check(
-        RR_MPI(Comm_split)(comm, *rank == MPI_UNDEFINED ? MPI_UNDEFINED : 0, *rank, &ordered.comm));
-    *result = MPI_COMM_NULL;
-    return *rank == MPI_UNDEFINED ? MPI_SUCCESS : create(ordered.comm);
-}
+// MPI_Cart_map and MPI_Graph_map are local. MPI's own answer on this rank alone could be another
+// rank's too, so a failure is the call's error.
+template <class Arguments>
+constexpr auto map_topology = [](auto next, MPI_Comm comm, int count, const int *first,
+                                 const int *second, int *rank) {
+    int status = next(comm, count, first, second, rank);
+    if (status != MPI_SUCCESS)
+        return status;
+    const auto place = [&] {
+        const Arguments topology{count, first, second};
+        const DefaultFloatingPoint floating_point;
+        if (can_place(topology, comm))
+            *rank = topology.ranks_for(
+                Members::translated(comm, sequence(size_of(comm))))[rank_in(comm)];
+    };
+    if (!contained(place, [&](const std::exception &failure) { status = error_class_of(failure); }))
+        RR_MPI(Comm_call_errhandler)(comm, status);
+    return status;
+};
 
-// MPI has made the graph with no rank moved, which has also sorted out who declared which edge.
-int improve(MPI_Comm *graph, MPI_Info info) {
-    const auto members = Members::of(*graph);
-    if (!members)
-        return MPI_SUCCESS;
-    const Exchange exchange(*graph);
-    const Neighbours own = Neighbours::of(*graph);
+// Null if a neighbour is not a rank of the graph.
+OwnedComm placed_graph(const Exchange &exchange, MPI_Info info) {
+    const Neighbours own = Neighbours::of(exchange.comm());
+    if (exchange.greatest(!own.are_within(exchange.size())) != 0)
+        return {};
+    const Members members = Members::gathered(exchange);
     Traffic traffic{exchange.size(), {}};
     int rank = 0;
     for (const auto &serialized :
@@ -100,58 +177,39 @@ int improve(MPI_Comm *graph, MPI_Info info) {
         Neighbours theirs;
         from_bytes(serialized, theirs.destinations, theirs.destination_weights);
         for (std::size_t i = 0; i < theirs.destinations.size(); i++)
-            if (theirs.destinations[i] >= 0)
+            if (theirs.destinations[i] >= 0 && theirs.destination_weights[i] > 0)
                 traffic.flows.push_back(
                     {rank, theirs.destinations[i], 1.0 * theirs.destination_weights[i], 0});
         rank++;
     }
-    const int chosen = exchange.scatter(exchange.rank() == 0 ? ranks_for_topology(*members, traffic)
+    const int chosen = exchange.scatter(exchange.rank() == 0 ? ranks_for_topology(members, traffic)
                                                              : std::vector<int>());
+    return renumbered(exchange, chosen, info);
+}
+
+// MPI has made the graph with no rank moved, which has also sorted out who declared which edge.
+int improved(int status, MPI_Comm parent, int reorder, MPI_Comm *graph, MPI_Info info) {
     OwnedComm unmoved;
-    unmoved.comm = std::exchange(*graph, renumbered(*graph, chosen, info));
-    return MPI_SUCCESS;
-}
-
-template <class Next>
-int cart_create(Next next, MPI_Comm comm, int axes, const int *sizes, const int *periodic,
-                int reorder, MPI_Comm *result) {
-    return status_of([&] {
-        return create_with(
-            reorder && result ? rank_in_grid(comm, axes, sizes, periodic) : std::nullopt, comm,
-            result, [&](MPI_Comm on) { return next(on, axes, sizes, periodic, 0, result); });
-    });
-}
-
-template <class Next>
-int graph_create(Next next, MPI_Comm comm, int vertices, const int *index, const int *edges,
-                 int reorder, MPI_Comm *result) {
-    return status_of([&] {
-        return create_with(
-            reorder && result ? rank_in_graph(comm, vertices, index, edges) : std::nullopt, comm,
-            result, [&](MPI_Comm on) { return next(on, vertices, index, edges, 0, result); });
-    });
-}
-
-template <auto find_rank>
-constexpr auto map_with =
-    [](auto next, MPI_Comm comm, int count, const int *first, const int *second, int *rank) {
-        const int status = next(comm, count, first, second, rank);
-        return status != MPI_SUCCESS ? status : status_of([&] {
-            *rank = find_rank(comm, count, first, second).value_or(*rank);
-            return status;
+    if (status == MPI_SUCCESS && reorder)
+        contained([&] {
+            if (!Members::are_known(parent))
+                return;
+            const QuietErrors quiet(*graph);
+            OwnedComm moved;
+            Exchange::together(
+                *graph, [&](const Exchange &exchange) { moved = placed_graph(exchange, info); });
+            quiet.pass_on_to(moved.comm);
+            if (moved)
+                unmoved = OwnedComm(std::exchange(*graph, moved.release()));
         });
-    };
-
-int improved(int status, int reorder, MPI_Comm *graph, MPI_Info info) {
-    return status != MPI_SUCCESS || !reorder ? status
-                                             : status_of([&] { return improve(graph, info); });
+    return status;
 }
 
 constexpr auto create_adjacent = [](auto next, MPI_Comm comm, int in, auto sources, auto in_weights,
                                     int out, auto destinations, auto out_weights, MPI_Info info,
                                     int reorder, MPI_Comm *result) {
     return improved(
-        next(comm, in, sources, in_weights, out, destinations, out_weights, info, 0, result),
+        next(comm, in, sources, in_weights, out, destinations, out_weights, info, 0, result), comm,
         reorder, result, info);
 };
 
@@ -159,19 +217,19 @@ constexpr auto create_distributed = [](auto next, MPI_Comm comm, int count, auto
                                        auto degrees, auto destinations, auto weights, MPI_Info info,
                                        int reorder, MPI_Comm *result) {
     return improved(next(comm, count, sources, degrees, destinations, weights, info, 0, result),
-                    reorder, result, info);
+                    comm, reorder, result, info);
 };
 
 } // namespace
 
 void hook_topologies(const Features &features) {
     if (features.cart) {
-        RR_HOOK(Cart_create, cart_create<decltype(next)>);
-        RR_HOOK(Cart_map, map_with<rank_in_grid>);
+        RR_HOOK(Cart_create, create_topology<GridArguments>);
+        RR_HOOK(Cart_map, map_topology<GridArguments>);
     }
     if (features.graph) {
-        RR_HOOK(Graph_create, graph_create<decltype(next)>);
-        RR_HOOK(Graph_map, map_with<rank_in_graph>);
+        RR_HOOK(Graph_create, create_topology<GraphArguments>);
+        RR_HOOK(Graph_map, map_topology<GraphArguments>);
         RR_HOOK(Dist_graph_create, create_distributed);
         RR_HOOK(Dist_graph_create_adjacent, create_adjacent);
     }

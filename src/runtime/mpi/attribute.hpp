@@ -42,7 +42,7 @@ private:
 };
 
 // Runs `work` when MPI_Finalize starts, after the callbacks that the program puts on MPI_COMM_SELF
-// later: MPI deletes those attributes in the reverse order.
+// later: MPI deletes those attributes in the reverse order. It must not throw.
 template <class Work>
 void at_finalize(Work work) {
     struct Task {

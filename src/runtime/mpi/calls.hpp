@@ -2,18 +2,11 @@
 #pragma once
 
 #include "abi/mpi_family.h"
+#include "runtime/mpi/failure.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 namespace radixrank {
-
-struct MpiFailure : std::runtime_error {
-    explicit MpiFailure(int status)
-        : std::runtime_error("an MPI call failed with code " + std::to_string(status)),
-          code(status) {}
-    int code;
-};
 
 // A call returns an error only if its communicator's handler is not fatal.
 inline void check(int status) {
@@ -32,6 +25,8 @@ inline int size_of(MPI_Comm comm) {
     check(RR_MPI(Comm_size)(comm, &size));
     return size;
 }
+
+inline bool is_rank_of(MPI_Comm comm, int rank) { return rank >= 0 && rank < size_of(comm); }
 
 inline bool is_inter(MPI_Comm comm) {
     int inter = 0;
@@ -52,37 +47,68 @@ inline int greatest_in(MPI_Comm comm, int value) {
     return value;
 }
 
-// Waits for a message of any length, as a string or a vector.
-template <class Items>
-Items receive_whole(int source, int tag, MPI_Comm comm) {
-    MPI_Status status;
-    int bytes = 0;
-    check(RR_MPI(Probe)(source, tag, comm, &status));
-    check(RR_MPI(Get_count)(&status, MPI_BYTE, &bytes));
-    Items items;
-    items.resize(bytes / sizeof(typename Items::value_type));
-    check(RR_MPI(Recv)(items.data(), bytes, MPI_BYTE, status.MPI_SOURCE, tag, comm,
-                       MPI_STATUS_IGNORE));
-    return items;
+// These three are false for a null or a garbled handle. Asking MPI about one would call an error
+// handler that the program's own call would not.
+
+inline bool is_plausible_comm(MPI_Comm comm) {
+    return comm != MPI_COMM_NULL && RR_IS_HANDLE_LIKE(comm, MPI_COMM_NULL);
+}
+
+inline bool is_plausible_type(MPI_Datatype type) {
+    return type != MPI_DATATYPE_NULL && RR_IS_HANDLE_LIKE(type, MPI_DATATYPE_NULL);
+}
+
+inline bool is_plausible_info(MPI_Info info) {
+    return info != MPI_INFO_NULL && RR_IS_HANDLE_LIKE(info, MPI_INFO_NULL);
 }
 
 // Frees a communicator unless it has been released.
 class OwnedComm {
 public:
+    // From create(&comm), which returns MPI's status.
+    template <class Create>
+    static OwnedComm made_by(Create create) {
+        MPI_Comm made = MPI_COMM_NULL;
+        check(create(&made));
+        return OwnedComm(made);
+    }
+
     OwnedComm() = default;
-    OwnedComm(const OwnedComm &) = delete;
-    OwnedComm &operator=(const OwnedComm &) = delete;
+    explicit OwnedComm(MPI_Comm taken) : comm(taken) {}
+    OwnedComm(OwnedComm &&other) noexcept : comm(other.release()) {}
+    OwnedComm &operator=(OwnedComm &&other) noexcept {
+        std::swap(comm, other.comm);
+        return *this;
+    }
     ~OwnedComm() {
         if (comm != MPI_COMM_NULL)
             RR_MPI(Comm_free)(&comm);
     }
 
+    explicit operator bool() const { return comm != MPI_COMM_NULL; }
     MPI_Comm release() { return std::exchange(comm, MPI_COMM_NULL); }
 
     MPI_Comm comm = MPI_COMM_NULL;
 };
 
-// While it lives, errors on a communicator are returned, and its own handler is not called.
+class OwnedGroup {
+public:
+    // From a function such as MPI_Win_get_group.
+    template <class Handle>
+    OwnedGroup(int (*get)(Handle, MPI_Group *), Handle handle) {
+        check(get(handle, &group));
+    }
+    static OwnedGroup of(MPI_Comm comm) { return {RR_MPI(Comm_group), comm}; }
+
+    OwnedGroup(const OwnedGroup &) = delete;
+    OwnedGroup &operator=(const OwnedGroup &) = delete;
+    ~OwnedGroup() { RR_MPI(Group_free)(&group); }
+
+    MPI_Group group = MPI_GROUP_NULL;
+};
+
+// While it lives, errors on a communicator are returned, and its own handler is not called. No
+// other thread may be able to use the communicator.
 class QuietErrors {
 public:
     explicit QuietErrors(MPI_Comm comm) : comm_(comm) {

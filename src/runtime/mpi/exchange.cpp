@@ -1,27 +1,60 @@
 #include "runtime/mpi/exchange.hpp"
 
-#include "core/base/text.hpp"
-
 #include <climits>
+#include <cstdio>
 #include <stdexcept>
 
 namespace radixrank {
 
 Exchange::Exchange(MPI_Comm comm) : comm_(comm), rank_(rank_in(comm)), size_(size_of(comm)) {}
 
+std::int64_t Exchange::count_votes(const Vote &mine, const char *cause) const {
+    Vote all{};
+    if (RR_MPI(Allreduce)(&mine, &all, 3, MPI_INT64_T, MPI_MAX, comm_) != MPI_SUCCESS)
+        all = {.failure = INT64_MAX, .error_class = MPI_ERR_OTHER, .value = 0};
+    if (all.failure == 0)
+        return all.value;
+    AgreedFailure agreed;
+    agreed.exchange = this;
+    agreed.error_class = static_cast<int>(all.error_class);
+    agreed.is_reporter = mine.failure == all.failure;
+    std::snprintf(agreed.cause.data(), agreed.cause.size(), "%s", cause);
+    throw agreed;
+}
+
+std::int64_t Exchange::greatest(std::int64_t value) const {
+    return count_votes({.failure = 0, .error_class = 0, .value = value}, "");
+}
+
+// A failure that a part of the members have agreed on is news to the rest.
+void Exchange::tell_others(const std::exception &failure) const {
+    const auto *agreed = dynamic_cast<const AgreedFailure *>(&failure);
+    if (agreed && agreed->exchange == this)
+        throw *agreed;
+    count_votes({.failure = is_ours_to_report(failure) ? std::int64_t{size_} - rank_ + 1 : 1,
+                 .error_class = error_class_of(failure),
+                 .value = 0},
+                cause_of(failure));
+}
+
 std::vector<std::string> Exchange::gather(const std::string &bytes) const {
-    const int length = count_of(bytes);
+    constexpr const char *too_long = "the ranks have more than 2 GiB to tell rank 0.";
+    if (bytes.size() > INT_MAX)
+        throw std::length_error(too_long);
+    const int length = static_cast<int>(bytes.size());
     std::vector<int> lengths(rank_ == 0 ? size_ : 0);
+    checkpoint();
     check(RR_MPI(Gather)(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, comm_));
     std::vector<int> starts;
     int total = 0;
     for (const int each : lengths) {
         if (each > INT_MAX - total)
-            throw std::length_error("the ranks' descriptions exceed 2 GiB");
+            throw std::length_error(too_long);
         starts.push_back(total);
         total += each;
     }
     std::string all(total, '\0');
+    checkpoint();
     check(RR_MPI(Gatherv)(bytes.data(), length, MPI_BYTE, all.data(), lengths.data(), starts.data(),
                           MPI_BYTE, 0, comm_));
     std::vector<std::string> parts;
@@ -30,21 +63,50 @@ std::vector<std::string> Exchange::gather(const std::string &bytes) const {
     return parts;
 }
 
+void Exchange::gather_in_turn(const std::string &bytes,
+                              const std::function<void(std::string_view)> &take) const {
+    const std::int64_t longest = greatest(static_cast<std::int64_t>(bytes.size()));
+    const std::uint64_t length = bytes.size();
+    std::vector<std::uint64_t> lengths(rank_ == 0 ? size_ : 0);
+    std::string part(rank_ == 0 ? longest : 0, '\0');
+    if (rank_ == 0)
+        take(bytes);
+    checkpoint();
+    check(RR_MPI(Gather)(&length, 1, MPI_UINT64_T, lengths.data(), 1, MPI_UINT64_T, 0, comm_));
+    if (rank_ != 0) {
+        in_pieces(length, [&](std::size_t start, int count) {
+            check(RR_MPI(Ssend)(&bytes[start], count, MPI_BYTE, 0, 0, comm_));
+        });
+        return;
+    }
+    // The others wait in their sends, so a failure is kept until all have been received.
+    std::exception_ptr first_failure;
+    for (int rank = 1; rank < size_; rank++) {
+        in_pieces(lengths[rank], [&](std::size_t start, int count) {
+            check(RR_MPI(Recv)(&part[start], count, MPI_BYTE, rank, 0, comm_, MPI_STATUS_IGNORE));
+        });
+        if (!first_failure)
+            contained([&] { take({part.data(), lengths[rank]}); },
+                      [&](const std::exception &) { first_failure = std::current_exception(); });
+    }
+    if (first_failure)
+        std::rethrow_exception(first_failure);
+}
+
 std::string Exchange::broadcast(std::string bytes) const {
-    int length = count_of(bytes);
-    check(RR_MPI(Bcast)(&length, 1, MPI_INT, 0, comm_));
-    bytes.resize(length);
-    check(RR_MPI(Bcast)(bytes.data(), length, MPI_BYTE, 0, comm_));
+    bytes.resize(greatest(rank_ == 0 ? static_cast<std::int64_t>(bytes.size()) : 0));
+    checkpoint();
+    in_pieces(bytes.size(), [&](std::size_t start, int count) {
+        check(RR_MPI(Bcast)(&bytes[start], count, MPI_BYTE, 0, comm_));
+    });
     return bytes;
 }
 
-void Exchange::scatter_bytes(const void *all, void *mine, int bytes) const {
-    check(RR_MPI(Scatter)(all, bytes, MPI_BYTE, mine, bytes, MPI_BYTE, 0, comm_));
-}
-
-MPI_Comm Exchange::split(int colour, int key) const {
-    MPI_Comm part = MPI_COMM_NULL;
-    check(RR_MPI(Comm_split)(comm_, colour, key, &part));
+OwnedComm Exchange::split(int colour, int key) const {
+    checkpoint();
+    OwnedComm part = OwnedComm::made_by(
+        [&](MPI_Comm *made) { return RR_MPI(Comm_split)(comm_, colour, key, made); });
+    checkpoint();
     return part;
 }
 

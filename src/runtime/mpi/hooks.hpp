@@ -2,10 +2,9 @@
 // function with no hook costs what it would without this.
 #pragma once
 
-#include "core/base/error.hpp"
 #include "runtime/mpi/calls.hpp"
 
-#include <new>
+#include <optional>
 #include <tuple>
 
 namespace radixrank {
@@ -15,6 +14,9 @@ namespace radixrank {
 void *add_hook(const char *name, void *hook);
 
 void *find_hook(const char *name);
+
+// For a start-up that fails.
+void remove_all_hooks();
 
 template <class Function, class Arguments, std::size_t... index>
 auto call_with_some(Function function, const Arguments &arguments, std::index_sequence<index...>) {
@@ -34,25 +36,26 @@ auto last_of(Arguments... arguments) {
     return std::get<sizeof...(arguments) - 1>(std::tuple(arguments...));
 }
 
-// Returns work(), or the code of the failure that it throws.
-template <class Work>
-int status_of(Work work) {
-    try {
-        return work();
-    } catch (const MpiFailure &failure) {
-        return failure.code;
-    } catch (const Error &error) {
-        say(error.what());
-        return MPI_ERR_OTHER;
-    } catch (const std::bad_alloc &) {
-        return MPI_ERR_NO_MEM;
-    }
+// For a call on `comm` that the runtime may make itself. ours() returns the call's status, or
+// nothing for MPI's own to run, which is also how an erroneous call gets MPI's own error. It may
+// throw only what all members have agreed on.
+template <class Ours, class Theirs>
+int ours_or_mpis(MPI_Comm comm, Ours ours, Theirs theirs) {
+    std::optional<int> status;
+    contained([&] { status = ours(); });
+    if (!status)
+        return theirs();
+    if (*status != MPI_SUCCESS)
+        RR_MPI(Comm_call_errhandler)(comm, *status);
+    return *status;
 }
 
-template <const auto &hook>
-constexpr auto guarded = [](auto... a) {
-    // NOLINTNEXTLINE(readability-redundant-parentheses): they are the compiler's own
-    return status_of([&]() -> int { return hook(a...); });
+// The hook for such a function that has MPI's parameters, of which the last is the communicator.
+template <auto ours>
+constexpr auto replaced_by = [](auto next, auto... arguments) {
+    return ours_or_mpis(
+        last_of(arguments...), [&] { return ours(arguments...); },
+        [&] { return next(arguments...); });
 };
 
 } // namespace radixrank

@@ -1,48 +1,49 @@
 #include "runtime/mpi/members.hpp"
 
 #include "core/base/text.hpp"
+#include "runtime/mpi/comm_table.hpp"
 
 namespace radixrank {
 namespace {
 
-const std::shared_ptr<const JobLayout> *world_layout = nullptr; // kept to the end
+const std::shared_ptr<const JobLayout> *world_layout = nullptr; // start-up keeps it to the end
 
 } // namespace
 
-void Members::use_for_world(std::shared_ptr<const JobLayout> job) {
-    world_layout = new std::shared_ptr<const JobLayout>(std::move(job));
-}
+void Members::use_for_world(const std::shared_ptr<const JobLayout> &job) { world_layout = &job; }
 
-std::optional<Members> Members::of(MPI_Comm comm) {
-    if (!world_layout || comm == MPI_COMM_NULL || is_inter(comm))
-        return std::nullopt;
-    Members members{*world_layout, ranks_in(MPI_COMM_WORLD, comm, sequence(size_of(comm)))};
-    if (contains(members.slots, MPI_UNDEFINED))
-        return std::nullopt;
+bool Members::are_known(MPI_Comm comm) { return world_layout && comm_table::is_within_job(comm); }
+
+Members Members::of_launcher_ranks(std::vector<int> ranks) {
+    Members members{.job = *world_layout, .slots = std::move(ranks)};
     for (int &slot : members.slots)
         slot = members.job->slots()[slot];
     return members;
 }
 
-std::vector<int> take_ranks_in(MPI_Comm target, MPI_Group group, const std::vector<int> &ranks) {
-    MPI_Group whole = MPI_GROUP_NULL;
+Members Members::gathered(const Exchange &exchange) {
+    return of_launcher_ranks(exchange.gather_to_all(launcher_rank()));
+}
+
+Members Members::translated(MPI_Comm comm, const std::vector<int> &ranks) {
+    return of_launcher_ranks(ranks_in(MPI_COMM_WORLD, OwnedGroup::of(comm), ranks));
+}
+
+std::vector<int> ranks_in(MPI_Comm target, const OwnedGroup &group, const std::vector<int> &ranks) {
     std::vector<int> result(ranks.size(), MPI_UNDEFINED);
-    check(RR_MPI(Comm_group)(target, &whole));
+    const OwnedGroup whole = OwnedGroup::of(target);
     if (!ranks.empty())
-        RR_MPI(Group_translate_ranks)(group, count_of(ranks), ranks.data(), whole, result.data());
-    RR_MPI(Group_free)(&whole);
-    RR_MPI(Group_free)(&group);
+        check(RR_MPI(Group_translate_ranks)(group.group, count_of(ranks), ranks.data(), whole.group,
+                                            result.data()));
     return result;
 }
 
-std::vector<int> ranks_in(MPI_Comm target, MPI_Comm comm, const std::vector<int> &ranks,
-                          bool remote) {
-    if (comm == target)
-        return ranks;
-    MPI_Group group = MPI_GROUP_NULL;
-    check(
-        (remote && is_inter(comm) ? RR_MPI(Comm_remote_group) : RR_MPI(Comm_group))(comm, &group));
-    return take_ranks_in(target, group, ranks);
+bool Neighbours::are_within(int size) const {
+    const auto is_valid = [&](int rank) {
+        return rank == MPI_PROC_NULL || (rank >= 0 && rank < size);
+    };
+    return std::all_of(sources.begin(), sources.end(), is_valid) &&
+           std::all_of(destinations.begin(), destinations.end(), is_valid);
 }
 
 Neighbours Neighbours::of(MPI_Comm comm) {

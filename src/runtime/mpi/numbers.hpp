@@ -8,6 +8,8 @@ namespace radixrank {
 
 class Numbers {
 public:
+    Numbers() = default;
+
     template <class Number>
     Numbers(const Number *array)
         : array_(array), read_([](const void *numbers, int i) -> MPI_Count {
@@ -25,8 +27,8 @@ public:
     }
 
 private:
-    const void *array_;
-    MPI_Count (*read_)(const void *, int);
+    const void *array_ = nullptr;
+    MPI_Count (*read_)(const void *, int) = nullptr;
 };
 
 } // namespace radixrank

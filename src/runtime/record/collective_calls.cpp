@@ -1,6 +1,6 @@
 // Counts collective calls in their blocking, non-blocking and persistent forms.
-#include "runtime/record/comm_stats.hpp"
 #include "runtime/record/persistent.hpp"
+#include "runtime/record/recorded_comm.hpp"
 #include "runtime/record/recorder.hpp"
 
 namespace radixrank {
@@ -9,12 +9,9 @@ namespace {
 // These two are not templates, so that the hundreds of hooks stay small.
 
 void count_now(const CallScope &scope, const char *name, const CallCounts &call) {
-    CommStats &stats = stats_of(call.comm);
-    if (!scope.counts)
-        return;
-    add_call(stats, name, call, 1e-9 * static_cast<double>(scope.elapsed()));
+    add_call(stats_of(call.comm), name, call, scope.elapsed());
     for (const auto &[peer, bytes] : call.blocks)
-        scope.counters.with(call.comm, peer).blocks.add(bytes);
+        scope.counters->with(call.comm, peer).blocks.add(bytes);
 }
 
 void count_at_starts(MPI_Request request, const char *name, CallCounts call) {
@@ -31,8 +28,8 @@ template <class Counts, class Next, class... Arguments>
 int record_call(const char *name, Counts counts_of, Next next, Arguments... arguments) {
     const CallScope scope(CLOCK_MONOTONIC);
     const int status = next(arguments...);
-    if (status == MPI_SUCCESS && scope.outermost && !recording_finished)
-        count_now(scope, name, call_with_first(counts_of, arguments...));
+    if (status == MPI_SUCCESS && scope.counts)
+        recording_step([&] { count_now(scope, name, call_with_first(counts_of, arguments...)); });
     return status;
 }
 
@@ -40,7 +37,9 @@ template <class Counts, class Next, class... Arguments>
 int record_starts(const char *name, Counts counts_of, Next next, Arguments... arguments) {
     const int status = next(arguments...);
     if (status == MPI_SUCCESS)
-        count_at_starts(*last_of(arguments...), name, call_with_first(counts_of, arguments...));
+        recording_step([&] {
+            count_at_starts(*last_of(arguments...), name, call_with_first(counts_of, arguments...));
+        });
     return status;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "runtime/mpi/calls.hpp"
-#include "runtime/record/comm_stats.hpp"
+#include "runtime/record/recorded_comm.hpp"
 
 namespace radixrank::counts_of_call {
 namespace {
@@ -61,7 +61,8 @@ CallCounts to_all_peers(MPI_Comm comm, BytesForPeer bytes_for) {
 template <class BytesOfBlock>
 CallCounts to_neighbours(MPI_Comm comm, BytesOfBlock bytes_of) {
     Blocks blocks(comm);
-    const std::vector<int> &destinations = destinations_of(comm);
+    const auto kept = destinations_of(comm);
+    const std::vector<int> &destinations = *kept;
     for (int block = 0; block < count_of(destinations); block++)
         if (destinations[block] != MPI_PROC_NULL)
             blocks.add(destinations[block], bytes_of(block));

@@ -1,138 +1,70 @@
 #include "runtime/record/comm_stats.hpp"
 
 #include "core/base/bytes.hpp"
-#include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "runtime/mpi/attribute.hpp"
-#include "runtime/mpi/members.hpp"
-#include "runtime/record/thread_counters.hpp"
+
+#include <mutex>
 
 namespace radixrank {
 
 struct CommStats {
     struct CollectiveStats {
-        double seconds = 0;
+        std::int64_t nanoseconds = 0;
         std::map<std::pair<int, int>, SizeClass> sizes; // by root, and by the bits of the size
     };
 
-    Communicator description; // with members on the first member only
-    std::map<std::string, CollectiveStats, std::less<>> collectives = {};
+    CommDescription description; // with members on the first member only
+    std::map<std::string_view, CollectiveStats> collectives = {};
 };
 
 namespace {
 
-// Of communicators with the same members, later ones share one entry.
-constexpr int most_with_same_members = 64;
+constexpr std::size_t most_stats = 4096;
+constexpr std::size_t most_member_runs = 1 << 20;
+constexpr std::uint64_t overflow_identity = 0;
 
-struct CommInfo {
-    ~CommInfo() { communicator_generation++; }
-
-    const char *call = "other";
-    int sequence = 1;
-    CommStats *stats = nullptr;
-    std::unordered_map<int, int> world_ranks = {};
-    std::optional<std::vector<int>> destinations = {};
-};
-
-// The lock is never held in a call of MPI, which may hold its own when it calls us back.
 struct Registry {
-    MPI_Comm world{};
-    Sequences sequences;
     std::mutex mutex;
-    std::mutex attaching;
-    std::map<std::uint64_t, int> same_members; // by the members' hash
     std::map<std::uint64_t, CommStats> all_stats;
+    std::size_t member_runs = 0;
 };
 
 Registry *registry = nullptr; // kept to the end
 
-CommInfo &info_on(MPI_Comm comm) {
-    if (CommInfo *info = Attribute<CommInfo>::find(comm))
-        return *info;
-    const std::scoped_lock lock(registry->attaching);
-    CommInfo *info = Attribute<CommInfo>::find(comm);
-    return info ? *info : Attribute<CommInfo>::set(comm, std::make_unique<CommInfo>());
-}
-
-int register_creation(const char *call, MPI_Comm *made) {
-    CommInfo &info = info_on(*made);
-    info.call = call;
-    info.sequence = registry->sequences.next(call, size_of(*made));
-    return MPI_SUCCESS;
-}
-
 } // namespace
 
-void start_comm_stats(MPI_Comm world) {
-    registry = new Registry;
-    registry->world = world;
-    info_on(world).call = "world";
-    after_creation<register_creation>();
-}
+void start_comm_stats() { registry = new Registry; }
 
-MPI_Comm recorded_world() { return registry->world; }
-
-int world_rank_of(MPI_Comm comm, int peer) {
-    if (comm == registry->world)
-        return peer;
-    CommInfo &info = info_on(comm);
-    std::unique_lock lock(registry->mutex);
-    if (const auto known = info.world_ranks.find(peer); known != info.world_ranks.end())
+CommStats &stats_for(const CommDescription &description, int own_world_rank) {
+    const std::scoped_lock lock(registry->mutex);
+    if (const auto known = registry->all_stats.find(description.identity);
+        known != registry->all_stats.end())
         return known->second;
-    lock.unlock();
-    const int rank = ranks_in(registry->world, comm, {peer}, true).front();
-    lock.lock();
-    return info.world_ranks[peer] = rank;
+    CommStats fresh{.description = description};
+    if (registry->all_stats.size() >= most_stats || registry->member_runs >= most_member_runs)
+        fresh.description = {.identity = overflow_identity,
+                             .members = std::make_shared<RankRuns>(std::vector{own_world_rank})};
+    else if ((*description.members)[0] == own_world_rank)
+        registry->member_runs += description.members->run_count();
+    else
+        fresh.description.members = nullptr;
+    return registry->all_stats.try_emplace(fresh.description.identity, fresh).first->second;
 }
 
-// MPI lets only one thread at a time make collective calls on a communicator.
-CommStats &stats_of(MPI_Comm comm) {
-    CommInfo &info = info_on(comm);
-    if (info.stats)
-        return *info.stats;
-    auto members = ranks_in(registry->world, comm, sequence(size_of(comm)));
-    const bool modelled = !is_inter(comm) && !contains(members, MPI_UNDEFINED);
-    members.erase(std::remove(members.begin(), members.end(), MPI_UNDEFINED), members.end());
-    std::uint64_t hash = modelled ? 1 : 2;
-    for (const int rank : members)
-        hash = scrambled(hash + static_cast<std::uint64_t>(rank));
-    if (members.front() != rank_in(registry->world))
-        members.clear();
-
+void add_call(CommStats &stats, const char *name, const CallCounts &call,
+              std::int64_t nanoseconds) {
     const std::scoped_lock lock(registry->mutex);
-    int &same_members = registry->same_members[hash];
-    same_members = std::min(same_members + 1, most_with_same_members);
-    const CommStats fresh{.description = {.call = info.call,
-                                          .sequence = info.sequence,
-                                          .modelled = modelled,
-                                          .members = members}};
-    info.stats =
-        &registry->all_stats.try_emplace(hash + static_cast<std::uint64_t>(same_members), fresh)
-             .first->second;
-    return *info.stats;
-}
-
-void add_call(CommStats &stats, const char *name, const CallCounts &call, double seconds) {
-    const std::scoped_lock lock(registry->mutex);
-    auto collective = stats.collectives.find(name);
-    if (collective == stats.collectives.end())
-        collective = stats.collectives.try_emplace(name).first;
-    collective->second.seconds += seconds;
+    CommStats::CollectiveStats &collective = stats.collectives[name];
+    collective.nanoseconds += nanoseconds;
     if (!call.counts_call && call.bytes == 0)
         return;
+    const int root = stats.description.identity == overflow_identity ? 0 : call.root;
     const int bits =
         call.by_size ? 64 - __builtin_clzll(static_cast<std::uint64_t>(call.bytes) | 1) : 0;
-    SizeClass &size = collective->second.sizes[{call.root, bits}];
-    size.root = call.root;
+    SizeClass &size = collective.sizes[{root, bits}];
+    size.root = root;
     size.calls += call.counts_call ? 1 : 0;
     size.bytes += static_cast<double>(call.bytes);
-}
-
-const std::vector<int> &destinations_of(MPI_Comm comm) {
-    auto &destinations = info_on(comm).destinations;
-    if (!destinations)
-        destinations = Neighbours::of(comm).destinations;
-    return *destinations;
 }
 
 std::string serialize_comm_stats() {
@@ -147,11 +79,14 @@ std::string serialize_comm_stats() {
                 bits.push_back(key.second);
                 sizes.push_back(size);
             }
-            collectives.push_back(to_bytes(name, collective.seconds, bits, sizes));
+            collectives.push_back(to_bytes(std::string(name),
+                                           1e-9 * static_cast<double>(collective.nanoseconds), bits,
+                                           sizes));
         }
-        const Communicator &description = stats.description;
-        parts.push_back(to_bytes(id, description.call, description.sequence, description.modelled,
-                                 description.members, collectives));
+        const CommDescription &description = stats.description;
+        parts.push_back(to_bytes(
+            id, std::string(description.call), description.sequence, description.modelled,
+            description.members ? description.members->list() : std::vector<int>(), collectives));
     }
     return to_bytes(parts);
 }
@@ -166,7 +101,9 @@ void CommStatsSum::add(const std::string &bytes) {
         from_bytes(stats, id, description.call, description.sequence, description.modelled,
                    description.members, collectives);
         Sum &sum = sums_[id];
-        if (!description.members.empty())
+        if (id == overflow_identity && !sum.description.members.empty())
+            sum.description.members.push_back(description.members.front());
+        else if (!description.members.empty())
             sum.description = description;
         for (const auto &collective : collectives) {
             CollectiveUse part;
@@ -183,6 +120,8 @@ void CommStatsSum::add(const std::string &bytes) {
         }
     }
 }
+
+bool CommStatsSum::has_overflowed() const { return sums_.count(overflow_identity) > 0; }
 
 std::vector<Communicator> CommStatsSum::communicators() const {
     std::vector<Communicator> all;

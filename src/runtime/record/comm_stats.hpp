@@ -1,26 +1,31 @@
-// What the recorder keeps for each communicator. It never communicates before the end, so it cannot
-// hang a program, and the members of a communicator work out one name for it on their own.
+// The collectives of each communicator, kept to the end of the job.
 #pragma once
 
+#include "core/base/rank_runs.hpp"
 #include "core/traffic/recording.hpp"
-#include "runtime/communicators/creation.hpp"
 #include "runtime/record/collective_counts.hpp"
+
+#include <map>
+#include <memory>
 
 namespace radixrank {
 
+struct CommDescription {
+    std::uint64_t identity = 0; // the same on all members
+    const char *call = "other";
+    int sequence = 1;
+    bool modelled = false;
+    std::shared_ptr<const RankRuns> members = {}; // as the world's ranks
+};
+
 struct CommStats;
 
-void start_comm_stats(MPI_Comm world);
-MPI_Comm recorded_world();
+void start_comm_stats();
 
-// Of a peer, which on an intercommunicator is a remote one.
-int world_rank_of(MPI_Comm comm, int peer);
+// A process keeps a bounded number. Any further communicators share one that is not modelled.
+CommStats &stats_for(const CommDescription &description, int own_world_rank);
 
-// Kept to the end, also if the communicator is freed.
-CommStats &stats_of(MPI_Comm comm);
-void add_call(CommStats &stats, const char *name, const CallCounts &call, double seconds);
-
-const std::vector<int> &destinations_of(MPI_Comm comm);
+void add_call(CommStats &stats, const char *name, const CallCounts &call, std::int64_t nanoseconds);
 
 std::string serialize_comm_stats();
 
@@ -29,6 +34,9 @@ class CommStatsSum {
 public:
     void add(const std::string &bytes);
     std::vector<Communicator> communicators() const;
+
+    // Whether some process had more communicators than it keeps.
+    bool has_overflowed() const;
 
 private:
     struct Use {

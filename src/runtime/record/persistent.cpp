@@ -20,11 +20,13 @@ int started(int count, const MPI_Request *handles, Start start) {
     const int status = start();
     if (status != MPI_SUCCESS || !scope.counts)
         return status;
-    const std::scoped_lock lock(requests->mutex);
-    for (int i = 0; i < count; i++)
-        if (const auto entry = requests->by_request.find(handles[i]);
-            entry != requests->by_request.end())
-            entry->second(scope.counters);
+    recording_step([&] {
+        const std::scoped_lock lock(requests->mutex);
+        for (int i = 0; i < count; i++)
+            if (const auto entry = requests->by_request.find(handles[i]);
+                entry != requests->by_request.end())
+                entry->second(*scope.counters);
+    });
     return status;
 }
 

@@ -3,8 +3,8 @@
 #include "core/base/bytes.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "runtime/mpi/attribute.hpp"
-#include "runtime/record/comm_stats.hpp"
+
+#include "runtime/record/recorded_comm.hpp"
 #include "runtime/record/thread_counters.hpp"
 
 #include <filesystem>
@@ -42,7 +42,7 @@ int pcontrol(int level, void *a, void *b, void *c, void *d, void *e) {
 
 // Rank 0's sum of what the ranks send it.
 struct RecordingSum {
-    void add(const std::string &bytes) {
+    void add(std::string_view bytes) {
         Totals part;
         std::string all_stats;
         double own_seconds = 0;
@@ -70,8 +70,17 @@ std::string serialize_own_counts() {
                     std::min(totals.seconds, stopwatch.seconds()));
 }
 
-void write(RecordingSum &sum, const JobLayout &job, const std::string &folder,
-           const std::string &order) {
+// Where and under what name rank 0 writes it.
+struct Destination {
+    std::shared_ptr<const JobLayout> job;
+    std::string folder;
+    std::string order;
+};
+
+const Destination *destination = nullptr; // kept to the end
+
+void write(RecordingSum &sum) {
+    const JobLayout &job = *destination->job;
     Recording &recording = sum.recording;
     for (Traffic *traffic :
          {&recording.traffic, &recording.collective_traffic, &recording.gpu_traffic}) {
@@ -80,65 +89,56 @@ void write(RecordingSum &sum, const JobLayout &job, const std::string &folder,
     }
     recording.communicators = sum.comm_stats.communicators();
     std::error_code ignored;
-
     write_recording(
-        folder, recording,
+        destination->folder, recording,
         {.launch = job.launch(),
-         .order = order,
+         .order = destination->order,
          .program = std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string(),
          .mpi = RR_FAMILY_NAME,
          .seconds = sum.seconds / job.size(),
          .mpi_seconds = sum.mpi_seconds / job.size()});
+    if (sum.comm_stats.has_overflowed())
+        say("warning: the program used more communicators than a recording keeps apart.\n"
+            "The collectives of the later ones are counted together, and `radixrank advise` "
+            "ignores them.");
 }
 
-// Rank 0 takes the parts one by one, so that no buffer holds them all. Whatever goes wrong there,
-// it still takes each, and the program ends as it would have.
-void finish(MPI_Comm own, const JobLayout &job, const std::string &folder,
-            const std::string &order) {
-    recording_finished = true;
-    stopwatch.run(false);
-    const std::string mine = serialize_own_counts();
-    if (rank_in(own) != 0) {
-        check(RR_MPI(Ssend)(mine.data(), count_of(mine), MPI_BYTE, 0, 0, own));
-        return;
-    }
-    std::optional<RecordingSum> sum(std::in_place);
-    for (int rank = 0; rank < job.size(); rank++) {
-        const std::string bytes = rank == 0 ? mine : receive_whole<std::string>(rank, 0, own);
-        try {
-            if (sum)
-                sum->add(bytes);
-        } catch (const std::bad_alloc &) {
-            sum.reset();
-        }
-    }
-    if (!sum)
-        throw std::bad_alloc();
-    write(*sum, job, folder, order);
+// Rank 0 takes the parts one by one, so that no buffer holds them all.
+void gather_and_write(const Exchange &everyone) {
+    check_recording();
+    RecordingSum sum;
+    everyone.gather_in_turn(serialize_own_counts(), [&](std::string_view part) { sum.add(part); });
+    if (everyone.rank() == 0)
+        write(sum);
 }
 
 } // namespace
 
 void start_recording(MPI_Comm world, const std::shared_ptr<const JobLayout> &job,
                      const std::string &folder, const std::string &order) {
-    // Made now, since the program may use up MPI's communicators.
-    MPI_Comm own = MPI_COMM_NULL;
-    check(RR_MPI(Comm_split)(world, 0, rank_in(MPI_COMM_WORLD), &own));
-    start_comm_stats(world);
+    destination = new Destination{.job = job, .folder = folder, .order = order};
+    start_comm_stats();
+    start_recorded_comms(world, job);
     hook_transfers();
     hook_collective_calls();
     next_pcontrol = reinterpret_cast<decltype(next_pcontrol)>(
         add_hook("MPI_Pcontrol", reinterpret_cast<void *>(pcontrol)));
-    at_finalize([own, job, folder, order]() mutable {
-        try {
-            finish(own, *job, folder, order);
-        } catch (const std::exception &error) {
-            say(std::string("the recording is lost: ") + error.what());
-        }
-        RR_MPI(Barrier)(own); // A launcher may end the job once any rank has exited.
-        RR_MPI(Comm_free)(&own);
-    });
     stopwatch.run(true);
+}
+
+void record_creation(const Creation &creation) noexcept {
+    recording_step([&] { note_creation(creation); });
+}
+
+void finish_recording(MPI_Comm everyone) noexcept {
+    recording_finished = true;
+    stopwatch.run(false);
+    contained([&] { Exchange::together(everyone, gather_and_write); },
+              [](const std::exception &failure) {
+                  if (is_ours_to_report(failure))
+                      say({"the recording is lost: ", cause_of(failure)});
+              });
+    RR_MPI(Barrier)(everyone); // A launcher may end the job once any rank has exited.
 }
 
 } // namespace radixrank

@@ -1,16 +1,19 @@
 #include "runtime/record/thread_counters.hpp"
 
-#include "runtime/record/comm_stats.hpp"
+#include "runtime/record/recorded_comm.hpp"
 
+#include <cstdio>
 #include <deque>
 
 namespace radixrank {
 
 std::atomic<bool> recording_on;
 std::atomic<bool> recording_finished;
-std::atomic<unsigned> communicator_generation{1};
 
 namespace {
+
+std::atomic<bool> is_lost;
+std::array<char, 200> cause_of_loss;
 
 // A thread that ends leaves its counters for the next to go on with.
 struct Pool {
@@ -26,7 +29,18 @@ Pool &pool() {
 
 } // namespace
 
-ThreadCounters &ThreadCounters::take_from_pool() {
+void lose_recording(const std::exception &failure) noexcept {
+    recording_on = false;
+    if (!is_lost.exchange(true))
+        std::snprintf(cause_of_loss.data(), cause_of_loss.size(), "%s", cause_of(failure));
+}
+
+void check_recording() {
+    if (is_lost)
+        throw std::runtime_error(cause_of_loss.data());
+}
+
+ThreadCounters *ThreadCounters::take_from_pool() noexcept {
     // A key's destructor, unlike a thread_local's, does not run in exit(), where MPI may yet be
     // used.
     static const pthread_key_t key = [] {
@@ -37,13 +51,19 @@ ThreadCounters &ThreadCounters::take_from_pool() {
         });
         return made;
     }();
-    const std::scoped_lock lock(pool().mutex);
-    if (pool().idle.empty())
-        pool().idle.push_back(&pool().all.emplace_back());
-    own_ = pool().idle.back();
-    pool().idle.pop_back();
-    pthread_setspecific(key, own_);
-    return *own_;
+    if (is_lost)
+        return nullptr;
+    recording_step([] {
+        const std::scoped_lock lock(pool().mutex);
+        if (pool().idle.empty()) {
+            pool().idle.reserve(pool().all.size() + 1); // so that giving it back cannot fail
+            pool().idle.push_back(&pool().all.emplace_back());
+        }
+        own_ = pool().idle.back();
+        pool().idle.pop_back();
+        pthread_setspecific(key, own_);
+    });
+    return own_;
 }
 
 PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int peer) {

@@ -3,6 +3,7 @@
 
 #include "core/traffic/traffic.hpp"
 #include "runtime/mpi/calls.hpp"
+#include "runtime/mpi/comm_table.hpp"
 
 #include <array>
 #include <atomic>
@@ -14,8 +15,15 @@ namespace radixrank {
 extern std::atomic<bool> recording_on;
 extern std::atomic<bool> recording_finished;
 
-// Goes up when a communicator is freed, since its handle may come back as another's.
-extern std::atomic<unsigned> communicator_generation;
+// The recorder's boundary: if work() fails, the recording is lost and the program goes on.
+void lose_recording(const std::exception &failure) noexcept;
+template <class Work>
+void recording_step(Work work) {
+    contained(work, lose_recording);
+}
+
+// Throws if this process's recording is lost.
+void check_recording();
 
 inline std::int64_t nanoseconds(clockid_t clock) {
     timespec time{};
@@ -55,7 +63,8 @@ struct Totals {
 
 class ThreadCounters {
 public:
-    static ThreadCounters &of_this_thread() { return own_ ? *own_ : take_from_pool(); }
+    // Null if memory has run out.
+    static ThreadCounters *of_this_thread() { return own_ ? own_ : take_from_pool(); }
 
     // Of all threads, which must be out of MPI.
     static Totals totals();
@@ -66,7 +75,7 @@ public:
     PeerCounters &with(MPI_Comm comm, int peer) {
         const auto hash = static_cast<unsigned>(std::hash<MPI_Comm>()(comm) * 0x9e3779b1 >> 16);
         CacheEntry &cached = cache_[(hash + static_cast<unsigned>(peer)) % cache_.size()];
-        const unsigned generation = communicator_generation.load(std::memory_order_relaxed);
+        const unsigned generation = comm_table::generation.load(std::memory_order_relaxed);
         if (cached.comm != comm || cached.peer != peer || cached.generation != generation)
             cached = {.comm = comm,
                       .peer = peer,
@@ -86,7 +95,7 @@ private:
         PeerCounters *peer_counters = nullptr;
     };
 
-    static ThreadCounters &take_from_pool();
+    static ThreadCounters *take_from_pool() noexcept;
     PeerCounters &look_up(MPI_Comm comm, int peer);
 
     static inline thread_local ThreadCounters *own_ = nullptr;
@@ -103,19 +112,21 @@ public:
 
     explicit CallScope(clockid_t clock = coarse)
         : counters(ThreadCounters::of_this_thread()),
-          outermost(!std::exchange(counters.inside, true)),
+          outermost(counters && !std::exchange(counters->inside, true)),
           counts(outermost && recording_on.load(std::memory_order_relaxed)),
           clock_(counts ? clock : untimed), start_(now()) {}
     CallScope(const CallScope &) = delete;
     CallScope &operator=(const CallScope &) = delete;
     ~CallScope() {
-        counters.time_inside += elapsed();
-        counters.inside = !outermost;
+        if (!outermost)
+            return;
+        counters->time_inside += elapsed();
+        counters->inside = false;
     }
 
     std::int64_t elapsed() const { return now() - start_; }
 
-    ThreadCounters &counters;
+    ThreadCounters *const counters; // not null if the call is the outermost
     const bool outermost;
     const bool counts;
 

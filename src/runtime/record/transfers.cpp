@@ -1,7 +1,7 @@
 // Counts point-to-point and one-sided calls, once they have succeeded.
 #include "runtime/mpi/device_memory.hpp"
-#include "runtime/record/comm_stats.hpp"
 #include "runtime/record/persistent.hpp"
+#include "runtime/record/recorded_comm.hpp"
 #include "runtime/record/recorder.hpp"
 
 namespace radixrank {
@@ -27,22 +27,27 @@ MPI_Comm communicator_among(Arguments... arguments) {
 // All sends start with a buffer, a count, a datatype and a peer. A small one that need not wait for
 // its peer takes less time than the clock would.
 template <bool waits>
-constexpr auto send =
-    [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, auto... rest) {
-        const MPI_Count bytes = type == MPI_DATATYPE_NULL ? 0 : bytes_in(count, type);
-        const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed);
-        const int status = next(buffer, count, type, peer, rest...);
-        if (status == MPI_SUCCESS && scope.counts && peer != MPI_PROC_NULL)
-            scope.counters.with(communicator_among(rest...), peer).send(bytes, on_device(buffer));
-        return status;
-    };
+constexpr auto send = [](auto next, auto buffer, auto count, MPI_Datatype type, int peer,
+                         auto... rest) {
+    const MPI_Count bytes = is_plausible_type(type) ? bytes_in(count, type) : 0;
+    const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed);
+    const int status = next(buffer, count, type, peer, rest...);
+    if (status == MPI_SUCCESS && scope.counts && peer != MPI_PROC_NULL)
+        recording_step([&] {
+            scope.counters->with(communicator_among(rest...), peer).send(bytes, on_device(buffer));
+        });
+    return status;
+};
 
 int prepared(int status, const void *buffer, MPI_Count count, MPI_Datatype type, int peer,
              MPI_Comm comm, const MPI_Request *request) {
     if (status == MPI_SUCCESS && peer != MPI_PROC_NULL)
-        on_each_start(*request, [rank = world_rank_of(comm, peer), bytes = bytes_in(count, type),
-                                 device = on_device(buffer)](ThreadCounters &counters) {
-            counters.with(rank).send(bytes, device);
+        recording_step([&] {
+            on_each_start(*request,
+                          [rank = world_rank_of(comm, peer), bytes = bytes_in(count, type),
+                           device = on_device(buffer)](ThreadCounters &counters) {
+                              counters.with(rank).send(bytes, device);
+                          });
         });
     return status;
 }
@@ -68,9 +73,8 @@ public:
         if (const auto known = ranks_[window].find(target); known != ranks_[window].end())
             return known->second;
         lock.unlock();
-        MPI_Group group = MPI_GROUP_NULL;
-        check(RR_MPI(Win_get_group)(window, &group));
-        const int rank = take_ranks_in(recorded_world(), group, {target}).front();
+        const int rank =
+            ranks_in(recorded_world(), {RR_MPI(Win_get_group), window}, {target}).front();
         lock.lock();
         return ranks_[window][target] = rank;
     }
@@ -98,21 +102,22 @@ struct Access {
     MPI_Count fetched = no_message;
 };
 
-template <auto access_of>
-constexpr auto one_sided = [](auto next, auto... a) {
-    const CallScope scope;
-    const int status = next(a...);
-    if (status != MPI_SUCCESS || !scope.counts)
-        return status;
-    const Access access = call_with_first(access_of, a...);
+void count_access(ThreadCounters &counters, const Access &access) {
     if (access.target == MPI_PROC_NULL)
-        return status;
-    PeerCounters &peer_counters =
-        scope.counters.with(windows->world_rank(access.window, access.target));
+        return;
+    PeerCounters &peer_counters = counters.with(windows->world_rank(access.window, access.target));
     if (access.sent != Access::no_message)
         peer_counters.send(access.sent, on_device(access.origin));
     if (access.fetched != Access::no_message)
         peer_counters.fetched.add(access.fetched);
+}
+
+template <auto access_of>
+constexpr auto one_sided = [](auto next, auto... a) {
+    const CallScope scope;
+    const int status = next(a...);
+    if (status == MPI_SUCCESS && scope.counts)
+        recording_step([&] { count_access(*scope.counters, call_with_first(access_of, a...)); });
     return status;
 };
 

@@ -10,6 +10,9 @@
 #include <set>
 #include <unordered_map>
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 namespace radixrank {
 namespace {
 
@@ -30,6 +33,10 @@ void Coordinator::attempt(Step step) {
 }
 
 void Coordinator::load_settings() {
+    attempt([&] { read_settings(); });
+}
+
+void Coordinator::read_settings() {
     settings_.load(Environment(own_entries()).values);
     if (mode_.layout_only) {
         // A stated hierarchy is of the whole job, and this may be only a part of it.
@@ -63,10 +70,12 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
             warnings.insert(process.warning).second)
             say(process.warning);
     }
-    attempt([&] { load_settings(); });
+
     for (const auto &process : processes_)
         if (!error_ && !process.disagreement.empty())
             error_ = Error(process.disagreement, "");
+
+    is_registered_ = true;
 
     const bool probe = !error_ && needs_locations(settings_, mode_.linked);
     const bool routing =
@@ -131,7 +140,7 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
             job_layout_ = JobLayout::serialize(plan);
     });
     // A program that only links to us has asked for nothing that could fail.
-    const bool harmless = mode_.layout_only || (mode_.linked && own_entries().empty());
+    const bool harmless = mode_.layout_only || (mode_.linked && !has_any_variable());
     if (error_ && harmless) {
         say(error_->what());
         assignments.assign(assignments.size(), {.failed = true});
@@ -167,6 +176,21 @@ void Coordinator::write_report(const Settings &settings, const Plan &plan) const
              .launcher_rank = process,
              .gpu = plan.gpus.empty() ? "" : plan.gpus[process].id});
     from_source(settings_.source("report"), [&] { write_file(settings_.report, to_json(report)); });
+}
+
+void Coordinator::withdraw_report(const char *cause) noexcept {
+    const char *stated = std::getenv("RADIXRANK_REPORT");
+    const char *path = settings_.report.empty() && stated ? stated : settings_.report.c_str();
+    struct stat file{};
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode))
+        unlink(path);
+    contained(
+        [&] {
+            error_ = Error(cause, "", Fault::system);
+            if (is_registered_)
+                report_failure();
+        },
+        [](const std::exception &) {});
 }
 
 // An older report must not stand for a run that went on unchanged.

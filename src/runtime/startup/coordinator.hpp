@@ -37,10 +37,16 @@ class Coordinator {
 public:
     explicit Coordinator(const StartMode &mode) : mode_(mode) {}
 
+    void load_settings();
     std::vector<Instruction> register_processes(const std::vector<std::string> &infos);
     Selection selection() const;
     void locate(const std::vector<std::string> &probes);
     std::vector<RankAssignment> decide(const GroupPlacer &place);
+
+    // For a start-up that fails at any point. If it cannot write a report that says so, it removes
+    // the file, since neither an older report nor this run's first may stand for what was not
+    // applied.
+    void withdraw_report(const char *cause) noexcept;
 
     const Settings &settings() const { return settings_; }
     // Serialized; empty unless the ranks are to get it.
@@ -50,13 +56,14 @@ private:
     // After the first error, further steps are skipped.
     template <class Step>
     void attempt(Step step);
-    void load_settings();
+    void read_settings();
     void write_report(const Settings &settings, const Plan &plan) const;
     void report_failure() const;
 
     StartMode mode_;
     std::vector<ProcessInfo> processes_;
     std::vector<std::string> probed_cores_; // empty if there was no probe
+    bool is_registered_ = false;
     Job job_;
     Settings settings_;
     std::string job_layout_;

@@ -2,50 +2,53 @@
 
 #include "core/base/bytes.hpp"
 #include "core/config/environment.hpp"
-#include "core/topology/cpu_set.hpp"
 
 #include <filesystem>
+
+#include <strings.h>
 
 namespace radixrank {
 namespace {
 
-// The first rank of each node, who share out PTRAM's search. Rank 0 sets the problems.
-class NodeLeaders {
-public:
-    NodeLeaders(const Exchange &everyone, bool is_leader) {
-        own_.comm = everyone.split(is_leader ? 0 : MPI_UNDEFINED, everyone.rank());
-    }
+WorkerGroup workers_of(const Exchange &leaders) {
+    return {.worker = leaders.rank(), .size = leaders.size(), .agree = [&leaders](Choice choice) {
+                leaders.checkpoint();
+                check(RR_MPI(Allreduce)(MPI_IN_PLACE, &choice, 1, MPI_DOUBLE_INT, MPI_MINLOC,
+                                        leaders.comm()));
+                return choice;
+            }};
+}
 
-    std::vector<int> solve(const NodeProblem &problem) const {
-        Exchange(own_.comm).broadcast(problem.serialize());
-        return place_groups(problem, workers());
-    }
+// The first rank of each node takes a share of PTRAM's search. Rank 0 sets the problems, and an
+// empty one ends the others' part.
+std::vector<RankAssignment> decide_with_leaders(const Exchange &everyone, bool is_leader,
+                                                Coordinator &coordinator) {
+    const OwnedComm own = everyone.split(is_leader ? 0 : MPI_UNDEFINED, everyone.rank());
+    std::vector<RankAssignment> assignments;
+    if (own)
+        Exchange::together(own.comm, [&](const Exchange &leaders) {
+            if (leaders.rank() == 0)
+                assignments = coordinator.decide([&](const NodeProblem &problem) {
+                    leaders.broadcast(problem.serialize());
+                    return place_groups(problem, workers_of(leaders));
+                });
+            for (std::string bytes; !(bytes = leaders.broadcast("")).empty();)
+                place_groups(NodeProblem::deserialize(bytes), workers_of(leaders));
+        });
+    return assignments;
+}
 
-    // The others take part in each search until rank 0 calls this.
-    void finish() const {
-        if (own_.comm == MPI_COMM_NULL)
-            return;
-        const Exchange leaders(own_.comm);
-        for (std::string bytes; !(bytes = leaders.broadcast("")).empty();)
-            place_groups(NodeProblem::deserialize(bytes), workers());
-    }
+bool environment_says_warn() {
+    const char *value = std::getenv("RADIXRANK_ON_ERROR");
+    return value && strcasecmp(value, "warn") == 0;
+}
 
-private:
-    WorkerGroup workers() const {
-        return {.worker = rank_in(own_.comm),
-                .size = size_of(own_.comm),
-                .agree = [this](Choice choice) {
-                    check(RR_MPI(Allreduce)(MPI_IN_PLACE, &choice, 1, MPI_DOUBLE_INT, MPI_MINLOC,
-                                            own_.comm));
-                    return choice;
-                }};
-    }
+} // namespace
 
-    OwnedComm own_;
-};
-
-void restrict_to_gpu(const RankAssignment &assignment) {
+void restrict_to_gpu(const RankAssignment &assignment) noexcept {
     const char *id = assignment.gpu.data();
+    if (*id == '\0')
+        return;
     setenv(visibility_variable(assignment.vendor), id, 1);
     if (assignment.vendor == Vendor::nvidia)
         setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 1);
@@ -55,11 +58,11 @@ void restrict_to_gpu(const RankAssignment &assignment) {
             setenv(inner, "0", 1);
 }
 
-} // namespace
-
-StartupResult negotiate(const Exchange &everyone, const StartMode &mode) {
+StartupResult Negotiation::run(const Exchange &everyone) {
     const bool first = everyone.rank() == 0;
-    Coordinator coordinator(mode);
+    Coordinator &coordinator = coordinator_.emplace(mode_);
+    if (first)
+        coordinator.load_settings();
 
     std::vector<std::string> first_entries;
     from_bytes(everyone.broadcast(to_bytes(own_entries())), first_entries);
@@ -67,27 +70,24 @@ StartupResult negotiate(const Exchange &everyone, const StartMode &mode) {
     const auto infos = everyone.gather(self.serialize());
     const auto instruction = everyone.scatter(first ? coordinator.register_processes(infos)
                                                     : std::vector<Instruction>());
-    Selection selection;
     if (instruction.probe) {
-        selection = Selection::deserialize(everyone.broadcast(coordinator.selection().serialize()));
+        const auto selection =
+            Selection::deserialize(everyone.broadcast(coordinator.selection().serialize()));
+        if (!selection.order.empty())
+            launch_binding_ = CpuSet::parse(self.cores);
         const auto probe = NodeProbe::take(everyone, instruction.node, self.cores, selection);
         coordinator.locate(everyone.gather(probe.serialize()));
     }
 
-    std::optional<NodeLeaders> leaders;
-    GroupPlacer place;
+    std::vector<RankAssignment> assignments;
     if (instruction.routing)
-        place = [&workers = leaders.emplace(everyone, instruction.leads_node)](
-                    const NodeProblem &problem) { return workers.solve(problem); };
-    const auto assignments = first ? coordinator.decide(place) : std::vector<RankAssignment>();
-    if (leaders)
-        leaders->finish();
+        assignments = decide_with_leaders(everyone, instruction.leads_node, coordinator);
+    else if (first)
+        assignments = coordinator.decide({});
 
     StartupResult result{.assignment = everyone.scatter(assignments)};
-    if (result.assignment.failed && !selection.order.empty())
-        CpuSet::parse(self.cores).bind_this_process();
-    if (result.assignment.gpu.front() != '\0')
-        restrict_to_gpu(result.assignment);
+    if (result.assignment.failed)
+        restore_binding();
     if (result.assignment.has_layout) {
         const Settings &settings = coordinator.settings();
         std::string layout;
@@ -101,6 +101,29 @@ StartupResult negotiate(const Exchange &everyone, const StartMode &mode) {
         result.order = settings.order_text();
     }
     return result;
+}
+
+void Negotiation::restore_binding() const {
+    if (launch_binding_)
+        launch_binding_->bind_this_process();
+}
+
+int Negotiation::give_up(MPI_Comm everyone, const std::exception &failure) {
+    const bool first = rank_in(everyone) == 0;
+    const bool may_go_on = environment_says_warn() || !has_any_variable() ||
+                           (coordinator_ && coordinator_->settings().on_error == OnError::warn);
+    const bool goes_on = greatest_in(everyone, first && may_go_on) != 0;
+    if (is_ours_to_report(failure))
+        say({"start-up failed: ", cause_of(failure),
+             goes_on
+                 ? "\nThe job goes on in the launcher's order."
+                 : "\nWith RADIXRANK_ON_ERROR=warn, the job would go on in the launcher's order."});
+    restore_binding();
+    if (first && coordinator_)
+        coordinator_->withdraw_report(
+            is_ours_to_report(failure) ? cause_of(failure) : "start-up failed on another rank.");
+    RR_MPI(Barrier)(everyone); // No rank may end the job before the message is out.
+    return goes_on ? 0 : static_cast<int>(Fault::system);
 }
 
 } // namespace radixrank

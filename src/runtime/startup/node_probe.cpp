@@ -64,6 +64,16 @@ std::string Selection::serialize() const { return to_bytes(order, source, cores_
 
 NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &cores,
                           const Selection &selection) {
+    const OwnedComm on_node = world.split(node, world.rank());
+    NodeProbe probe;
+    Exchange::together(on_node.comm, [&](const Exchange &neighbours) {
+        probe = take_among(neighbours, cores, selection);
+    });
+    return probe;
+}
+
+NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &cores,
+                                const Selection &selection) {
     NodeProbe probe;
     probe.cores = cores;
     // A process that fails still takes part in the collectives.
@@ -75,8 +85,7 @@ NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &co
             probe.exit_status = error.exit_status();
         }
     };
-    MPI_Comm comm = world.split(node, world.rank());
-    const Exchange neighbours(comm);
+
     std::vector<CpuSet> bindings;
     for (const auto &bytes : neighbours.gather(cores))
         bindings.push_back(CpuSet::parse(bytes));
@@ -107,7 +116,7 @@ NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &co
         probe.cores = moves[neighbours.rank()];
         attempt([&] { move_to(probe.cores, selection); });
     }
-    RR_MPI(Comm_free)(&comm);
+
     return probe;
 }
 

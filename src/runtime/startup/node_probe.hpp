@@ -31,6 +31,10 @@ struct NodeProbe {
     std::string error;
     int exit_status = 0;        // of the error
     std::vector<Gpu> gpus = {}; // from a node's first process
+
+private:
+    static NodeProbe take_among(const Exchange &neighbours, const std::string &cores,
+                                const Selection &selection);
 };
 
 } // namespace radixrank

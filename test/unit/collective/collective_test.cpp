@@ -22,7 +22,12 @@ TEST(Tree, EntersEachMemberOnceFromAnyRoot) {
         Ints crossings(layout.depth());
         EXPECT_EQ(Tree(layout, root).links(root, segments).parent, -1);
         for (std::size_t i = 0; i < reached.size() && count_of(reached) <= layout.size(); i++) {
-            for (const int child : Tree(layout, reached[i]).links(root, segments).children) {
+            const Tree tree(layout, reached[i]);
+            const Tree::Links links = tree.links(root, segments);
+            EXPECT_LE(links.child_count, tree.widest(segments));
+            EXPECT_EQ(tree.widest(segments), Tree(layout, root).widest(segments));
+            for (const int child :
+                 Ints(links.children.begin(), links.children.begin() + links.child_count)) {
                 ASSERT_EQ(Tree(layout, child).links(root, segments).parent, reached[i]);
                 crossings[layout.shared_levels(child, reached[i])]++;
                 reached.push_back(child);

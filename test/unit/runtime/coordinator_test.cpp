@@ -27,6 +27,7 @@ protected:
             setenv(variable_of(name).c_str(), value.c_str(), 1);
         testing::internal::CaptureStderr();
         Coordinator coordinator({.linked = false, .in_session = false, .layout_only = false});
+        coordinator.load_settings();
         instructions = coordinator.register_processes(serialized(infos));
         if (instructions.front().probe)
             coordinator.locate(serialized(probes));

@@ -1,0 +1,154 @@
+// All members must file a communicator's calls under one identity. It is settled when the
+// communicator is made, because ranks may first use their communicators in different orders.
+#include "runtime/record/recorded_comm.hpp"
+
+#include "core/base/random.hpp"
+#include "core/base/text.hpp"
+#include "runtime/mpi/comm_table.hpp"
+#include "runtime/mpi/members.hpp"
+
+#include <unordered_map>
+
+namespace radixrank {
+
+struct RecordedComm {
+    CommDescription description = {}; // its members are null until they are needed
+    int pending_duplicates = 0;
+    CommStats *stats = nullptr;
+    std::unordered_map<int, int> translated_peers = {}; // where the members do not say
+    std::shared_ptr<const std::vector<int>> destinations = {};
+};
+
+namespace {
+
+// Later communicators with the same members share an identity.
+constexpr int most_sequences = 64;
+
+// The lock guards every RecordedComm. It is never held in a call of MPI, which may hold its own
+// when it calls us back.
+struct RecordedComms {
+    MPI_Comm world;
+    std::shared_ptr<const JobLayout> job;
+    std::mutex mutex = {};
+};
+
+RecordedComms *recorded_comms = nullptr; // kept to the end
+
+std::shared_ptr<RecordedComm> recorded(MPI_Comm comm) {
+    const auto entry = comm_table::find_or_add(comm);
+    const std::scoped_lock lock(recorded_comms->mutex);
+    if (!entry->recorded)
+        entry->recorded = std::make_shared<RecordedComm>();
+    return entry->recorded;
+}
+
+CommDescription describe(const std::vector<int> &world_ranks, const char *call, int sequence,
+                         bool modelled) {
+    std::uint64_t identity = modelled ? std::min(sequence, most_sequences) : 0;
+    for (const char letter : std::string_view(modelled ? call : ""))
+        identity = scrambled(identity + static_cast<unsigned char>(letter));
+    for (const int rank : world_ranks)
+        identity = scrambled(identity + 1 + static_cast<std::uint64_t>(rank));
+    return {.identity = identity,
+            .call = call,
+            .sequence = sequence,
+            .modelled = modelled,
+            .members = std::make_shared<RankRuns>(world_ranks)};
+}
+
+// For a communicator whose making told us nothing, it asks MPI for the members within this job.
+CommDescription description_of(MPI_Comm comm, RecordedComm &known) {
+    std::unique_lock lock(recorded_comms->mutex);
+    if (known.description.members)
+        return known.description;
+    const char *call = known.description.call;
+    lock.unlock();
+    auto ranks = ranks_in(recorded_comms->world, OwnedGroup::of(comm), sequence(size_of(comm)));
+    const bool modelled = !is_inter(comm) && !contains(ranks, MPI_UNDEFINED);
+    ranks.erase(std::remove(ranks.begin(), ranks.end(), MPI_UNDEFINED), ranks.end());
+    const CommDescription found = describe(ranks, call, 1, modelled);
+    lock.lock();
+    return known.description = found;
+}
+
+// All members start the non-blocking duplicates of a communicator in one order.
+CommDescription describe_pending_duplicate(MPI_Comm parent) {
+    const auto known = recorded(parent);
+    CommDescription description = description_of(parent, *known);
+    const std::scoped_lock lock(recorded_comms->mutex);
+    known->pending_duplicates = std::min(known->pending_duplicates + 1, most_sequences);
+    description.call = CommDescription().call;
+    description.sequence = known->pending_duplicates;
+    if (description.modelled)
+        description.identity =
+            scrambled(description.identity + static_cast<std::uint64_t>(description.sequence));
+    return description;
+}
+
+CommDescription describe(const Creation &creation) {
+    if (creation.relation == Creation::pending_duplicate)
+        return describe_pending_duplicate(creation.parent);
+    if (!creation.launcher_ranks.empty()) {
+        std::vector<int> ranks = creation.launcher_ranks;
+        for (int &rank : ranks)
+            rank = recorded_comms->job->new_ranks()[rank];
+        return describe(ranks, creation.call, creation.sequence, true);
+    }
+    if (creation.relation == Creation::same_members)
+        return describe(description_of(creation.parent, *recorded(creation.parent)).members->list(),
+                        creation.call, 1, false);
+    return {.call = creation.call};
+}
+
+} // namespace
+
+void start_recorded_comms(MPI_Comm world, const std::shared_ptr<const JobLayout> &job) {
+    recorded_comms = new RecordedComms{.world = world, .job = job};
+    recorded(world)->description = describe(sequence(job->size()), "world", 1, true);
+}
+
+MPI_Comm recorded_world() { return recorded_comms->world; }
+
+void note_creation(const Creation &creation) {
+    const auto entry = comm_table::find(creation.comm);
+    if (creation.failed || !entry)
+        throw std::runtime_error("a new communicator could not be registered.");
+    entry->recorded =
+        std::make_shared<RecordedComm>(RecordedComm{.description = describe(creation)});
+}
+
+int world_rank_of(MPI_Comm comm, int peer) {
+    if (comm == recorded_comms->world)
+        return peer;
+    const auto known = recorded(comm);
+    std::unique_lock lock(recorded_comms->mutex);
+    if (known->description.members && known->description.modelled)
+        return (*known->description.members)[peer];
+    if (const auto found = known->translated_peers.find(peer);
+        found != known->translated_peers.end())
+        return found->second;
+    lock.unlock();
+    const OwnedGroup peers(is_inter(comm) ? RR_MPI(Comm_remote_group) : RR_MPI(Comm_group), comm);
+    const int rank = ranks_in(recorded_comms->world, peers, {peer}).front();
+    lock.lock();
+    return known->translated_peers[peer] = rank;
+}
+
+// MPI lets only one thread at a time make collective calls on a communicator, so these two need no
+// lock.
+
+CommStats &stats_of(MPI_Comm comm) {
+    const auto known = recorded(comm);
+    if (!known->stats)
+        known->stats = &stats_for(description_of(comm, *known), rank_in(recorded_comms->world));
+    return *known->stats;
+}
+
+std::shared_ptr<const std::vector<int>> destinations_of(MPI_Comm comm) {
+    const auto known = recorded(comm);
+    if (!known->destinations)
+        known->destinations = std::make_shared<std::vector<int>>(Neighbours::of(comm).destinations);
+    return known->destinations;
+}
+
+} // namespace radixrank
