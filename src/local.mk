@@ -49,9 +49,16 @@ libradixrank_runtime_so_SOURCES = src/runtime/entry.cpp
 nodist_libradixrank_runtime_so_SOURCES = $(RUNTIME_UNITS)
 libradixrank_runtime_so_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 libradixrank_runtime_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-z,defs -Wl,--gc-sections \
-	$(OWN_LIBSTDCXX) -Wl,--version-script=$(srcdir)/src/runtime/runtime.map
+	$(OWN_LIBSTDCXX) -Wl,--version-script=$(srcdir)/src/runtime/runtime.map -Wl,-rpath,'$$ORIGIN'
 libradixrank_runtime_so_LDADD = $(CORE_LIBS)
 libradixrank_runtime_so_DEPENDENCIES = libcore.a src/runtime/runtime.map
+
+# Whatever links libcore.a has this library's folder in its run path. It is loaded with a libc of
+# its own, where a sanitizer's runtime cannot work.
+sharedexec_SCRIPTS = libradixrank-metis.so
+libradixrank-metis.so: src/core/mapping/metis_signals.c
+	$(AM_V_CCLD)$(CC) -D_GNU_SOURCE $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -fno-sanitize=all \
+		-shared -Wl,-z,defs -o $@ $(srcdir)/src/core/mapping/metis_signals.c -Wl,--no-as-needed -lm
 
 bin_PROGRAMS = radixrank
 nodist_radixrank_SOURCES = units/cli.cpp
@@ -60,7 +67,8 @@ from_bindir = `$(PYTHON) -c 'import os, sys; print(os.path.relpath(*sys.argv[1:]
 radixrank_CPPFLAGS = $(AM_CPPFLAGS) $(CLI11_CFLAGS) \
 	-DLIBDIR_FROM_BINDIR="\"$(call from_bindir,$(libdir))\"" \
 	-DLIBEXECDIR_FROM_BINDIR="\"$(call from_bindir,$(pkglibexecdir))\""
-radixrank_LDFLAGS = $(AM_LDFLAGS) $(OWN_LIBSTDCXX)
+radixrank_LDFLAGS = $(AM_LDFLAGS) $(OWN_LIBSTDCXX) \
+	-Wl,-rpath,'$$ORIGIN:$$ORIGIN/'"$(call from_bindir,$(libdir))"
 radixrank_LDADD = libcommand.a $(CORE_LIBS)
 radixrank_DEPENDENCIES = libcommand.a libcore.a
 
@@ -76,6 +84,6 @@ nodist_man_MANS = $(COMMAND_PAGES)
 $(COMMAND_PAGES): radixrank$(EXEEXT)
 	$(AM_V_GEN)./radixrank $(@:radixrank-%.1=%) --man >$@.tmp && mv $@.tmp $@
 
-CLEANFILES += $(UNITS) radixrank-bench $(COMMAND_PAGES) src/shim/wrappers.c
+CLEANFILES += $(UNITS) libradixrank-metis.so radixrank-bench $(COMMAND_PAGES) src/shim/wrappers.c
 EXTRA_DIST += src/abi src/cli src/core src/tool $(RUNTIME_UNITS:units/%.cpp=src/%) src/runtime/runtime.map
 EXTRA_DIST += $(wildcard $(srcdir)/src/shim/*.h) src/shim/generate_wrappers.py src/shim/shim.map

@@ -16,6 +16,7 @@ E2E_TESTS = \
 	test/e2e/invisible.sh \
 	test/e2e/languages.sh \
 	test/e2e/map.sh \
+	test/e2e/metis.sh \
 	test/e2e/neighbours.sh \
 	test/e2e/orders.sh \
 	test/e2e/record.sh \
@@ -25,6 +26,7 @@ E2E_TESTS = \
 	test/e2e/symbols.sh
 TESTS = $(E2E_TESTS)
 check_PROGRAMS =
+TEST_LDFLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/../..'
 
 units/unit_tests.cpp: always
 	@$(call write_unit,test/unit)
@@ -39,14 +41,16 @@ test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS) $(GTEST_CFLAGS) -I
 # The two libraries without their entry points, which only a job can reach.
 LIBRARY_OBJECTS = $(filter-out %entry.o,$(libradixrank_runtime_so_OBJECTS)) \
 	$(filter-out %init.o %interface.o %start.o %wrappers.o,$(libradixrank_so_OBJECTS))
+test_bin_unit_tests_LDFLAGS = $(TEST_LDFLAGS)
 test_bin_unit_tests_LDADD = $(LIBRARY_OBJECTS) libcommand.a $(CORE_LIBS) $(GTEST_LIBS)
-test_bin_unit_tests_DEPENDENCIES = $(LIBRARY_OBJECTS)  libcommand.a libcore.a
+test_bin_unit_tests_DEPENDENCIES = $(LIBRARY_OBJECTS) libcommand.a libcore.a libradixrank-metis.so
 endif
 
 EXTRA_PROGRAMS = test/bin/core_bench
 test_bin_core_bench_SOURCES = test/bench/core_bench.cpp
+test_bin_core_bench_LDFLAGS = $(TEST_LDFLAGS)
 test_bin_core_bench_LDADD = $(CORE_LIBS)
-test_bin_core_bench_DEPENDENCIES = libcore.a
+test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
 
 # The end-to-end tests compile their own MPI programs, as users do.
 EXTRA_DIST += $(E2E_TESTS) test/bench test/programs test/support test/unit

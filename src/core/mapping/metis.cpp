@@ -10,7 +10,6 @@
 #include <mutex>
 
 #include <dlfcn.h>
-#include <gnu/lib-names.h>
 
 namespace radixrank {
 namespace {
@@ -19,14 +18,16 @@ using Partitioner = decltype(&METIS_PartGraphKway);
 
 Partitioner find(MetisMethod method) {
     static void *const library = [] {
-        // libm goes first, since some builds of METIS leave it to the program to link.
+        // The first library's symbols come before libc's: see metis_signals.c. It also brings libm,
+        // which some builds of METIS leave to the program to link. Our run path leads to it.
         Lmid_t space = LM_ID_NEWLM;
-        void *handle = dlmopen(space, LIBM_SO, RTLD_NOW | RTLD_LOCAL);
+        void *handle = dlmopen(space, "libradixrank-metis.so", RTLD_NOW | RTLD_LOCAL);
         if (handle && dlinfo(handle, RTLD_DI_LMID, &space) == 0)
             handle = dlmopen(space, METIS_LIBRARY, RTLD_NOW | RTLD_LOCAL);
         if (!handle)
             say(std::string("warning: cannot load METIS, so maps will be poorer: ") + dlerror() +
-                "\nKeep " METIS_LIBRARY " where every node finds it.");
+                "\nKeep libradixrank-metis.so beside libradixrank.so, and " METIS_LIBRARY
+                " where every node finds it.");
         return handle;
     }();
     const char *name =

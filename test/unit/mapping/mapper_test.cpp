@@ -6,6 +6,10 @@
 #include "core/mapping/metis.hpp"
 #include "unit/helpers.hpp"
 
+#include <csignal>
+
+#include <dlfcn.h>
+
 namespace radixrank {
 namespace {
 
@@ -82,6 +86,26 @@ TEST(Metis, LeavesTheProgramsRandomNumbersAlone) {
     const auto labels = metis_parts(graph, parts, MetisMethod::bisection, draws);
     EXPECT_EQ(rand(), expected);
     EXPECT_LE(cut_of(graph, parts, labels.value_or(sequence(256))), 20);
+}
+
+TEST(Metis, ReachesItsHandlerThoughTheProcessNeverHasIt) {
+    void *library = dlmopen(LM_ID_NEWLM, "libradixrank-metis.so", RTLD_NOW | RTLD_LOCAL);
+    ASSERT_NE(library, nullptr) << dlerror();
+    const auto own_raise = reinterpret_cast<decltype(&raise)>(dlsym(library, "raise"));
+    static int raised;
+    const sighandler_t handler = [](int number) { raised = number; };
+    for (const char *name : {"signal", "__sysv_signal"}) {
+        const auto own_signal = reinterpret_cast<decltype(&signal)>(dlsym(library, name));
+        EXPECT_EQ(own_signal(SIGTERM, handler), SIG_DFL);
+        struct sigaction of_process = {};
+        sigaction(SIGTERM, nullptr, &of_process);
+        EXPECT_NE(of_process.sa_handler, handler);
+        raised = 0;
+        own_raise(SIGTERM);
+        EXPECT_EQ(raised, SIGTERM);
+        EXPECT_EQ(own_signal(SIGTERM, SIG_DFL), handler);
+    }
+    dlclose(library);
 }
 
 double crossing_edges(const Grid &grid, const Layout &layout) {
