@@ -11,6 +11,7 @@ E2E_TESTS = \
 	test/e2e/communicators.sh \
 	test/e2e/compare.sh \
 	test/e2e/detection.sh \
+	test/e2e/devices.sh \
 	test/e2e/errors.sh \
 	test/e2e/interface.sh \
 	test/e2e/invisible.sh \

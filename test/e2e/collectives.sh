@@ -37,15 +37,4 @@ check "a reduction on packed ranks is left to MPI" \
     prints 0 sends 4 "${ALWAYS[@]}" RADIXRANK_HIERARCHY=2,2 ./one_collective allreduce 1000000 1
 check "one node is left to MPI" prints 0 sends 4 "${ALWAYS[@]}" ./one_collective bcast 1000000 1
 
-on_device() {
-    [[ $MPI_CPPFLAGS == -I/usr/* ]] || skip "this MPI may itself call the stand-in"
-    $CC -shared -fPIC -Wl,-soname,libcuda.so.1 -o libcuda.so.1 "$SOURCE/test/support/fake_gpu.c"
-    build devices.c ./libcuda.so.1 -Wl,-rpath,"$WORK"
-    local settings=("${ALWAYS[@]}" "RADIXRANK_HIERARCHY=2,2" RADIXRANK_ORDER=spread) ours
-    ours=$(sends 4 "${settings[@]}" ./devices)
-    build devices.c "$SOURCE/test/support/fake_gpu.c"
-    equal "$(sends 4 "${settings[@]}" ./devices)" $((ours + 3))
-}
-check "so is a call with a device buffer on any rank" on_device
-
 finish

@@ -87,7 +87,7 @@ check "nodes are placed by the routes, by the command and by a job's leaders" ro
 # GPUs 2 and 3 are near the first socket, and the others far.
 sockets() { sed 's/[01]/f/g; s/[23]/n/g'; }
 with_gpus() {
-    [[ -e devices ]] || build devices.c "$SOURCE/test/support/fake_gpu.c"
+    [[ -e devices ]] || build devices.c "$SOURCE/test/support/fake_gpu.c" -ldl
     preloaded 4 FAKE_MACHINE="$GPUS" "FAKE_CORES=0 1 2 3" RADIXRANK_GPU=1 "$@" ./devices | sockets
 }
 check "each rank gets a near GPU" prints "n n f f" with_gpus

@@ -83,7 +83,7 @@ check "an unwritable folder stops the job at MPI_Init" unwritable
 # on_devices SONAME
 on_devices() {
     $CC -shared -fPIC -Wl,-soname,"$1" -o "$1" "$SOURCE/test/support/fake_gpu.c"
-    build devices.c "./$1" -Wl,-rpath,"$WORK"
+    build devices.c "./$1" -Wl,-rpath,"$WORK" -ldl
     preloaded 4 RADIXRANK_RECORD=gpu.rec ./devices
     equal "$(entries gpu.rec/gpu.mtx | xargs)" "1 3 1000 2 4 1000 3 1 1000 4 2 1000"
     equal "$(entries gpu.rec/traffic.mtx | wc -l)" 8
