@@ -30,12 +30,12 @@ sharedexec_PROGRAMS = libradixrank.so libradixrank-runtime.so
 
 libradixrank_so_SOURCES = src/shim/callbacks.c src/shim/compatibility.c src/shim/entries.c \
 	src/shim/init.c src/shim/interface.c src/shim/loader.c src/shim/lookup.c src/shim/message.c \
-	src/shim/presence_check.c src/shim/start.c src/shim/world.c
+	src/shim/presence_check.c src/shim/start.c src/shim/watchdog.c src/shim/world.c
 nodist_libradixrank_so_SOURCES = src/shim/wrappers.c
 libradixrank_so_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 libradixrank_so_LDFLAGS = -shared -Wl,-z,defs -Wl,-soname,libradixrank.so \
 	-Wl,--version-script=$(srcdir)/src/shim/shim.map
-libradixrank_so_LDADD = -ldl
+libradixrank_so_LDADD = -ldl -lpthread
 EXTRA_libradixrank_so_DEPENDENCIES = src/shim/shim.map
 
 src/shim/wrappers.c: src/shim/generate_wrappers.py src/abi/private_entry_points.py \

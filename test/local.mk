@@ -23,6 +23,7 @@ E2E_TESTS = \
 	test/e2e/record.sh \
 	test/e2e/run.sh \
 	test/e2e/scalapack.sh \
+	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
 	test/e2e/symbols.sh
 TESTS = $(E2E_TESTS)

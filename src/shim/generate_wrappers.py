@@ -26,6 +26,7 @@ class Function(NamedTuple):
     # Each exported name, with the PMPI name that tells a profiler from MPI itself.
     symbols: List[Tuple[str, Optional[str]]]
     both_worlds: bool = False
+    first_call: Optional[str] = None
 
 
 # These must see the handle that the application holds. Given a communicator other than the
@@ -50,6 +51,14 @@ FIRST_ARGUMENT = {
     "MPI_Attr_get": "rr_comm_to_get_attribute(e, a0, a1)",
     "MPI_Comm_set_attr": "rr_comm_to_set_attribute(e, a0, a1)",
     "MPI_Attr_put": "rr_comm_to_set_attribute(e, a0, a1)",
+}
+
+# What these call before they read their target, which that call may change.
+FIRST_CALL = {
+    "MPI_Group_from_session_pset": "rr_before_group_of_set(a0, a1)",
+    "MPI_Session_get_pset_info": "rr_before_describing_set(a0, a1)",
+    "MPI_Session_get_num_psets": "rr_before_listing_sets(a0)",
+    "MPI_Session_get_nth_pset": "rr_before_listing_sets(a0)",
 }
 
 
@@ -116,7 +125,7 @@ def public_functions(source: List[str]) -> Iterator[Function]:
             parameters[0] = parameters[0]._replace(passed=FIRST_ARGUMENT[name])
         if hookable or any(p.passed != p.name for p in parameters):
             symbols = [(name, "P" + name), ("P" + name, None)]
-            yield Function(result, parameters, symbols, name in BOTH_WORLDS)
+            yield Function(result, parameters, symbols, name in BOTH_WORLDS, FIRST_CALL.get(name))
 
 
 def table_parameters(row: str) -> List[Parameter]:
@@ -136,6 +145,7 @@ def wrapper(function: Function, symbol: str, index: int) -> str:
     names = ", ".join(p.name for p in function.parameters)
     passed = ", ".join(p.passed for p in function.parameters)
     give = "" if result == "void" else "return "
+    first_call = f"    {function.first_call};\n" if function.first_call else ""
     real_world = (
         f"    if (rr_swaps(e) && a0 == rr_world.real) {{\n"
         f"        int status = target({names});\n"
@@ -145,6 +155,7 @@ def wrapper(function: Function, symbol: str, index: int) -> str:
     return (
         f'RR_EXPORT {result} wrap_{symbol}({declared}) __asm__("{symbol}");\n'
         f"{result} wrap_{symbol}({declared}) {{\n"
+        f"{first_call}"
         f"    struct rr_entry *e = &rr_entries[{index}];\n"
         f"    {result} (*target)({declared}) = ({result} (*)({declared}))rr_target(e);\n"
         f"{real_world if function.both_worlds else ''}"
@@ -170,11 +181,13 @@ def generate(header: str) -> str:
             bodies.append(wrapper(function, name, len(bodies)))
             quoted = f'"{pmpi_name}"' if pmpi_name else "NULL"
             entries.append(
-                f'    {{.target = (rr_function)bind_{name}, .name = "{name}", .pmpi_name = {quoted}}},\n'
+                f'    {{.target = (rr_function)bind_{name}, .name = "{name}", '
+                f".pmpi_name = {quoted}}},\n"
             )
     return (
         "/* Written by generate_wrappers.py from mpi.h. */\n"
-        '#include "shim/callbacks.h"\n#include "shim/entries.h"\n#include "shim/world.h"\n\n'
+        '#include "shim/callbacks.h"\n#include "shim/entries.h"\n'
+        '#include "shim/start.h"\n#include "shim/world.h"\n\n'
         + "\n".join(bodies)
         + f"\nstruct rr_entry rr_entries[] = {{\n{''.join(entries)}}};\n"
         + f"const size_t rr_entry_count = {len(entries)};\n"

@@ -36,7 +36,7 @@ static int open_session(const char *name, MPI_Info info, MPI_Errhandler handler,
                         MPI_Session *session) {
     int status = ((__typeof__(&MPI_Session_init))rr_next_or_stop(name))(info, handler, session);
     if (status == MPI_SUCCESS)
-        rr_start_session(*session);
+        rr_session_opened();
     return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,15 +29,39 @@ void rr_say(const char *format, ...) {
     fflush(stderr);
 }
 
-void rr_end_job(int status) {
-    /* MPI_Abort would bury the message under the launcher's. Should MPI_Finalize hang, the alarm
-     * ends the process. */
-    fflush(NULL);
+/* Should the next call of MPI hang, an alarm ends the process. */
+static void limit_remaining_time(void) {
+    sigset_t alarm_only;
+    sigemptyset(&alarm_only);
+    sigaddset(&alarm_only, SIGALRM);
     signal(SIGALRM, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &alarm_only, NULL);
     alarm(10);
-    int has_world = 0; /* not so in a session */
-    RR_MPI(Initialized)(&has_world);
-    if (has_world)
+}
+
+/* Not so in a session. */
+static bool has_world(void) {
+    int initialised = 0;
+    RR_MPI(Initialized)(&initialised);
+    return initialised;
+}
+
+void rr_abort_job(const char *message) {
+    limit_remaining_time();
+    rr_say("%s", message);
+    usleep(200000); /* The launcher forwards the message before the abort overtakes it. */
+    /* Not every launcher ends a job when one of its processes exits. But before MPI_Init,
+     * MPI_Abort may wait for a lock that another thread holds in its call. */
+    if (has_world())
+        RR_MPI(Abort)(MPI_COMM_WORLD, 1);
+    _exit(1);
+}
+
+void rr_end_job(int status) {
+    /* MPI_Abort would bury the message under the launcher's. */
+    fflush(NULL);
+    limit_remaining_time();
+    if (has_world())
         RR_MPI(Finalize)();
     _exit(status);
 }

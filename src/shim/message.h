@@ -8,4 +8,7 @@ void rr_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Collective. Passes no handle, so it works with any MPI. */
 void rr_end_job(int status) __attribute__((noreturn));
 
+/* Says the message and aborts the job, from one process and any of its threads. */
+void rr_abort_job(const char *message) __attribute__((noreturn));
+
 #endif

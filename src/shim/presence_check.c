@@ -2,7 +2,9 @@
 
 #include "shim/lookup.h"
 #include "shim/message.h"
+#include "shim/watchdog.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,40 +34,120 @@ static double timeout_seconds(int size) {
     return stated > 0 ? (double)stated : 20 + size / 500.0;
 }
 
-struct rr_presence rr_check_presence(MPI_Comm everyone) {
+/* Lower ranks give up first, so that one message ends the job. */
+static double extra_seconds(int rank) { return rank == 0 ? 0 : 2 + 0.5 * (rank < 40 ? rank : 40); }
+
+static bool completes_within(MPI_Request *request, double seconds) {
+    double start = now();
+    int (*test)(MPI_Request *, int *, MPI_Status *) = RR_MPI(Test);
+    int done = 0;
+    while (test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done) {
+        double waited = now() - start;
+        if (waited > seconds)
+            break;
+        if (waited > 0.01)
+            usleep(200);
+    }
+    return done;
+}
+
+#if RR_HAS_MPI_4_CALLS
+/* Only this library uses the tag, so the communicator itself shows that every process has it. No
+ * request may be tested here: in a session of one process, MPICH 4.0 never starts its network, and
+ * crashes when it polls it. False if the communicator cannot be made. */
+static bool meet(MPI_Group world, double seconds, const char *message_if_late,
+                 rr_session_negotiation *negotiate) {
+    struct rr_watchdog watchdog;
+    if (!rr_watchdog_start(&watchdog, seconds, message_if_late))
+        return false;
+    MPI_Comm everyone = MPI_COMM_NULL;
+    int mine[2] = {rr_has_settings(), rr_is_linked()};
+    int any[2] = {0, 0};
+    bool met = RR_MPI(Comm_create_from_group)(world, "radixrank.start", MPI_INFO_NULL,
+                                              MPI_ERRORS_RETURN, &everyone) == MPI_SUCCESS &&
+               RR_MPI(Allreduce)(mine, any, 2, MPI_INT, MPI_MAX, everyone) == MPI_SUCCESS;
+    rr_watchdog_stop(&watchdog);
+    if (!met)
+        return false;
+    RR_MPI(Comm_set_errhandler)(everyone, MPI_ERRORS_ARE_FATAL);
+    negotiate(everyone, (struct rr_presence){.settings = any[0], .linked = any[1]});
+    RR_MPI(Comm_free)(&everyone);
+    return true;
+}
+
+void rr_meet_in_session(MPI_Group world, rr_session_negotiation *negotiate) {
     int rank = 0;
     int size = 0;
-    RR_MPI(Comm_rank)(everyone, &rank);
-    RR_MPI(Comm_size)(everyone, &size);
+    RR_MPI(Group_rank)(world, &rank);
+    RR_MPI(Group_size)(world, &size);
+    /* Ranks that are in MPI_Init come only after their own timeout. */
+    double timeout = 3 * timeout_seconds(size);
+    char message[512];
+    snprintf(message, sizeof message,
+             "rank %d needs the order for a session's process sets, and some of the %d ranks did "
+             "not answer within %.0f s.\nEvery rank must have LD_PRELOAD and the same settings, "
+             "and must ask for the group of mpi://WORLD or call MPI_Init. If the ranks are only "
+             "slow to get there, raise RADIXRANK_TIMEOUT.",
+             rank, size, timeout);
+    if (!meet(world, timeout + extra_seconds(rank), message, negotiate))
+        rr_abort_job("cannot make a communicator of a session's mpi://WORLD, or the thread that "
+                     "limits the wait for it.\nCall MPI_Init first, or unset the RADIXRANK_ "
+                     "variables.");
+}
+
+static bool meet_in_own_session(double seconds, const char *message_if_late,
+                                rr_session_negotiation *negotiate) {
+    MPI_Session session = MPI_SESSION_NULL;
+    MPI_Group world = MPI_GROUP_NULL;
+    if (RR_MPI(Session_init)(MPI_INFO_NULL, MPI_ERRORS_RETURN, &session) != MPI_SUCCESS ||
+        RR_MPI(Group_from_session_pset)(session, "mpi://WORLD", &world) != MPI_SUCCESS ||
+        !meet(world, seconds, message_if_late, negotiate))
+        return false;
+    RR_MPI(Group_free)(&world);
+    RR_MPI(Session_finalize)(&session);
+    return true;
+}
+#endif
+
+struct rr_presence rr_check_presence(rr_session_negotiation *negotiate) {
+    int rank = 0;
+    int size = 0;
+    RR_MPI(Comm_rank)(MPI_COMM_WORLD, &rank);
+    RR_MPI(Comm_size)(MPI_COMM_WORLD, &size);
 
     /* Non-blocking, so that it can time out and cannot match a blocking collective of a rank that
      * has gone on without us. */
     int mine[3] = {1, rr_has_settings(), rr_is_linked()};
     int sums[3] = {0, 0, 0};
     MPI_Request request;
-    RR_MPI(Iallreduce)(mine, sums, 3, MPI_INT, MPI_SUM, everyone, &request);
+    RR_MPI(Iallreduce)(mine, sums, 3, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
 
-    /* Lower ranks give up first, so that one message ends the job. */
     double timeout = timeout_seconds(size);
-    double turn = rank == 0 ? 0 : 2 + 0.5 * (rank < 40 ? rank : 40);
-    double start = now();
-    int (*test)(MPI_Request *, int *, MPI_Status *) = RR_MPI(Test);
-    int done = 0;
-    while (test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done) {
-        double waited = now() - start;
-        if (waited > timeout + turn)
-            break;
-        if (waited > 0.01)
-            usleep(200);
-    }
-    if (done && sums[0] == size)
-        return (struct rr_presence){sums[1] > 0, sums[2] > 0};
+    double last_wait = timeout + extra_seconds(rank);
+    char message[512];
+    snprintf(message, sizeof message,
+             "some ranks did not answer at MPI_Init within %.0f s: LD_PRELOAD has not reached all "
+             "%d.\nSet it on the launch line: mpiexec -n %d env LD_PRELOAD=... PROGRAM. If the "
+             "ranks are only slow to start, raise RADIXRANK_TIMEOUT.",
+             timeout, size, size);
 
-    rr_say("some ranks did not answer at MPI_Init within %.0f s: LD_PRELOAD has not reached all "
-           "%d.\nSet it on the launch line: mpiexec -n %d env LD_PRELOAD=... PROGRAM. If the "
-           "ranks are only slow to start, raise RADIXRANK_TIMEOUT.",
-           timeout, size, size);
-    usleep(200000); /* The launcher forwards the message before the abort overtakes it. */
-    RR_MPI(Abort)(everyone, 1);
-    _exit(1);
+    bool done = false;
+    bool session_used = !negotiate;
+#if RR_HAS_MPI_4_CALLS
+    if (negotiate) {
+        done = completes_within(&request, timeout);
+        if (!done && !meet_in_own_session(last_wait, message, negotiate))
+            rr_abort_job(message);
+        session_used = !done;
+    }
+#endif
+    if (session_used)
+        snprintf(message, sizeof message,
+                 "some of the %d ranks use a session and did not call MPI_Init within %.0f s of "
+                 "the others.\nCall it on all ranks or on none. If the ranks are only slow to get "
+                 "there, raise RADIXRANK_TIMEOUT.",
+                 size, timeout);
+    if (!(done || completes_within(&request, last_wait)) || sums[0] != size)
+        rr_abort_job(message);
+    return (struct rr_presence){.settings = sums[1] > 0, .linked = sums[2] > 0};
 }

@@ -15,7 +15,16 @@ struct rr_presence {
     bool linked; /* the program is linked to this library */
 };
 
-/* Ends the job if some rank never answers. */
-struct rr_presence rr_check_presence(MPI_Comm everyone);
+/* Decides the order, collectively over a communicator that was made from a session. */
+typedef void rr_session_negotiation(MPI_Comm everyone, struct rr_presence answers);
+
+/* At MPI_Init. Ends the job if some rank never answers. A rank may be missing because it waits in
+ * rr_meet_in_session: unless `negotiate` is NULL, the others then join it there, and call that. */
+struct rr_presence rr_check_presence(rr_session_negotiation *negotiate);
+
+#if RR_HAS_MPI_4_CALLS
+/* Waits for all the processes of a session's mpi://WORLD and calls `negotiate`, or ends the job. */
+void rr_meet_in_session(MPI_Group world, rr_session_negotiation *negotiate);
+#endif
 
 #endif

@@ -8,8 +8,14 @@
 void rr_start(void);
 
 #if RR_HAS_MPI_4_CALLS
-/* The same for the process sets of a session that comes before any MPI_Init. */
-void rr_start_session(MPI_Session session);
+/* After MPI_Session_init. It waits for no other process. */
+void rr_session_opened(void);
+
+/* Each comes before a call about process sets. If the answer depends on an order that no MPI_Init
+ * has decided, it waits for all processes and decides it. */
+void rr_before_listing_sets(MPI_Session session);
+void rr_before_describing_set(MPI_Session session, const char *name);
+void rr_before_group_of_set(MPI_Session session, const char *name);
 #endif
 
 #endif

@@ -1,10 +1,9 @@
 #!/bin/bash
-# reorder = true, rules, hardware splits and sessions, for unmodified programs.
+# reorder = true, rules and hardware splits, for unmodified programs.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
 build topologies.c
 build created.c
-build sessions.c
 build many_communicators.c
 
 edges() { preloaded 16 RADIXRANK_HIERARCHY=4,4 "$@" | xargs; }
@@ -43,29 +42,6 @@ hardware_splits() {
     equal "$(<out)" "node 4, socket 2, core 1, guided 1, shared 8"
 }
 check "Hsplit serves MPI_Comm_split_type" hardware_splits
-
-# needs_sessions WHEN
-needs_sessions() {
-    capture /dev/null bare 1 ./sessions "$1"
-    ((STATUS != 77)) || skip "this MPI has no sessions"
-    ((STATUS == 0)) || [[ $1 == never ]] || skip "this MPI cannot mix sessions and MPI_Init so"
-}
-
-session() {
-    needs_sessions "$1"
-    prints "$SIX_MAP"$'\nradixrank://node 3\nradixrank://core 1' preloaded 6 "${SIX[@]}" ./sessions "$1"
-}
-for when in never before after; do
-    check "a session's world and process sets, with MPI_Init $when" session $when
-done
-
-session_errors() {
-    needs_sessions never
-    prints 0,1 preloaded 2 ./sessions never
-    aborts preloaded 2 RADIXRANK_ORDER=1-1 ./sessions never
-    one_message "not a permutation"
-}
-check "a session with nothing set, and with a bad setting" session_errors
 
 ALL=("RADIXRANK_HIERARCHY=2,2" RADIXRANK_REORDER=all RADIXRANK_COLLECTIVES=all RADIXRANK_BCAST_FROM=0
     RADIXRANK_ORDER=spread "RADIXRANK_COMMUNICATORS=call=split order=spread")

@@ -45,7 +45,7 @@ check "nothing else is exported" nothing_else
 
 libc_only() {
     readelf -d "$LIBRARY" | grep NEEDED >libraries
-    only libraries '\[(libc|libdl)\.so|\[ld-'
+    only libraries '\[(libc|libdl|libpthread)\.so|\[ld-'
 }
 check "the shim needs only libc" libc_only
 
