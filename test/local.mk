@@ -5,6 +5,7 @@ AM_TESTS_ENVIRONMENT = export TEST_ENVIRONMENT='$(abs_builddir)/test/environment
 
 E2E_TESTS = \
 	test/e2e/advise.sh \
+		test/e2e/bounds.sh \
 	test/e2e/cluster.sh \
 	test/e2e/collectives.sh \
 	test/e2e/command.sh \
@@ -12,6 +13,7 @@ E2E_TESTS = \
 	test/e2e/compare.sh \
 	test/e2e/detection.sh \
 	test/e2e/devices.sh \
+	test/e2e/differential.sh \
 	test/e2e/errors.sh \
 	test/e2e/interface.sh \
 	test/e2e/invisible.sh \
@@ -25,10 +27,11 @@ E2E_TESTS = \
 	test/e2e/scalapack.sh \
 	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
-	test/e2e/symbols.sh
+	test/e2e/symbols.sh \
+	test/e2e/unusual_calls.sh
 TESTS = $(E2E_TESTS)
 check_PROGRAMS =
-TEST_LDFLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/../..'
+TEST_LINK_FLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/../..'
 
 units/unit_tests.cpp: always
 	@$(call write_unit,test/unit)
@@ -43,14 +46,14 @@ test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS) $(GTEST_CFLAGS) -I
 # The two libraries without their entry points, which only a job can reach.
 LIBRARY_OBJECTS = $(filter-out %entry.o,$(libradixrank_runtime_so_OBJECTS)) \
 	$(filter-out %init.o %interface.o %start.o %wrappers.o,$(libradixrank_so_OBJECTS))
-test_bin_unit_tests_LDFLAGS = $(TEST_LDFLAGS)
+test_bin_unit_tests_LDFLAGS = $(TEST_LINK_FLAGS)
 test_bin_unit_tests_LDADD = $(LIBRARY_OBJECTS) libcommand.a $(CORE_LIBS) $(GTEST_LIBS)
 test_bin_unit_tests_DEPENDENCIES = $(LIBRARY_OBJECTS) libcommand.a libcore.a libradixrank-metis.so
 endif
 
 EXTRA_PROGRAMS = test/bin/core_bench
 test_bin_core_bench_SOURCES = test/bench/core_bench.cpp
-test_bin_core_bench_LDFLAGS = $(TEST_LDFLAGS)
+test_bin_core_bench_LDFLAGS = $(TEST_LINK_FLAGS)
 test_bin_core_bench_LDADD = $(CORE_LIBS)
 test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
 

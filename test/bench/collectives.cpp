@@ -86,7 +86,9 @@ public:
     Bench(const Layout &layout, const Order &order) : placement_{layout, Map(layout, order)} {
         MPI_Comm_split(MPI_COMM_WORLD, 0, placement_.map.ranks_by_slot()[rank_in(MPI_COMM_WORLD)],
                        &own_.comm);
-        context_ = CollectiveContext::create(own_.comm, placement_);
+        Exchange::together(own_.comm, [&](const Exchange &exchange) {
+            context_ = CollectiveContext::create(exchange, placement_, MPI_COMM_WORLD);
+        });
         peers_ = moore_neighbours(rank_in(own_.comm), layout.size());
 #ifndef SMPI_H // SimGrid has no graph topologies
         const std::vector<int> weights(peers_.size(), 1);
@@ -100,7 +102,11 @@ public:
     void measure(const std::string &name, int bytes, const char *placement, double seconds) {
         MPI_Comm comm = own_.comm;
         if (name == "neighbor" && !neighbourhood_)
-            neighbourhood_ = std::make_unique<Neighbourhood>(*context_, peers_, peers_, 4096);
+            Exchange::together(comm, [&](const Exchange &exchange) {
+                neighbourhood_ =
+                    std::make_unique<Neighbourhood>(exchange, *context_, peers_, peers_, 4096);
+                neighbourhood_->prepare(Neighbourhood::allgather_form, {});
+            });
         const int count = std::max(name == "allgather" ? bytes / context_->size() : bytes, 8) / 8;
         std::vector<double> in(count, 1);
         std::vector<double> out(count * (name == "allgather"  ? context_->size()
@@ -110,10 +116,7 @@ public:
         const Buffer own(in.data(), count, type);
         const Buffer first(out.data(), count, type);
         const int root = context_->size() / 3;
-        const std::vector<Buffer> sent(24, own);
-        std::vector<Buffer> received;
-        for (int i = 0; i < 24; i++)
-            received.push_back(first.part(i * count, count));
+
         const std::map<std::string, std::pair<Call, Call>> calls = {
             {"bcast",
              {[&] { MPI_Bcast(own.base, count, MPI_DOUBLE, root, comm); },
@@ -128,10 +131,17 @@ public:
              {[&] {
                   MPI_Allgather(own.base, count, MPI_DOUBLE, first.base, count, MPI_DOUBLE, comm);
               },
-              [&] { allgather(*context_, &own, first); }}},
+              [&] {
+                  std::copy(in.begin(), in.end(), &out[rank_in(comm) * in.size()]);
+                  allgather(*context_, first);
+              }}},
             {"neighbor",
-             {[&] { their_neighbours(own, received); },
-              [&] { neighbourhood_->run(sent, received, nullptr); }}}};
+             {[&] { their_neighbours(own, first); },
+              [&] {
+                  neighbourhood_->run(Neighbourhood::allgather_form,
+                                      NeighbourBlocks::even(own.base, count, 0, MPI_DOUBLE),
+                                      NeighbourBlocks::even(first.base, count, count, MPI_DOUBLE));
+              }}}};
         const auto &[theirs, ours] = calls.at(name);
         const CollectiveKind &kind = collective_kinds[collective_named(name)];
         const bool used =
@@ -148,17 +158,19 @@ public:
     }
 
 private:
-    void their_neighbours(const Buffer &own, const std::vector<Buffer> &received) const {
+    void their_neighbours(const Buffer &own, const Buffer &first) const {
 #ifdef SMPI_H // what both MPIs do
         std::vector<MPI_Request> requests;
         for (int i = 0; i < 24; i++) {
-            requests.push_back(context_->receive(received[i], context_->slot_of(peers_[i])));
-            requests.push_back(context_->send(own, context_->slot_of(peers_[i])));
+            requests.push_back(context_->channel.receive(first.part(i * own.count, own.count),
+                                                         context_->slot_of(peers_[i])));
+            requests.push_back(context_->channel.send(own, context_->slot_of(peers_[i])));
         }
-        CollectiveContext::wait(requests);
+        context_->channel.wait_all(requests.data(), requests.size());
 #else
-        MPI_Neighbor_allgather(own.base, own.count, MPI_DOUBLE, received[0].base, own.count,
-                               MPI_DOUBLE, graph_.comm);
+        const int count = static_cast<int>(own.count);
+        MPI_Neighbor_allgather(own.base, count, MPI_DOUBLE, first.base, count, MPI_DOUBLE,
+                               graph_.comm);
 #endif
     }
 

@@ -33,7 +33,9 @@ switch_over() {
     prints 0 sends 4 RADIXRANK_CONFIG=job.cfg ./one_collective allreduce 1000000 1
 }
 check "the config file chooses the calls and the sizes" switch_over
-check "a reduction on packed ranks is left to MPI" \
+check "Reduce is ours on packed ranks too" \
+    prints 3 sends 4 "${ALWAYS[@]}" RADIXRANK_HIERARCHY=2,2 ./one_collective reduce 1000 1
+check "Allreduce on packed ranks is left to MPI" \
     prints 0 sends 4 "${ALWAYS[@]}" RADIXRANK_HIERARCHY=2,2 ./one_collective allreduce 1000000 1
 check "one node is left to MPI" prints 0 sends 4 "${ALWAYS[@]}" ./one_collective bcast 1000000 1
 

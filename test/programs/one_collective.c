@@ -1,4 +1,4 @@
-/* one_collective bcast|allreduce|allgather|neighbor BYTES CALLS
+/* one_collective bcast|reduce|allreduce|allgather|neighbor BYTES CALLS
  * The neighbours are those within 2 steps on a periodic 4 x 4 grid. */
 #include "common.h"
 
@@ -25,6 +25,8 @@ int main(int argc, char **argv) {
     for (long call = strtol(argv[3], NULL, 10); call > 0; call--) {
         if (!strcmp(argv[1], "bcast"))
             MPI_Bcast(in, bytes, MPI_BYTE, (int)(call * 5 % size_of(comm)), comm);
+        else if (!strcmp(argv[1], "reduce"))
+            MPI_Reduce(in, out, bytes, MPI_BYTE, MPI_BOR, 0, comm);
         else if (!strcmp(argv[1], "allreduce"))
             MPI_Allreduce(in, out, bytes, MPI_BYTE, MPI_BOR, comm);
         else if (!strcmp(argv[1], "allgather"))

@@ -168,6 +168,12 @@ void write_file(const std::string &path, std::string_view content) {
     }
 }
 
+void remove_plain_file(const char *path) noexcept {
+    struct stat status{};
+    if (::lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_standard_stream(status))
+        ::unlink(path);
+}
+
 StagedFiles::~StagedFiles() {
     for (const auto &[draft, path] : drafts_)
         ::unlink(draft.c_str());

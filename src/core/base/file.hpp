@@ -22,6 +22,9 @@ std::string read_text_file(const std::string &path, std::size_t limit);
 // Readers see the old file or the whole new one. A device or a pipe is written in place.
 void write_file(const std::string &path, std::string_view content);
 
+// It leaves alone a link, a device, and the file behind standard output or error.
+void remove_plain_file(const char *path) noexcept;
+
 // Files that replace their old versions only once all of them are on disk.
 class StagedFiles {
 public:

@@ -5,6 +5,8 @@
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
 
+// A value whose allocation has failed is half made, and the library asserts that there is none.
+#define JSON_ASSERT(condition) static_cast<void>(0)
 #include <nlohmann/json.hpp>
 
 // The library's own allocates a stack, to be safe at any depth, and so ends the process if memory

@@ -30,33 +30,29 @@ void gather_and_broadcast(const Staging &staging, const CollectiveContext::SlotS
     Channel &channel = staging.context.channel;
     const int size = staging.context.size();
     const auto &up = staging.slot_sequence;
-    std::array<MPI_Request, 32> requests{}; // one for each bit of a place
+    std::array<MPI_Request, 32> sends{}; // one for each bit of a place
     std::size_t started = 0;
-    const auto finish = [&] { channel.wait_all(requests.data(), std::exchange(started, 0)); };
 
     int step = 1;
     for (; (up.place & step) == 0 && step < size; step *= 2)
         if (const int child = up.place + step; child < size)
-            requests[started++] = channel.receive(
-                staging.blocks(child, std::min(step, size - child)), up.slots[child]);
-    finish();
-    if (up.place > 0)
-        requests[started++] = channel.send(
+            channel.receive_now(staging.blocks(child, std::min(step, size - child)),
+                                up.slots[child]);
+    if (up.place > 0) {
+        MPI_Request request = channel.send(
             staging.blocks(up.place, std::min(step, size - up.place)), up.slots[up.place - step]);
-    finish();
+        channel.wait(request);
+    }
 
     // Both sequences start at slot 0.
     for (step = 1; (down.place & step) == 0 && step < size;)
         step *= 2;
     if (down.place > 0)
-        requests[started++] =
-            channel.receive(staging.blocks(0, size), down.slots[down.place - step]);
-    finish();
+        channel.receive_now(staging.blocks(0, size), down.slots[down.place - step]);
     for (step /= 2; step > 0; step /= 2)
         if (down.place + step < size)
-            requests[started++] =
-                channel.send(staging.blocks(0, size), down.slots[down.place + step]);
-    finish();
+            sends[started++] = channel.send(staging.blocks(0, size), down.slots[down.place + step]);
+    channel.wait_all(sends.data(), started);
 }
 
 Buffer block_of_slot(const CollectiveContext &context, const Buffer &first, int slot) {

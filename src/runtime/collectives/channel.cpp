@@ -44,16 +44,21 @@ MPI_Request Channel::send(const Buffer &data, int to, Stream stream) {
 
 MPI_Request Channel::receive(const Buffer &data, int from, Stream stream) {
     MPI_Request request = MPI_REQUEST_NULL;
-    const auto start = [&](auto irecv, auto count) {
-        note(irecv(data.base, count, data.type.handle, addresses_[from].rank,
-                   own_.first_tag + stream, comm_, &request));
-        return request;
+    note(RR_MPI(Irecv)(data.base, short_count(data), data.type.handle, addresses_[from].rank,
+                       own_.first_tag + stream, comm_, &request));
+    return request;
+}
+
+void Channel::receive_now(const Buffer &data, int from, Stream stream, MPI_Status *status) {
+    const auto take = [&](auto recv, auto count) {
+        note(recv(data.base, count, data.type.handle, addresses_[from].rank,
+                  own_.first_tag + stream, comm_, status));
     };
 #if RR_HAS_LARGE_COUNTS
     if (data.count > INT_MAX)
-        return start(RR_MPI(Irecv_c), data.count);
+        return take(RR_MPI(Recv_c), data.count);
 #endif
-    return start(RR_MPI(Irecv), short_count(data));
+    take(RR_MPI(Recv), short_count(data));
 }
 
 void Channel::swap(const Buffer &out, int to, const Buffer &in, int from) {

@@ -43,6 +43,11 @@ public:
 
     MPI_Request send(const Buffer &data, int to, Stream stream = data_stream);
     MPI_Request receive(const Buffer &data, int from, Stream stream = data_stream);
+
+    // These two are for a message that may be too long, if the program's ranks disagree on a count.
+    // MPICH would report that to the handler of MPI_COMM_WORLD if it came to light in a wait.
+    void receive_now(const Buffer &data, int from, Stream stream = data_stream,
+                     MPI_Status *status = MPI_STATUS_IGNORE);
     void swap(const Buffer &out, int to, const Buffer &in, int from);
 
     void wait(MPI_Request &request, MPI_Status *status = MPI_STATUS_IGNORE);

@@ -73,7 +73,7 @@ Neighbourhood::Neighbourhood(const Exchange &exchange, CollectiveContext &contex
     build(by_edge_, false, stages);
     build(by_source_, true, stages);
     items_.resize(by_edge_.items.size());
-    direct_requests_.reserve(sources_.size() + destinations_.size());
+    direct_sends_.reserve(destinations_.size());
 }
 
 int Neighbourhood::Schedule::item_of(const Block &block) {
@@ -156,8 +156,8 @@ void Neighbourhood::offer(const Schedule &schedule, const NeighbourBlocks &out,
                                    .length =
                                        goes_direct ? direct : static_cast<int>(block.bytes())};
         if (goes_direct || destinations_[i] == self_)
-            direct_requests_.push_back(context_.channel.send(
-                block, context_.slot_of(destinations_[i]), Channel::direct_stream));
+            direct_sends_.push_back(context_.channel.send(block, context_.slot_of(destinations_[i]),
+                                                          Channel::direct_stream));
     }
 }
 
@@ -197,8 +197,8 @@ void Neighbourhood::deliver(Form form, const NeighbourBlocks &in) {
     for (const Arrival &arrival : arrivals_[form]) {
         const Buffer block = block_in(in, origin, arrival.block);
         if (arrival.item < 0 || items_[arrival.item].length < 0)
-            direct_requests_.push_back(context_.channel.receive(
-                block, context_.slot_of(sources_[arrival.block]), Channel::direct_stream));
+            context_.channel.receive_now(block, context_.slot_of(sources_[arrival.block]),
+                                         Channel::direct_stream);
         else
             context_.channel.unpack(items_[arrival.item].packed, items_[arrival.item].length,
                                     block);
@@ -226,8 +226,8 @@ int Neighbourhood::run(Form form, const NeighbourBlocks &out, const NeighbourBlo
     for (Step &step : schedule.steps)
         for (Message &message : step.sends)
             channel.wait(message.request);
-    channel.wait_all(direct_requests_.data(), direct_requests_.size());
-    direct_requests_.clear();
+    channel.wait_all(direct_sends_.data(), direct_sends_.size());
+    direct_sends_.clear();
     return channel.take_status();
 }
 

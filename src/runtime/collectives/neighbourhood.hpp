@@ -106,7 +106,7 @@ private:
     Schedule by_source_;
     std::array<std::vector<Arrival>, forms> arrivals_; // by ordinal, which is the order of sending
     std::vector<Item> items_;
-    std::vector<MPI_Request> direct_requests_;
+    std::vector<MPI_Request> direct_sends_;
     std::unique_ptr<char[]> memory_;
 };
 

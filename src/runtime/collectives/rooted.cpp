@@ -44,10 +44,19 @@ struct Segments {
     int count;
 };
 
-void wait_for_whole(Channel &channel, MPI_Request &request, const Buffer &part) {
+// The last segment is where ranks that disagree on the count differ, so it has no request.
+void finish_receive(Channel &channel, MPI_Request &request, const Buffer &part, int from,
+                    MPI_Status *status = MPI_STATUS_IGNORE) {
+    if (request == MPI_REQUEST_NULL)
+        channel.receive_now(part, from, Channel::data_stream, status);
+    else
+        channel.wait(request, status);
+}
+
+void receive_whole(Channel &channel, MPI_Request &request, const Buffer &part, int from) {
     MPI_Status status{};
     int received = 0;
-    channel.wait(request, &status);
+    finish_receive(channel, request, part, from, &status);
     if (RR_SHORT_BROADCAST_IS_ERROR && !channel.has_failed() &&
         RR_MPI(Get_count)(&status, part.type.handle, &received) == MPI_SUCCESS &&
         received != part.count)
@@ -65,13 +74,13 @@ void pass_down(CollectiveContext &context, const Buffer &data, int root_slot) {
         if (const int segment = next - window; segment >= 0) {
             const Buffer part = segments.of(data, segment);
             if (links.parent >= 0)
-                wait_for_whole(channel, receives.of(segment, 0), part);
+                receive_whole(channel, receives.of(segment, 0), part, links.parent);
             sends.wait(channel, segment);
             for (int child = 0; child < links.child_count; child++)
                 sends.of(segment, child) = channel.send(
                     channel.has_failed() ? part.part(0, 0) : part, links.children[child]);
         }
-        if (next < segments.count && links.parent >= 0)
+        if (next + 1 < segments.count && links.parent >= 0)
             receives.of(next, 0) = channel.receive(segments.of(data, next), links.parent);
     }
     sends.wait_all(channel);
@@ -103,7 +112,8 @@ public:
             if (const int segment = next - window; segment >= 0) {
                 const Buffer sum = sum_of(segment);
                 for (int child = 0; child < links_.child_count; child++) {
-                    channel.wait(receives.of(segment, child));
+                    finish_receive(channel, receives.of(segment, child), landing(segment, child),
+                                   links_.children[child]);
                     const Buffer term =
                         starts_sum(child) ? segments_.of(own_, segment) : landing(segment, child);
                     channel.note(RR_MPI(Reduce_local)(
@@ -113,7 +123,7 @@ public:
                 if (links_.parent >= 0)
                     sends.of(segment, 0) = channel.send(sum, links_.parent);
             }
-            for (int child = 0; next < segments_.count && child < links_.child_count; child++)
+            for (int child = 0; next + 1 < segments_.count && child < links_.child_count; child++)
                 receives.of(next, child) =
                     channel.receive(landing(next, child), links_.children[child]);
         }

@@ -69,7 +69,10 @@ OwnedComm apply_rule(const Exchange &exchange, const Rule &rule, std::vector<int
     const std::vector<int> before = launcher_ranks;
     for (int rank = 0; rank < exchange.size(); rank++)
         launcher_ranks[new_ranks[rank]] = before[rank];
-    return renumbered(exchange, new_ranks[exchange.rank()]);
+    const QuietErrors quiet(exchange.comm());
+    OwnedComm moved = renumbered(exchange, new_ranks[exchange.rank()]);
+    quiet.pass_on_to(moved.comm);
+    return moved;
 }
 
 // Collective. Members may have made different numbers of such communicators, so rank 0's count
@@ -101,15 +104,21 @@ void settle(Creation &creation, CommEntry &entry, OwnedComm &replaced) {
         is_pending ? parent_is_within_job
                    : !is_inter(creation.comm) &&
                          (parent_is_within_job || comm_table::group_is_within_job(creation.comm));
-    if (is_pending || !entry.within_job ||
-        !(creation_state->observer || rule_for(creation.call, size_of(creation.comm), 0)))
+    const int size = size_of(is_pending ? creation.parent : creation.comm);
+    const bool has_rule = rule_for(creation.call, size, 0) != nullptr;
+    if (!has_rule && !creation_state->observer)
         return;
-    const QuietErrors quiet(creation.comm);
+    if (!entry.within_job || is_pending ||
+        (creation.relation == Creation::duplicate && !has_rule)) {
+        if (!entry.internal)
+            creation.sequence = creation_state->next_sequence(creation.call, size);
+        return;
+    }
     OwnedComm moved;
     Exchange::together(creation.comm, [&](const Exchange &exchange) {
         moved = number_and_apply_rules(exchange, creation, entry.internal);
     });
-    quiet.pass_on_to(moved.comm);
+
     if (moved)
         replaced = OwnedComm(std::exchange(creation.comm, moved.release()));
 }
@@ -169,8 +178,8 @@ void hook_creation(MPI_Comm world, const std::vector<Rule> &rules, CreationObser
     for (MPI_Comm comm : {world, MPI_COMM_SELF})
         comm_table::replace(comm, {.within_job = true});
 
-    RR_CREATES(Comm_dup, "dup", same_members, 0, 1);
-    RR_CREATES(Comm_dup_with_info, "dup", same_members, 0, 2);
+    RR_CREATES(Comm_dup, "dup", duplicate, 0, 1);
+    RR_CREATES(Comm_dup_with_info, "dup", duplicate, 0, 2);
     RR_CREATES(Comm_split, "split", other_members, 0, 3);
     RR_CREATES(Comm_split_type, "split_type", other_members, 0, 4);
     RR_CREATES(Comm_create, "create", other_members, 0, 2);

@@ -11,7 +11,8 @@ namespace radixrank {
 struct Creation {
     enum Relation {
         other_members,
-        same_members,      // its local group is the parent's
+        same_members, // its local group is the parent's
+        duplicate,
         pending_duplicate, // of MPI_Comm_idup: MPI may not be asked about it yet
     };
 
@@ -20,12 +21,13 @@ struct Creation {
     Relation relation;
     const char *call; // as rules and recordings name it
 
-    // These two are set if the members have exchanged them, as they do when a blocking call makes
-    // an intracommunicator within the job.
-    int sequence = 1;
+    int sequence = 1; // among those of that call and size
+
+    // Of the members, if they have exchanged them. They do for a new intracommunicator within the
+    // job, except for a duplicate that no rule covers.
     std::vector<int> launcher_ranks = {};
 
-    bool failed = false; // that exchange, or this process's part in it
+    bool failed = false; // the two above are missing
 };
 
 // It must not throw.

@@ -13,7 +13,7 @@ namespace radixrank {
 
 struct RecordedComm {
     CommDescription description = {}; // its members are null until they are needed
-    int pending_duplicates = 0;
+    int duplicates = 0;
     CommStats *stats = nullptr;
     std::unordered_map<int, int> translated_peers = {}; // where the members do not say
     std::shared_ptr<const std::vector<int>> destinations = {};
@@ -71,29 +71,30 @@ CommDescription description_of(MPI_Comm comm, RecordedComm &known) {
     return known.description = found;
 }
 
-// All members start the non-blocking duplicates of a communicator in one order.
-CommDescription describe_pending_duplicate(MPI_Comm parent) {
-    const auto known = recorded(parent);
-    CommDescription description = description_of(parent, *known);
+// All members start the duplicates of a communicator in one order.
+CommDescription describe_duplicate(const Creation &creation) {
+    const auto parent = recorded(creation.parent);
+    CommDescription description = description_of(creation.parent, *parent);
     const std::scoped_lock lock(recorded_comms->mutex);
-    known->pending_duplicates = std::min(known->pending_duplicates + 1, most_sequences);
-    description.call = CommDescription().call;
-    description.sequence = known->pending_duplicates;
+    parent->duplicates = std::min(parent->duplicates + 1, most_sequences);
+    description.call = creation.call;
+    description.sequence = creation.sequence;
     if (description.modelled)
         description.identity =
-            scrambled(description.identity + static_cast<std::uint64_t>(description.sequence));
+            scrambled(description.identity + static_cast<std::uint64_t>(parent->duplicates));
     return description;
 }
 
 CommDescription describe(const Creation &creation) {
-    if (creation.relation == Creation::pending_duplicate)
-        return describe_pending_duplicate(creation.parent);
     if (!creation.launcher_ranks.empty()) {
         std::vector<int> ranks = creation.launcher_ranks;
         for (int &rank : ranks)
             rank = recorded_comms->job->new_ranks()[rank];
         return describe(ranks, creation.call, creation.sequence, true);
     }
+    if (creation.relation == Creation::duplicate ||
+        creation.relation == Creation::pending_duplicate)
+        return describe_duplicate(creation);
     if (creation.relation == Creation::same_members)
         return describe(description_of(creation.parent, *recorded(creation.parent)).members->list(),
                         creation.call, 1, false);

@@ -10,9 +10,6 @@
 #include <set>
 #include <unordered_map>
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 namespace radixrank {
 namespace {
 
@@ -180,10 +177,7 @@ void Coordinator::write_report(const Settings &settings, const Plan &plan) const
 
 void Coordinator::withdraw_report(const char *cause) noexcept {
     const char *stated = std::getenv("RADIXRANK_REPORT");
-    const char *path = settings_.report.empty() && stated ? stated : settings_.report.c_str();
-    struct stat file{};
-    if (stat(path, &file) == 0 && S_ISREG(file.st_mode))
-        unlink(path);
+    remove_plain_file(settings_.report.empty() && stated ? stated : settings_.report.c_str());
     contained(
         [&] {
             error_ = Error(cause, "", Fault::system);

@@ -78,6 +78,16 @@ TEST_F(Startup, OneRanksFailureEndsAllWithOneMessage) {
     EXPECT_EQ(each(&RankAssignment::exit_status), "1,1,1,1,1,1");
 }
 
+TEST_F(Startup, AFailureBeforeAnyRankIsKnownRemovesAnOlderReport) {
+    const Scratch scratch;
+    write_file(scratch.path("r"), "older");
+    setenv("RADIXRANK_REPORT", scratch.path("r").c_str(), 1);
+    Coordinator({.linked = false, .in_session = false, .layout_only = false})
+        .withdraw_report("memory ran out.");
+    unsetenv("RADIXRANK_REPORT");
+    EXPECT_FALSE(std::filesystem::exists(scratch.path("r")));
+}
+
 TEST_F(Startup, UnderWarnTheJobGoesOnAndTheReportSaysWhy) {
     const Scratch scratch;
     const std::string said =
