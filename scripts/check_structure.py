@@ -32,7 +32,8 @@ FAMILY_MACRO = re.compile(r"\b(OPEN_MPI|OMPI_[A-Z_]+|MPICH_[A-Z_]+|MPICH)\b")
 
 
 def folder_of(path: str) -> str:
-    return "/".join(path.split("/")[1:-1])
+    """A folder's own subfolders count as part of it."""
+    return "".join(path.split("/")[1:-1][:1])
 
 
 def may_include(source: str, target: str) -> bool:

@@ -16,7 +16,7 @@ check "it keeps no table of members if MPI's own call runs" unused
 
 freed() {
     exits 0 preloaded 2 RADIXRANK_RECORD=recording ./growth freed
-    within "$(<out)" 0 20000
+    within "$(<out)" 0 100000 # an entry for each would take 500,000; MPI's own heap varies
     one_message "more communicators than a recording keeps apart"
     equal "$(json recording/recording.json \
         'sum(u["calls"] for c in d["communicators"] for u in c["collectives"] if u["name"] == "barrier")')" 5500

@@ -21,6 +21,12 @@ for when in never before after; do
     check "a session's world and process sets, with MPI_Init $when" session $when
 done
 
+outlives_world() {
+    SIX+=(RADIXRANK_{RECORD=recording,COLLECTIVES=all,BCAST_FROM=1} "RADIXRANK_COMMUNICATORS=call=split order=packed")
+    session early
+}
+check "its communicators work after MPI_Finalize, with the features on" outlives_world
+
 session_errors() {
     needs_sessions never
     prints 0,1 preloaded 2 ./sessions never

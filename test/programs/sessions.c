@@ -1,5 +1,6 @@
 /* Prints the map of a session's mpi://WORLD, and rank 0's other process sets of ours with their
- * sizes. It calls MPI_Init "before" or "after" the session starts, or "never". */
+ * sizes. It calls MPI_Init "before" or "after" the session starts, or "never". With "early", it
+ * calls MPI_Init before, and MPI_Finalize while the session is still in use. */
 #include "common.h"
 
 #include <string.h>
@@ -16,7 +17,8 @@ static MPI_Comm comm_of(MPI_Session session, const char *name) {
 
 int main(int argc, char **argv) {
     MPI_Session session;
-    if (!strcmp(argv[1], "before"))
+    int ends_early = !strcmp(argv[1], "early");
+    if (ends_early || !strcmp(argv[1], "before"))
         MPI_Init(&argc, &argv);
     MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
     if (!strcmp(argv[1], "after"))
@@ -47,9 +49,16 @@ int main(int argc, char **argv) {
         MPI_Group_free(&group);
         MPI_Info_free(&info);
     }
+    if (ends_early) {
+        MPI_Finalize();
+        MPI_Comm part;
+        MPI_Comm_split(world, 0, 0, &part);
+        MPI_Bcast(&count, 1, MPI_INT, 0, part);
+        MPI_Comm_free(&part);
+    }
     MPI_Comm_free(&world);
     MPI_Session_finalize(&session);
-    if (has_world)
+    if (has_world && !ends_early)
         MPI_Finalize();
     return 0;
 }

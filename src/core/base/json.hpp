@@ -12,7 +12,8 @@
 // The library's own allocates a stack, to be safe at any depth, and so ends the process if memory
 // has run out. Our documents are shallow.
 template <>
-inline void nlohmann::ordered_json::json_value::destroy(value_t t) {
+inline void
+nlohmann::ordered_json::json_value::destroy(value_t t) noexcept(NLOHMANN_JSON_VERSION_MINOR < 10) {
     if (t == value_t::object)
         delete object;
     else if (t == value_t::array)

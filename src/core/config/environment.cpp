@@ -3,7 +3,6 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
-#include <strings.h>
 #include <unistd.h>
 
 namespace radixrank {
@@ -12,8 +11,11 @@ namespace {
 constexpr std::string_view prefix = "radixrank_";
 
 bool is_ours(std::string_view entry) {
-    return entry.size() >= prefix.size() &&
-           strncasecmp(entry.data(), prefix.data(), prefix.size()) == 0;
+    const std::string_view start = entry.substr(0, prefix.size());
+    return std::equal(prefix.begin(), prefix.end(), start.begin(), start.end(),
+                      [](char ours, char theirs) {
+                          return ours == theirs || (ours != '_' && ours - 'a' + 'A' == theirs);
+                      });
 }
 
 std::string state_of(const Values &values, const std::string &key) {

@@ -131,7 +131,7 @@ void follow(Creation creation, MPI_Comm *result) {
     creation.failed = !contained([&] { settle(creation, entry, replaced); });
     creation.call = entry.internal ? unnamed_call : creation.call;
     *result = creation.comm;
-    contained([&] { comm_table::replace(creation.comm, entry); });
+    comm_table::replace(creation.comm, entry);
     if (creation_state->observer)
         creation_state->observer(creation);
 }

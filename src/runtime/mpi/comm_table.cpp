@@ -17,6 +17,7 @@ namespace {
 struct Table {
     std::mutex mutex;
     std::unordered_map<MPI_Comm, std::shared_ptr<CommEntry>> entries;
+    std::atomic<bool> is_incomplete = false; // memory has run out for some entry
 };
 
 Table *table = nullptr; // kept to the end
@@ -41,6 +42,19 @@ private:
     static inline thread_local std::size_t depth_;
     std::size_t outer_depth_;
 };
+
+// A communicator with no entry was made by a call that we do not know, and is left alone. If this
+// process has ever failed to make an entry, it must assume that the other members have one.
+bool unlisted_is_within_job(MPI_Comm comm) {
+    return (!table || table->is_incomplete) && group_is_within_job(comm);
+}
+
+// A session's communicators outlive MPI_COMM_WORLD.
+bool world_has_ended() {
+    int finalized = 0;
+    RR_MPI(Finalized)(&finalized);
+    return finalized != 0;
+}
 
 // By now another thread may have been given the same handle.
 void forget(MPI_Comm comm, const std::shared_ptr<CommEntry> &entry_before) {
@@ -85,32 +99,33 @@ std::shared_ptr<CommEntry> find_or_add(MPI_Comm comm) {
     if (auto known = find(comm))
         return known;
     const auto fresh = std::make_shared<CommEntry>(
-        CommEntry{.within_job = group_is_within_job(comm), .internal = true});
+        CommEntry{.within_job = unlisted_is_within_job(comm), .internal = true});
     const std::scoped_lock lock(table->mutex);
     const auto &kept = table->entries.try_emplace(comm, fresh).first->second;
     return kept ? kept : fresh;
 }
 
-void replace(MPI_Comm comm, const CommEntry &entry) {
+void replace(MPI_Comm comm, const CommEntry &entry) noexcept {
     const std::scoped_lock lock(table->mutex);
     generation++;
     table->entries.erase(comm);
-    table->entries.emplace(comm, std::make_shared<CommEntry>(entry));
+    contained([&] { table->entries.emplace(comm, std::make_shared<CommEntry>(entry)); },
+              [](const std::exception &) { table->is_incomplete = true; });
 }
 
 bool is_within_job(MPI_Comm comm) {
-    if (!is_plausible_comm(comm) || Freeing::includes(comm))
+    if (!is_plausible_comm(comm) || Freeing::includes(comm) || world_has_ended())
         return false;
     if (table) {
         const std::scoped_lock lock(table->mutex);
         if (const auto found = table->entries.find(comm); found != table->entries.end())
             return found->second && found->second->within_job;
     }
-    return group_is_within_job(comm);
+    return unlisted_is_within_job(comm);
 }
 
 bool group_is_within_job(MPI_Comm comm) {
-    if (is_inter(comm))
+    if (is_inter(comm) || world_has_ended())
         return false;
     const OwnedGroup world = OwnedGroup::of(MPI_COMM_WORLD);
     const OwnedGroup own = OwnedGroup::of(comm);

@@ -35,8 +35,8 @@ std::shared_ptr<CommEntry> find(MPI_Comm comm);
 
 std::shared_ptr<CommEntry> find_or_add(MPI_Comm comm);
 
-// For a communicator that has just been made. The handle's old entry goes even if this throws.
-void replace(MPI_Comm comm, const CommEntry &entry);
+// For a communicator that has just been made.
+void replace(MPI_Comm comm, const CommEntry &entry) noexcept;
 
 // Whether it is a valid intracommunicator that is not being freed, and has no process of another
 // job. Local and without allocation, so all members get the same answer.

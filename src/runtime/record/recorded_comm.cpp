@@ -113,7 +113,8 @@ MPI_Comm recorded_world() { return recorded_comms->world; }
 void note_creation(const Creation &creation) {
     const auto entry = comm_table::find(creation.comm);
     if (creation.failed || !entry)
-        throw std::runtime_error("a new communicator could not be registered.");
+        throw std::runtime_error(
+            "a rank failed to note a new communicator, probably for lack of memory.");
     entry->recorded =
         std::make_shared<RecordedComm>(RecordedComm{.description = describe(creation)});
 }

@@ -20,7 +20,8 @@ extern std::atomic<bool> recording_finished;
 void lose_recording(const std::exception &failure) noexcept;
 template <class Work>
 void recording_step(Work work) {
-    contained(work, lose_recording);
+    if (!recording_finished)
+        contained(work, lose_recording);
 }
 
 // Throws if this process's recording is lost.

@@ -1,5 +1,6 @@
 #include "runtime/startup/coordinator.hpp"
 
+#include "core/base/file.hpp"
 #include "core/plan/job_layout.hpp"
 #include "core/plan/report.hpp"
 #include "unit/helpers.hpp"

@@ -34,8 +34,9 @@ std::optional<int> our_allgather(const void *in, MPI_Count in_count, MPI_Datatyp
     return context ? allgather(*context, first) : std::nullopt;
 }
 
-const CollectiveHooks allgather_hooks(allgather_row,
-                                      [] { RR_HOOK_BOTH(Allgather, replaced_by<our_allgather>); });
+void hook_allgather() { RR_HOOK_BOTH(Allgather, replaced_by<our_allgather>); }
+
+const CollectiveHooks allgather_hooks(allgather_row, hook_allgather);
 
 } // namespace
 } // namespace radixrank

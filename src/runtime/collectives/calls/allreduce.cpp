@@ -15,8 +15,9 @@ std::optional<int> our_allreduce(const void *in, void *out, MPI_Count count, MPI
     return context ? allreduce(*context, in, {out, count, Datatype(type)}, op) : std::nullopt;
 }
 
-const CollectiveHooks allreduce_hooks(allreduce_row,
-                                      [] { RR_HOOK_BOTH(Allreduce, replaced_by<our_allreduce>); });
+void hook_allreduce() { RR_HOOK_BOTH(Allreduce, replaced_by<our_allreduce>); }
+
+const CollectiveHooks allreduce_hooks(allreduce_row, hook_allreduce);
 
 } // namespace
 } // namespace radixrank

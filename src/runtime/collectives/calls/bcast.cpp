@@ -15,7 +15,9 @@ std::optional<int> our_bcast(void *data, MPI_Count count, MPI_Datatype type, int
     return context ? broadcast(*context, {data, count, Datatype(type)}, root) : std::nullopt;
 }
 
-const CollectiveHooks bcast_hooks(bcast_row, [] { RR_HOOK_BOTH(Bcast, replaced_by<our_bcast>); });
+void hook_bcast() { RR_HOOK_BOTH(Bcast, replaced_by<our_bcast>); }
+
+const CollectiveHooks bcast_hooks(bcast_row, hook_bcast);
 
 } // namespace
 } // namespace radixrank

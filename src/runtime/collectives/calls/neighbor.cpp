@@ -163,12 +163,14 @@ constexpr auto neighbor_alltoallv = [](auto next, auto out, auto counts, auto pl
         });
 };
 
-const CollectiveHooks neighbor_hooks(neighbor_row, [] {
+void hook_neighbor() {
     RR_HOOK_BOTH(Neighbor_allgather, neighbor_even<Neighbourhood::allgather_form>);
     RR_HOOK_BOTH(Neighbor_alltoall, neighbor_even<Neighbourhood::alltoall_form>);
     RR_HOOK_BOTH(Neighbor_allgatherv, neighbor_allgatherv);
     RR_HOOK_BOTH(Neighbor_alltoallv, neighbor_alltoallv);
-});
+}
+
+const CollectiveHooks neighbor_hooks(neighbor_row, hook_neighbor);
 
 } // namespace
 } // namespace radixrank

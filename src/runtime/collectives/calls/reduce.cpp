@@ -16,8 +16,9 @@ std::optional<int> our_reduce(const void *in, void *out, MPI_Count count, MPI_Da
     return context ? reduce(*context, in, {out, count, Datatype(type)}, op, root) : std::nullopt;
 }
 
-const CollectiveHooks reduce_hooks(reduce_row,
-                                   [] { RR_HOOK_BOTH(Reduce, replaced_by<our_reduce>); });
+void hook_reduce() { RR_HOOK_BOTH(Reduce, replaced_by<our_reduce>); }
+
+const CollectiveHooks reduce_hooks(reduce_row, hook_reduce);
 
 } // namespace
 } // namespace radixrank
