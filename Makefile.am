@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/src -I$(srcdir)/include \
 	$(HWLOC_CFLAGS) $(LIBCONFIG_CFLAGS) $(JSON_CFLAGS) $(YAML_CFLAGS) $(METIS_CFLAGS)
 AM_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS)
-AM_CXXFLAGS = -std=c++17 -fPIC -fvisibility=hidden -ffunction-sections $(WARNINGS)
+AM_CXXFLAGS = -std=c++17 -fPIC -fvisibility=hidden -ffunction-sections $(OPTIMIZATION) $(WARNINGS)
 AM_LDFLAGS = $(RUN_PATHS)
 ARFLAGS = cr
 DISTCHECK_CONFIGURE_FLAGS = MPICC='$(MPICC)'

@@ -8,7 +8,11 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 # Autoconf's default adds -g, which takes a third of the time and nine tenths of the space.
-: "${CFLAGS=-O2}" "${CXXFLAGS=-O2}"
+: "${CFLAGS=-O2}"
+# The command's own code leaves all heavy work to core, and compiles in two thirds of the time at -O1.
+AS_VAR_SET_IF([CXXFLAGS], [], [CXXFLAGS='' OPTIMIZATION=-O2 COMMAND_OPTIMIZATION=-O1])
+AC_SUBST([OPTIMIZATION])
+AC_SUBST([COMMAND_OPTIMIZATION])
 AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_AWK

@@ -23,6 +23,7 @@ nodist_libcore_a_SOURCES = $(CORE_UNITS)
 CORE_LIBS = libcore.a $(HWLOC_LIBS) $(LIBCONFIG_LIBS) $(YAML_LIBS) -ldl -lpthread
 
 nodist_libcommand_a_SOURCES = units/tool.cpp
+libcommand_a_CXXFLAGS = $(AM_CXXFLAGS) $(COMMAND_OPTIMIZATION)
 
 # The two libraries are linked as programs: libtool cannot give the runtime its own libstdc++.
 sharedexecdir = $(libdir)
@@ -67,6 +68,7 @@ from_bindir = `$(PYTHON) -c 'import os, sys; print(os.path.relpath(*sys.argv[1:]
 radixrank_CPPFLAGS = $(AM_CPPFLAGS) $(CLI11_CFLAGS) \
 	-DLIBDIR_FROM_BINDIR="\"$(call from_bindir,$(libdir))\"" \
 	-DLIBEXECDIR_FROM_BINDIR="\"$(call from_bindir,$(pkglibexecdir))\""
+radixrank_CXXFLAGS = $(AM_CXXFLAGS) $(COMMAND_OPTIMIZATION)
 radixrank_LDFLAGS = $(AM_LDFLAGS) $(OWN_LIBSTDCXX) \
 	-Wl,-rpath,'$$ORIGIN:$$ORIGIN/'"$(call from_bindir,$(libdir))"
 radixrank_LDADD = libcommand.a $(CORE_LIBS)
