@@ -97,8 +97,8 @@ private:
         PeerCounters *peer_counters = nullptr;
     };
 
-    static ThreadCounters *take_from_pool() noexcept;
-    PeerCounters &look_up(MPI_Comm comm, int peer);
+    [[gnu::noinline]] static ThreadCounters *take_from_pool() noexcept;
+    [[gnu::noinline]] PeerCounters &look_up(MPI_Comm comm, int peer);
 
     static inline thread_local ThreadCounters *own_ = nullptr;
     std::unordered_map<int, PeerCounters> peers_;

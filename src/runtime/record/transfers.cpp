@@ -24,20 +24,26 @@ MPI_Comm communicator_among(Arguments... arguments) {
         std::tuple(arguments...));
 }
 
-// All sends start with a buffer, a count, a datatype and a peer. A small one that need not wait for
-// its peer takes less time than the clock would.
-template <bool waits>
-constexpr auto send = [](auto next, auto buffer, auto count, MPI_Datatype type, int peer,
-                         auto... rest) {
+// A small send that need not wait for its peer takes less time than the clock would. The compiler
+// stops inlining by itself in a unit with so many hooks, which here would cost 10 ns a message.
+template <class Send>
+[[gnu::flatten]] int record_send(bool waits, const void *buffer, MPI_Count count, MPI_Datatype type,
+                                 int peer, MPI_Comm comm, Send send) {
     const MPI_Count bytes = is_plausible_type(type) ? bytes_in(count, type) : 0;
     const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed);
-    const int status = next(buffer, count, type, peer, rest...);
+    const int status = send();
     if (status == MPI_SUCCESS && scope.counts && peer != MPI_PROC_NULL)
-        recording_step([&] {
-            scope.counters->with(communicator_among(rest...), peer).send(bytes, on_device(buffer));
-        });
+        recording_step([&] { scope.counters->with(comm, peer).send(bytes, on_device(buffer)); });
     return status;
-};
+}
+
+// All sends start with a buffer, a count, a datatype and a peer.
+template <bool waits>
+constexpr auto send =
+    [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, auto... rest) {
+        return record_send(waits, buffer, count, type, peer, communicator_among(rest...),
+                           [&] { return next(buffer, count, type, peer, rest...); });
+    };
 
 int prepared(int status, const void *buffer, MPI_Count count, MPI_Datatype type, int peer,
              MPI_Comm comm, const MPI_Request *request) {
