@@ -50,7 +50,7 @@ set_preload "$LIBRARY" "$WORK/count_communicators.so"
 check "a freed communicator leaves none behind" prints "0 more" preloaded 4 "${ALL[@]}" ./many_communicators cycle
 
 # MPICH runs out by itself, at 2,048. Open MPI has far more.
-check "collectives go on when no communicator is left for helpers" \
+check "collectives go on when MPI has no communicator left, and beyond our 128" \
     exits 0 preloaded 4 "${ALL[@]}" MOST_COMMUNICATORS=2100 ./many_communicators exhaust
 
 finish

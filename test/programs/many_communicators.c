@@ -61,7 +61,7 @@ static void exhaust(void) {
     for (int i = 0; i < USED; i++)
         broadcast_on(held[i]);
 
-    /* With room again, more are used at once than the library keeps helpers for. */
+    /* With room again, more are used at once than the library has tags for. */
     while (count > 2 * USED)
         MPI_Comm_free(&held[--count]);
     for (int i = USED; i < count; i++)
