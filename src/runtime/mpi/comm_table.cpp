@@ -6,6 +6,7 @@
 #include <mutex>
 #include <numeric>
 #include <unordered_map>
+#include <vector>
 
 namespace radixrank::comm_table {
 
@@ -13,11 +14,21 @@ std::atomic<unsigned> generation{1};
 
 namespace {
 
-// A null entry marks a freed communicator whose delete callbacks MPI may yet run.
+// All members must know whether a communicator is within the job, even one that had no memory for
+// its entry. That one notes the handle in room that it has reserved.
 struct Table {
+    static constexpr std::size_t most_without_entry = 4096;
+
+    void remove(MPI_Comm comm) {
+        entries.erase(comm);
+        without_entry.erase(std::remove(without_entry.begin(), without_entry.end(), comm),
+                            without_entry.end());
+    }
+
     std::mutex mutex;
     std::unordered_map<MPI_Comm, std::shared_ptr<CommEntry>> entries;
-    std::atomic<bool> is_incomplete = false; // memory has run out for some entry
+    std::vector<MPI_Comm> without_entry;
+    bool is_incomplete = false; // that room has run out too
 };
 
 Table *table = nullptr; // kept to the end
@@ -43,12 +54,6 @@ private:
     std::size_t outer_depth_;
 };
 
-// A communicator with no entry was made by a call that we do not know, and is left alone. If this
-// process has ever failed to make an entry, it must assume that the other members have one.
-bool unlisted_is_within_job(MPI_Comm comm) {
-    return (!table || table->is_incomplete) && group_is_within_job(comm);
-}
-
 // A session's communicators outlive MPI_COMM_WORLD.
 bool world_has_ended() {
     int finalized = 0;
@@ -61,12 +66,8 @@ void forget(MPI_Comm comm, const std::shared_ptr<CommEntry> &entry_before) {
     const std::scoped_lock lock(table->mutex);
     generation++;
     const auto found = table->entries.find(comm);
-    if (found == table->entries.end() || (entry_before && found->second != entry_before))
-        return;
-    if (RR_REQUESTS_DELAY_ATTRIBUTE_DELETION && entry_before)
-        found->second = nullptr;
-    else
-        table->entries.erase(found);
+    if (!entry_before || (found != table->entries.end() && found->second == entry_before))
+        table->remove(comm);
 }
 
 int free_communicator(int (*next)(MPI_Comm *), MPI_Comm *handle) {
@@ -85,6 +86,7 @@ int free_communicator(int (*next)(MPI_Comm *), MPI_Comm *handle) {
 
 void start() {
     table = new Table;
+    table->without_entry.reserve(Table::most_without_entry);
     RR_HOOK(Comm_free, free_communicator);
     RR_HOOK(Comm_disconnect, free_communicator);
 }
@@ -98,19 +100,23 @@ std::shared_ptr<CommEntry> find(MPI_Comm comm) {
 std::shared_ptr<CommEntry> find_or_add(MPI_Comm comm) {
     if (auto known = find(comm))
         return known;
-    const auto fresh = std::make_shared<CommEntry>(
-        CommEntry{.within_job = unlisted_is_within_job(comm), .internal = true});
+    const auto fresh =
+        std::make_shared<CommEntry>(CommEntry{.within_job = is_within_job(comm), .internal = true});
     const std::scoped_lock lock(table->mutex);
-    const auto &kept = table->entries.try_emplace(comm, fresh).first->second;
-    return kept ? kept : fresh;
+    return table->entries.try_emplace(comm, fresh).first->second;
 }
 
 void replace(MPI_Comm comm, const CommEntry &entry) noexcept {
     const std::scoped_lock lock(table->mutex);
     generation++;
-    table->entries.erase(comm);
+    table->remove(comm);
     contained([&] { table->entries.emplace(comm, std::make_shared<CommEntry>(entry)); },
-              [](const std::exception &) { table->is_incomplete = true; });
+              [&](const std::exception &) {
+                  if (table->without_entry.size() == Table::most_without_entry)
+                      table->is_incomplete = true;
+                  else if (entry.within_job)
+                      table->without_entry.push_back(comm);
+              });
 }
 
 bool is_within_job(MPI_Comm comm) {
@@ -119,9 +125,13 @@ bool is_within_job(MPI_Comm comm) {
     if (table) {
         const std::scoped_lock lock(table->mutex);
         if (const auto found = table->entries.find(comm); found != table->entries.end())
-            return found->second && found->second->within_job;
+            return found->second->within_job;
+        if (std::count(table->without_entry.begin(), table->without_entry.end(), comm) > 0)
+            return true;
+        if (!table->is_incomplete)
+            return false;
     }
-    return unlisted_is_within_job(comm);
+    return group_is_within_job(comm);
 }
 
 bool group_is_within_job(MPI_Comm comm) {

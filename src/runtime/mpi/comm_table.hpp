@@ -38,8 +38,8 @@ std::shared_ptr<CommEntry> find_or_add(MPI_Comm comm);
 // For a communicator that has just been made.
 void replace(MPI_Comm comm, const CommEntry &entry) noexcept;
 
-// Whether it is a valid intracommunicator that is not being freed, and has no process of another
-// job. Local and without allocation, so all members get the same answer.
+// Whether it is an intracommunicator that we saw being made, is not being freed, and has no process
+// of another job. Local and without allocation, so all members get the same answer.
 bool is_within_job(MPI_Comm comm);
 
 // The same for a valid handle, from MPI's groups alone. Open MPI takes quadratic time over it.

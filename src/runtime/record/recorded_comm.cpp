@@ -124,7 +124,8 @@ int world_rank_of(MPI_Comm comm, int peer) {
         return peer;
     const auto known = recorded(comm);
     std::unique_lock lock(recorded_comms->mutex);
-    if (known->description.members && known->description.modelled)
+    if (known->description.members && known->description.modelled &&
+        peer < known->description.members->size())
         return (*known->description.members)[peer];
     if (const auto found = known->translated_peers.find(peer);
         found != known->translated_peers.end())
