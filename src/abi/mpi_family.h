@@ -22,9 +22,6 @@
 /* Whether MPI_Bcast reports an error to a rank that gets fewer bytes than it expects. */
 #define RR_SHORT_BROADCAST_IS_ERROR 0
 
-/* Whether a handle could be of the same kind as a null handle, without asking MPI. */
-#define RR_IS_HANDLE_LIKE(handle, null_handle) ((handle) != 0)
-
 /* Each of these gives a function that converts between C's handles and Fortran's. */
 #define RR_COMM_FROM_FORTRAN RR_MPI(Comm_f2c)
 #define RR_INFO_FROM_FORTRAN RR_MPI(Info_f2c)
@@ -39,16 +36,21 @@
 #define RR_LARGE_ALLGATHER_IS_RING 1
 #define RR_SHORT_BROADCAST_IS_ERROR 1
 
-/* The top two bits say where the object is stored, with 0 for nowhere, and the next four its kind.
- */
-#define RR_IS_HANDLE_LIKE(handle, null_handle)                                                     \
-    ((unsigned)(handle) >> 30 != 0 && (((handle) ^ (null_handle)) & 0x3c000000) == 0)
-
 static inline int rr_same_handle(int handle) { return handle; }
 #define RR_COMM_FROM_FORTRAN rr_same_handle
 #define RR_INFO_FROM_FORTRAN rr_same_handle
 #define RR_COMM_TO_FORTRAN rr_same_handle
 
+#endif
+
+/* Whether a handle could be of the same kind as a null handle, without asking MPI. In MPICH's own
+ * handles, the top two bits say where the object is stored, or are 0, and the next four its kind.
+ */
+#if defined MPICH_NUMVERSION && !defined MPI_ABI_VERSION
+#define RR_IS_HANDLE_LIKE(handle, null_handle)                                                     \
+    ((unsigned)(handle) >> 30 != 0 && (((handle) ^ (null_handle)) & 0x3c000000) == 0)
+#else
+#define RR_IS_HANDLE_LIKE(handle, null_handle) ((handle) != 0)
 #endif
 
 /* MPI_Send_c and the other forms with an MPI_Count. */

@@ -87,7 +87,7 @@ public:
         MPI_Comm_split(MPI_COMM_WORLD, 0, placement_.map.ranks_by_slot()[rank_in(MPI_COMM_WORLD)],
                        &own_.comm);
         Exchange::together(own_.comm, [&](const Exchange &exchange) {
-            context_ = CollectiveContext::create(exchange, placement_, MPI_COMM_WORLD);
+            context_ = CollectiveContext::create(exchange, placement_, own_.comm, tags_);
         });
         peers_ = moore_neighbours(rank_in(own_.comm), layout.size());
 #ifndef SMPI_H // SimGrid has no graph topologies
@@ -177,6 +177,7 @@ private:
     Placement placement_;
     OwnedComm own_;
     OwnedComm graph_;
+    TagPool tags_ = {};
     std::unique_ptr<CollectiveContext> context_;
     std::vector<int> peers_;
     std::unique_ptr<Neighbourhood> neighbourhood_;

@@ -2,31 +2,29 @@
 
 #include "runtime/mpi/device_memory.hpp"
 
-#include <atomic>
 #include <climits>
 #include <cstring>
 
 namespace radixrank {
 namespace {
 
-constexpr int tag_sets = 128;
-std::array<std::atomic<bool>, tag_sets> tag_set_is_taken;
-
 int short_count(const Buffer &data) { return static_cast<int>(data.count); }
 
 } // namespace
 
-ReservedTags::ReservedTags() {
-    while (set_ < tag_sets && tag_set_is_taken[set_].exchange(true))
+ReservedTags::ReservedTags(TagPool &pool) : pool_(pool) {
+    while (set_ < pool_.size() && pool_[set_].exchange(true))
         set_++;
 }
 
 ReservedTags::~ReservedTags() {
-    if (set_ < tag_sets)
-        tag_set_is_taken[set_] = false;
+    if (set_ < pool_.size())
+        pool_[set_] = false;
 }
 
-int ReservedTags::first() const { return set_ < tag_sets ? 1 + set_ * Channel::streams : 0; }
+int ReservedTags::first() const {
+    return set_ < pool_.size() ? 1 + static_cast<int>(set_) * Channel::streams : 0;
+}
 
 MPI_Request Channel::send(const Buffer &data, int to, Stream stream) {
     MPI_Request request = MPI_REQUEST_NULL;

@@ -3,15 +3,19 @@
 
 #include "runtime/collectives/buffer.hpp"
 
+#include <atomic>
 #include <vector>
 
 namespace radixrank {
 
-// A set of tags that no other communicator of this process has. There are only 128, which also
-// bounds the memory that collectives keep.
+// Which of a process's sets of tags are taken. Their number also bounds the memory that collectives
+// keep.
+using TagPool = std::array<std::atomic<bool>, 128>;
+
+// A set of tags that no other communicator of this process has.
 class ReservedTags {
 public:
-    ReservedTags();
+    explicit ReservedTags(TagPool &pool);
     ReservedTags(const ReservedTags &) = delete;
     ReservedTags &operator=(const ReservedTags &) = delete;
     ~ReservedTags();
@@ -20,7 +24,8 @@ public:
     int first() const;
 
 private:
-    int set_ = 0;
+    TagPool &pool_;
+    std::size_t set_ = 0;
 };
 
 // All channels share one private communicator. A message has a tag that its receiver has reserved,

@@ -30,13 +30,14 @@ CollectiveContext::CollectiveContext(const Exchange &exchange, const Placement &
     }
 }
 
-std::unique_ptr<CollectiveContext>
-CollectiveContext::create(const Exchange &exchange, const Placement &placement, MPI_Comm carrier) {
+std::unique_ptr<CollectiveContext> CollectiveContext::create(const Exchange &exchange,
+                                                             const Placement &placement,
+                                                             MPI_Comm carrier, TagPool &tag_pool) {
     struct Member {
         Channel::Address address;
         int has_gpus;
     };
-    auto tags = std::make_unique<ReservedTags>();
+    auto tags = std::make_unique<ReservedTags>(tag_pool);
     const auto members = exchange.gather_to_all(
         Member{.address = {.rank = rank_in(carrier), .first_tag = tags->first()},
                .has_gpus = may_use_gpus()});

@@ -18,9 +18,10 @@ namespace radixrank {
 class CollectiveContext {
 public:
     // Collective. Null on every member if one has no tags left. `carrier` is a private communicator
-    // that holds them all.
+    // that holds them all, and the tags are for it.
     static std::unique_ptr<CollectiveContext> create(const Exchange &exchange,
-                                                     const Placement &placement, MPI_Comm carrier);
+                                                     const Placement &placement, MPI_Comm carrier,
+                                                     TagPool &tag_pool);
 
     int size() const { return static_cast<int>(slots_.size()); }
     int slot_of(int rank) const { return slots_[rank]; }

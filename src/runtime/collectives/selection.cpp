@@ -9,6 +9,8 @@ namespace {
 
 constexpr int fewest_members = 4;
 
+TagPool job_tags;
+
 // These two are by row.
 std::array<void (*)(), collective_kinds.size()> installers;
 std::array<std::int64_t, collective_kinds.size()> switch_over_sizes;
@@ -71,7 +73,8 @@ void Candidate::set_up() {
         fresh->situation = Situation::of(placement, RR_LARGE_ALLGATHER_IS_RING);
         fresh->has_tried_context = suits(fresh->situation);
         if (fresh->has_tried_context)
-            fresh->context = CollectiveContext::create(exchange, placement, private_comms->job());
+            fresh->context =
+                CollectiveContext::create(exchange, placement, private_comms->job(), job_tags);
     });
     entry->collectives = state_ = fresh;
 }

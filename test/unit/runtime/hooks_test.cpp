@@ -48,15 +48,16 @@ TEST(Exchange, LengthsOver2GiBGoInPiecesThatCoverThem) {
 }
 
 TEST(Channel, TagsAreDistinctBoundedAndComeBack) {
+    TagPool pool = {};
     std::vector<std::unique_ptr<ReservedTags>> held;
     std::set<int> firsts;
     while (held.size() < 1000 && firsts.count(0) == 0)
-        firsts.insert(held.emplace_back(std::make_unique<ReservedTags>())->first());
+        firsts.insert(held.emplace_back(std::make_unique<ReservedTags>(pool))->first());
     EXPECT_EQ(held.size(), 129U);
     EXPECT_EQ(firsts.size(), 129U);
     const int given_back = held[5]->first();
     held[5].reset();
-    EXPECT_EQ(ReservedTags().first(), given_back);
+    EXPECT_EQ(ReservedTags(pool).first(), given_back);
 }
 
 TEST(Hooks, AFunctionThatMpiLacksIsNotHooked) {
