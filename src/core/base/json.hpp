@@ -29,25 +29,10 @@ namespace radixrank {
 using Json = nlohmann::ordered_json;
 
 // Bytes that are not UTF-8, as a file name may hold, are replaced rather than refused.
-inline std::string compact(const Json &value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string compact(const Json &value);
 
 // An object with one field per line, and in lists of objects one item per line.
-inline std::string document(const Json &object) {
-    std::vector<std::string> fields;
-    for (const auto &field : object.items()) {
-        const Json &value = field.value();
-        std::vector<std::string> items;
-        if (value.is_array() && !value.empty() && value.front().is_object())
-            for (const auto &item : value)
-                items.push_back(compact(item));
-        fields.push_back(
-            "  " + compact(field.key()) + ": " +
-            (items.empty() ? compact(value) : "[\n    " + join(items, ",\n    ") + "\n  ]"));
-    }
-    return "{\n" + join(fields, ",\n") + "\n}\n";
-}
+std::string document(const Json &object);
 
 inline Json or_null(const std::string &text) { return text.empty() ? Json() : Json(text); }
 
@@ -55,30 +40,18 @@ inline std::string or_empty(const Json &value) {
     return value.is_null() ? "" : value.get<std::string>();
 }
 
-// Returns use(document) for a file of our own `format`. `cure` says how to get a sound one.
+// Calls use(document) for a file of our own `format`. `cure` says how to get a sound one.
+void visit_json_file(const std::string &path, const std::string &format, int version,
+                     const std::string &cure, const std::function<void(const Json &)> &use);
+
+// The same for a use() that returns something.
 template <class Use>
 auto read_json_file(const std::string &path, const std::string &format, int version,
                     const std::string &cure, Use use) {
-    const std::string text = read_text_file(path, 512 * mebibyte);
-    return from_source(printable(path), [&] {
-        try {
-            const Json root = Json::parse(text, [&](int depth, Json::parse_event_t, Json &) {
-                if (depth > 16)
-                    throw Error("this is not a " + format + " file.", cure);
-                return true;
-            });
-            if (!root.is_object() || root.value("format", "") != format)
-                throw Error("this is not a " + format + " file.", cure);
-            if (root.at("version").get<int>() > version)
-                throw Error("a later release wrote this file.", "Upgrade radixrank.");
-            return use(root);
-        } catch (const Json::exception &error) {
-            const std::string what = error.what();
-            throw Error("the file is cut short or damaged (" +
-                            printable(what.substr(what.find(' ') + 1)) + ").",
-                        cure);
-        }
-    });
+    std::vector<decltype(use(Json()))> result;
+    visit_json_file(path, format, version, cure,
+                    [&](const Json &root) { result.push_back(use(root)); });
+    return std::move(result.front());
 }
 
 } // namespace radixrank

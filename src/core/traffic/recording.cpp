@@ -135,7 +135,7 @@ Recording read_folder(const std::string &folder, std::optional<int> wanted) {
                     "A run with RADIXRANK_RECORD=FOLDER writes one when it reaches MPI_Finalize.");
     Recording recording;
     std::vector<std::string> checksums;
-    read_json_file(index, "radixrank-recording", Recording::version, cure, [&](const Json &root) {
+    visit_json_file(index, "radixrank-recording", Recording::version, cure, [&](const Json &root) {
         const int ranks = root.at("ranks");
         require(ranks > 0, "ranks");
         if (wanted && ranks != *wanted)
