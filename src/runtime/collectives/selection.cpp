@@ -62,7 +62,7 @@ CollectiveContext *Candidate::context() {
 
 // Where MPI's own call runs, only the situation is kept, whose size is fixed.
 void Candidate::set_up() {
-    if (state_)
+    if (state_) // so that a failure below is not tried again at every call
         state_->has_tried_context = true;
     std::shared_ptr<CommEntry> entry;
     std::shared_ptr<CollectiveState> fresh;

@@ -45,9 +45,7 @@ void hand_on_layout(MPI_Comm parent, const OwnedComm &child) {
 // Runs `work` on a sound communicator, and turns every failure into an error class.
 template <class Work>
 int serve(MPI_Comm comm, bool sound_arguments, Work work) {
-    int finalized = 0;
-    RR_MPI(Finalized)(&finalized);
-    if (finalized)
+    if (world_has_ended())
         return MPI_ERR_OTHER;
     if (!sound_arguments)
         return MPI_ERR_ARG;

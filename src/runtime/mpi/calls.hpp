@@ -20,6 +20,13 @@ inline int rank_in(MPI_Comm comm) {
     return rank;
 }
 
+// A session's communicators outlive MPI_COMM_WORLD.
+inline bool world_has_ended() {
+    int finalized = 0;
+    RR_MPI(Finalized)(&finalized);
+    return finalized != 0;
+}
+
 inline int size_of(MPI_Comm comm) {
     int size = 0;
     check(RR_MPI(Comm_size)(comm, &size));

@@ -54,13 +54,6 @@ private:
     std::size_t outer_depth_;
 };
 
-// A session's communicators outlive MPI_COMM_WORLD.
-bool world_has_ended() {
-    int finalized = 0;
-    RR_MPI(Finalized)(&finalized);
-    return finalized != 0;
-}
-
 // By now another thread may have been given the same handle.
 void forget(MPI_Comm comm, const std::shared_ptr<CommEntry> &entry_before) {
     const std::scoped_lock lock(table->mutex);
