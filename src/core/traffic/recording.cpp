@@ -1,9 +1,9 @@
 #include "core/traffic/recording.hpp"
 
 #include "core/base/json.hpp"
-#include "core/base/random.hpp"
+
 #include "core/order/hierarchy.hpp"
-#include "core/traffic/matrix_file.hpp"
+#include "core/traffic/recording_matrices.hpp"
 
 #include <filesystem>
 
@@ -13,31 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 
 const char *const index_name = "recording.json";
-const char *const cure = "Record the run again with RADIXRANK_RECORD=FOLDER.";
-
-struct MatrixFile {
-    const char *name;
-    Traffic Recording::*traffic;
-    double Flow::*field;
-    const char *comment;
-};
-
-constexpr MatrixFile matrix_files[] = {
-    {"traffic.mtx", &Recording::traffic, &Flow::bytes, "point-to-point and one-sided bytes"},
-    {"messages.mtx", &Recording::traffic, &Flow::messages, "point-to-point and one-sided messages"},
-    {"collective-traffic.mtx", &Recording::collective_traffic, &Flow::bytes,
-     "bytes of collectives with a count for each peer"},
-    {"collective-messages.mtx", &Recording::collective_traffic, &Flow::messages,
-     "blocks of collectives with a count for each peer"},
-    {"gpu.mtx", &Recording::gpu_traffic, &Flow::bytes, "bytes sent from device memory"}};
-
-// FNV-1a, in decimal.
-std::string checksum_of(std::string_view text) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char c : text)
-        hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-    return std::to_string(hash);
-}
 
 Json whole(double value) { return static_cast<std::uint64_t>(value); }
 
@@ -61,7 +36,7 @@ Json to_json(const Communicator &communicator) {
 
 void require(bool sound, const std::string &part) {
     if (!sound)
-        throw Error("its " + part + " make no sense.", cure);
+        throw Error("its " + part + " make no sense.", record_again);
 }
 
 double amount(const Json &value) {
@@ -113,20 +88,6 @@ RecordedJob job_from(const Json &root, int ranks) {
             .mpi_seconds = amount(root.at("mpi_seconds"))};
 }
 
-void load_matrix(Recording &recording, const MatrixFile &file, const std::string &path,
-                 const std::string &checksum) {
-    const std::string text = read_matrix_text(path);
-    if (checksum_of(text) != checksum)
-        throw Error(printable(path) + ": the file is cut short, changed, or of another recording.",
-                    cure);
-    Traffic &traffic = recording.*file.traffic;
-    Traffic loaded = parse_matrix(text, path, traffic.ranks);
-    for (Flow &flow : loaded.flows)
-        flow.*file.field = std::exchange(flow.bytes, 0);
-    traffic.add(loaded);
-    traffic.flows.shrink_to_fit();
-}
-
 Recording read_folder(const std::string &folder, std::optional<int> wanted) {
     const std::string index = folder + "/" + index_name;
     std::error_code ignored;
@@ -134,25 +95,25 @@ Recording read_folder(const std::string &folder, std::optional<int> wanted) {
         throw Error("there is no recording in " + quote(folder) + ": it has no " + index_name + ".",
                     "A run with RADIXRANK_RECORD=FOLDER writes one when it reaches MPI_Finalize.");
     Recording recording;
-    std::vector<std::string> checksums;
-    visit_json_file(index, "radixrank-recording", Recording::version, cure, [&](const Json &root) {
-        const int ranks = root.at("ranks");
-        require(ranks > 0, "ranks");
-        if (wanted && ranks != *wanted)
-            throw Error("the recording is of " + counted(ranks, "rank") + ", but there are " +
-                            std::to_string(*wanted) + " here.",
-                        "Record a run of this size: a program's traffic changes with its size.");
-        recording.job = job_from(root, ranks);
-        for (const auto &item : root.at("communicators"))
-            recording.communicators.push_back(communicator_from(item, ranks));
-        for (const auto &file : matrix_files) {
-            (recording.*file.traffic).ranks = ranks;
-            checksums.push_back(root.at("checksums").at(file.name));
-        }
-        recording.checksum = checksum_of(compact(root));
-    });
-    for (std::size_t i = 0; i < checksums.size(); i++)
-        load_matrix(recording, matrix_files[i], folder + "/" + matrix_files[i].name, checksums[i]);
+    Checksums checksums;
+    visit_json_file(
+        index, "radixrank-recording", Recording::version, record_again, [&](const Json &root) {
+            const int ranks = root.at("ranks");
+            require(ranks > 0, "ranks");
+            if (wanted && ranks != *wanted)
+                throw Error(
+                    "the recording is of " + counted(ranks, "rank") + ", but there are " +
+                        std::to_string(*wanted) + " here.",
+                    "Record a run of this size: a program's traffic changes with its size.");
+            recording.job = job_from(root, ranks);
+            for (const auto &item : root.at("communicators"))
+                recording.communicators.push_back(communicator_from(item, ranks));
+            recording.traffic.ranks = ranks;
+            for (const auto &name : matrix_file_names())
+                checksums[name] = root.at("checksums").at(name);
+            recording.checksum = checksum_of(compact(root));
+        });
+    read_matrices(folder, checksums, recording);
     return recording;
 }
 
@@ -186,13 +147,7 @@ void write_recording(const std::string &folder, const Recording &recording,
                      const RecordedJob &job) {
     make_folder(folder);
     StagedFiles files;
-    Json checksums;
-    for (const auto &file : matrix_files) {
-        const std::string text = matrix_text(recording.*file.traffic, file.field,
-                                             std::string(file.comment) + ", sender by receiver");
-        checksums[file.name] = checksum_of(text);
-        files.write(folder + "/" + file.name, text);
-    }
+    const Checksums checksums = write_matrices(folder, recording, files);
     Json names = Json::array();
     for (const auto &level : job.launch.layout.levels())
         names.push_back(or_null(level.name));
@@ -223,12 +178,7 @@ Recording read_recording(const std::string &path, std::optional<int> ranks) {
         return read_folder(path, ranks);
     if (const fs::path file(path); file.filename() == index_name)
         return read_folder(file.has_parent_path() ? file.parent_path().string() : ".", ranks);
-    const std::string text = read_matrix_text(path);
-    Recording recording;
-    recording.traffic = parse_matrix(text, path, ranks);
-    recording.collective_traffic.ranks = recording.gpu_traffic.ranks = recording.ranks();
-    recording.checksum = checksum_of(text);
-    return recording;
+    return recording_of_matrix(path, ranks);
 }
 
 } // namespace radixrank

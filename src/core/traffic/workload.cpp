@@ -151,9 +151,10 @@ private:
 
 } // namespace
 
-Workload Workload::of(const Recording &recording) {
-    Workload workload{.pairs = recording.traffic};
+Workload Workload::take_from(Recording &recording) {
+    Workload workload{.pairs = std::move(recording.traffic)};
     workload.pairs.add(recording.collective_traffic);
+    recording.traffic = recording.collective_traffic = {.ranks = workload.pairs.ranks, .flows = {}};
     std::size_t merged = workload.pairs.flows.size();
     for (const auto &communicator : recording.communicators) {
         if (!communicator.modelled || communicator.members.size() < 2)
@@ -172,12 +173,12 @@ Workload Workload::of(const Recording &recording) {
     return workload;
 }
 
-Traffic Workload::flattened() const {
+Traffic Workload::flattened() && {
     double memberships = 1;
     for (const auto &group : groups)
         memberships += static_cast<double>(group.members.size());
     const int most_peers = static_cast<int>(std::clamp(1e6 / memberships, 2.0, 128.0));
-    Traffic traffic = pairs;
+    Traffic traffic = std::move(pairs);
     for (const auto &group : groups) {
         const int size = count_of(group.members);
         const int peers = std::min(size - 1, most_peers);

@@ -19,10 +19,14 @@ struct GroupTraffic {
 };
 
 struct Workload {
-    static Workload of(const Recording &recording);
+    static Workload of(Recording recording) { return take_from(recording); }
+
+    // The same without a copy: it leaves the recording no flows but those from GPUs.
+    static Workload take_from(Recording &recording);
 
     // Everything as pairs, for a mapper. A large group's pairs are sampled.
-    Traffic flattened() const;
+    Traffic flattened() const & { return Workload(*this).flattened(); }
+    Traffic flattened() &&;
 
     Traffic pairs;
     std::vector<GroupTraffic> groups = {};

@@ -1,0 +1,29 @@
+// The Matrix Market files in a recording's folder.
+#pragma once
+
+#include "core/base/file.hpp"
+#include "core/traffic/recording.hpp"
+
+#include <map>
+
+namespace radixrank {
+
+// The cure for any damage to a recording.
+constexpr const char *record_again = "Record the run again with RADIXRANK_RECORD=FOLDER.";
+
+// By file name.
+using Checksums = std::map<std::string, std::string>;
+
+std::string checksum_of(std::string_view text);
+
+std::vector<std::string> matrix_file_names();
+
+Checksums write_matrices(const std::string &folder, const Recording &recording, StagedFiles &files);
+
+// Fills in the traffic of a recording that already knows its number of ranks.
+void read_matrices(const std::string &folder, const Checksums &checksums, Recording &recording);
+
+// A matrix file from elsewhere, as a recording with no job.
+Recording recording_of_matrix(const std::string &path, std::optional<int> ranks);
+
+} // namespace radixrank
