@@ -30,6 +30,7 @@ void Traffic::merge() {
 
 void Traffic::add(const Traffic &other) {
     flows.insert(flows.end(), other.flows.begin(), other.flows.end());
+    estimated = estimated || other.estimated;
     merge();
 }
 

@@ -20,6 +20,7 @@ struct Traffic {
 
     int ranks = 0;
     std::vector<Flow> flows;
+    bool estimated = false; // the flows are a sample, as in thinning.hpp
 };
 
 } // namespace radixrank
