@@ -40,7 +40,7 @@ public:
             const int to =
                 degree == 0 ? Random::scaled(pick, parts_.count())
                             : labels_[graph_.edges(vertex).first[Random::scaled(pick, degree)].to];
-            if (from == to)
+            if (from == to || parts_.is_pinned(vertex))
                 continue;
             const float penalty =
                 size_penalties_[to] - size_penalties_[from] +

@@ -63,6 +63,15 @@ double Graph::weight() const {
     return total;
 }
 
+std::vector<int> nodes_by_rank(const Layout &layout, const Map &map) {
+    const auto starts = layout.node_starts();
+    std::vector<int> nodes(layout.size());
+    for (std::size_t node = 0; node + 1 < starts.size(); node++)
+        for (int slot = starts[node]; slot < starts[node + 1]; slot++)
+            nodes[map.ranks_by_slot()[slot]] = static_cast<int>(node);
+    return nodes;
+}
+
 double cost_of(const Graph &graph, const Layout &layout, const Distances &distances,
                const Map &map) {
     const LevelIndex level_index(layout);

@@ -46,6 +46,9 @@ private:
     std::vector<Edge> edges_;
 };
 
+// For each rank, the index of its node in Layout::node_starts.
+std::vector<int> nodes_by_rank(const Layout &layout, const Map &map);
+
 // By level: the cost of a byte between slots that part there.
 using Distances = std::vector<double>;
 

@@ -49,6 +49,11 @@ Effort parse_effort(std::string_view text) {
     return word == "low" ? Effort::low : word == "high" ? Effort::high : Effort::normal;
 }
 
+double annealing_work(const Graph &graph, Effort effort) {
+    const Budget budget = budget_of(effort);
+    return std::clamp(budget.sweeps * graph.sweep_work(), 2e6, budget.most_work);
+}
+
 Map with_rank_zero_first(const Layout &layout, const Map &map) {
     auto ranks = map.ranks_by_slot();
     for (int slot = map.slots_by_rank()[0]; slot != 0;) {
@@ -76,7 +81,7 @@ Map map_graph(const Graph &graph, const Layout &layout, const Distances &distanc
         }
     };
     const Budget budget = budget_of(options.effort);
-    const double work = std::clamp(budget.sweeps * graph.sweep_work(), 2e6, budget.most_work);
+    const double work = annealing_work(graph, options.effort);
     offer(Map::identity(layout.size()));
     for (const auto &tiling : tilings_for(graph, layout, distances, Order::packed(layout.depth()),
                                           std::min(budget.tiling_work, work), 3))

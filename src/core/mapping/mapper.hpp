@@ -15,6 +15,9 @@ struct MapperOptions {
     std::uint64_t seed = 1;
 };
 
+// How many edges one run of annealing may visit.
+double annealing_work(const Graph &graph, Effort effort);
+
 // The same for the same arguments, and no dearer than `launcher`. Rank 0 is in slot 0 if it is
 // there in `launcher`.
 Map map_graph(const Graph &graph, const Layout &layout, const Distances &distances,

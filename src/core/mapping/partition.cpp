@@ -82,6 +82,8 @@ private:
         int met = -1;
         for (int steps_left = parts_.count() > 128 ? 16 : 128; excess(part) >= 0; steps_left--) {
             for (const int vertex : members_[part]) {
+                if (parts_.is_pinned(vertex))
+                    continue;
                 weights_.measure(graph_, labels_, vertex);
                 const auto offer = [&](int to) {
                     const double price =
@@ -125,6 +127,8 @@ bool swap_pairs(const Graph &graph, const Parts &parts, Labels &labels) {
     std::map<std::pair<int, int>, std::vector<std::pair<double, int>>> offers;
     NeighbourWeights weights(parts);
     for (int vertex = 0; vertex < graph.size(); vertex++) {
+        if (parts.is_pinned(vertex))
+            continue;
         weights.measure(graph, labels, vertex);
         for (const int to : weights.touched())
             if (to != labels[vertex])
@@ -142,10 +146,11 @@ bool swap_pairs(const Graph &graph, const Parts &parts, Labels &labels) {
     bool found = false;
     for (const auto &[pair, there] : offers) {
         const auto [a, b] = pair;
-        if (a > b)
+        const auto back = offers.find({b, a});
+        if (a > b || back == offers.end())
             continue;
         for (const auto &[first_price, first] : there) {
-            for (const auto &[second_price, second] : offers.at({b, a})) {
+            for (const auto &[second_price, second] : back->second) {
                 if (first_price + second_price >= 0 || labels[first] != a || labels[second] != b)
                     continue;
                 const double price = move(first, b);

@@ -13,10 +13,13 @@ struct Parts {
     float distance(int a, int b) const {
         return a == b ? 0 : parents.empty() || parents[a] == parents[b] ? 1 : far;
     }
+    bool is_pinned(int vertex) const { return !pinned.empty() && pinned[vertex]; }
 
     std::vector<int> sizes;
     std::vector<int> parents; // by part; may be empty
     float far = 1;
+    // By vertex, or empty: those that annealing, balancing and swapping leave in their parts.
+    std::vector<char> pinned = {};
 };
 
 // By vertex, its part.

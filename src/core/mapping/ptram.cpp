@@ -3,6 +3,7 @@
 #include "core/base/bytes.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
+#include "core/mapping/graph.hpp"
 
 #include <map>
 
@@ -138,12 +139,8 @@ private:
 } // namespace
 
 Traffic between_nodes(const Traffic &traffic, const Layout &layout, const Map &map) {
-    const auto starts = layout.node_starts();
-    std::vector<int> nodes(layout.size()); // by rank
-    for (int node = 0; node + 1 < count_of(starts); node++)
-        for (int slot = starts[node]; slot < starts[node + 1]; slot++)
-            nodes[map.ranks_by_slot()[slot]] = node;
-    Traffic result{count_of(starts) - 1, {}};
+    const auto nodes = nodes_by_rank(layout, map);
+    Traffic result{count_of(layout.node_starts()) - 1, {}};
     for (const Flow &flow : traffic.flows)
         if (nodes[flow.from] != nodes[flow.to] && flow.bytes > 0)
             result.flows.push_back({nodes[flow.from], nodes[flow.to], flow.bytes, flow.messages});
