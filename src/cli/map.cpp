@@ -1,5 +1,6 @@
 #include "cli/machine_options.hpp"
 #include "core/base/file.hpp"
+#include "core/mapping/rank_list.hpp"
 #include "core/order/map_file.hpp"
 #include "core/traffic/matrix_file.hpp"
 #include "tool/map/mapping_job.hpp"
@@ -14,6 +15,9 @@ int run_map(const Arguments &arguments) {
         .seed = static_cast<std::uint64_t>(arguments.number("--seed", 0).value_or(1))};
     if (arguments.has("--score") && arguments.has("--output"))
         throw Error("--score makes no map for --output.", "Leave out one.");
+    const auto apart = arguments.has("--apart")
+                           ? std::optional(arguments.read("--apart", RankList::parse))
+                           : std::nullopt;
     const Recording recording =
         read_recording(arguments.required("--matrix"), slots_stated(arguments));
     const bool with_gpus = arguments.has("--gpu-matrix") || !recording.gpu_traffic.flows.empty();
@@ -24,6 +28,10 @@ int run_map(const Arguments &arguments) {
     if (arguments.has("--distances"))
         job.costs = arguments.read(
             "--distances", [&](const auto &text) { return LevelCosts::parse(text, levels); });
+    if (apart)
+        job.apart = arguments.read("--apart", [&](const auto &) {
+            return Quota::even(apart->within(launch.map.size()), launch.layout);
+        });
     if (arguments.has("--gpu-matrix"))
         job.add_gpu_traffic(read_matrix(arguments.text("--gpu-matrix"), recording.ranks()));
 
@@ -47,9 +55,10 @@ Command map_command() {
         .summary = "place any traffic matrix on a machine, its network and its GPUs",
         .usage = "--hierarchy H | --topology FILE --matrix FILE --output FILE [OPTION...]",
         .description =
-            "Finds a map with a low cost, which is the sum of bytes times distance. The map is "
-            "never worse than the launcher's, has rank 0 in slot 0, and is the same for the same "
-            "seed. Use it with RADIXRANK_ORDER=file:FILE, or with `radixrank export`.\n"
+            "Finds a map with a low cost, which is the sum of bytes times distance. The map has "
+            "rank 0 in slot 0, and is the same for the same seed. It is never worse than the "
+            "launcher's, unless that one crowds the ranks of --apart. Use it with "
+            "RADIXRANK_ORDER=file:FILE, or with `radixrank export`.\n"
             "With --network it also places the nodes' groups of ranks by the routes, and prints "
             "the hop-bytes and the maximum, mean and variance of the links' congestion.",
         .options =
@@ -61,6 +70,9 @@ Command map_command() {
                 {"--distances", "LIST",
                  "a byte's cost at each level, outermost first (100 between nodes, 10 to 5 "
                  "inside)"},
+                {"--apart", "LIST",
+                 "ranks to spread evenly over the nodes: 0,5 or 960-1023, or every 64th as "
+                 "0-1023:64"},
                 {"--output", "FILE", "the map file to write"},
                 {"--score", "FILE", "judge this map file, and seek none"},
                 {"--effort", "EFFORT", "low, default or high"},

@@ -24,6 +24,19 @@ maps() {
 }
 check "map finds the best map of a small matrix, and scores one" maps
 
+apart() {
+    radixrank map --hierarchy 2,2,2 --matrix pairs.mtx --apart '[0, 5]' --output apart.map --json >out
+    equal "$(json out 'd["after"]["most_apart_on_a_node"], d["after"]["bytes_between_nodes"]')" "1.0 18.0"
+    [[ $(<apart.map) == 0,?,?,?,*5* ]]
+    radixrank map --hierarchy 2,2,2 --matrix pairs.mtx --apart 0-5:5 --score pairs.map | tr -s ' ' >out
+    has out "most apart on a node 1 2"
+    matrix 4 0,1,9 2,3,9 >crowded.mtx
+    radixrank map --hierarchy 2,2 --matrix crowded.mtx --apart 0-1 --output apart.map
+    [[ $(<apart.map) == 0,[23],* ]]
+    refuses "--apart 0-8: there is no rank 8 in a job of 8 ranks" map --hierarchy 2,4 --matrix pairs.mtx --apart 0-8
+}
+check "--apart spreads ranks over the nodes, even if the launcher's map is cheaper" apart
+
 bad_input() {
     refuses "pairs.mtx:2: the matrix is of 8 ranks, but there are 4 slots" map --hierarchy 2,2 --matrix pairs.mtx --output x
     refuses "there are 2 distances" map --hierarchy 2,2,2 --distances 5,1 --matrix pairs.mtx --output x
@@ -73,6 +86,8 @@ matrix 8 0,1,99 2,3,99 4,5,99 6,7,99 0,4,9 2,6,9 4,0,9 6,2,9 >far.mtx
 routed() {
     radixrank map --hierarchy 4,2 --matrix far.mtx --network fabric.txt --routes routes --hosts a,b,c,d --output far.map --json >out
     equal "$(json out 'd["before"]["hop_bytes"], d["after"]["hop_bytes"], d["after"]["maximum_congestion"]')" "144.0 72.0 9.0"
+    radixrank map --hierarchy 4,2 --matrix far.mtx --network fabric.txt --routes routes --hosts a,b,c,d --apart 0-3 --json >out
+    equal "$(json out 'd["before"]["most_apart_on_a_node"], d["after"]["most_apart_on_a_node"]')" "2.0 1.0"
     # The stated hierarchy hides the switches, so only the leaders' search over the routes can help.
     exits 0 preloaded 8 "${HOSTS[@]}" RADIXRANK_HIERARCHY=4,2 RADIXRANK_NETWORK=fabric.txt RADIXRANK_ROUTES=routes \
         RADIXRANK_ORDER=auto RADIXRANK_PROFILE=far.mtx ./ranks

@@ -3,6 +3,7 @@
 #include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
 #include "core/mapping/magc.hpp"
+#include "core/mapping/pinned_search.hpp"
 #include "tool/draw/table.hpp"
 
 #include <cmath>
@@ -22,19 +23,27 @@ void MappingJob::add_gpu_traffic(const Traffic &more) {
 }
 
 Map MappingJob::solve(const MapperOptions &options) const {
+    const Layout &layout = target.launch.layout;
+    const Graph graph(traffic);
+    const auto spread = [&](const Map &map) {
+        return apart ? remapped_within(graph, layout, costs.per_byte, {*apart}, map, options) : map;
+    };
+    // Routes move a node's ranks only to a node of its shape, which has the same share of `apart`.
     const auto finish = [&](const Map &map) {
         return refined(map, traffic, gpu_traffic, target, costs, options);
     };
-    Map map = finish(map_graph(Graph(traffic), target.launch.layout, costs.per_byte,
-                               target.launch.map, options));
+    const auto cost = [&](const Map &map) { return cost_of(graph, layout, costs.per_byte, map); };
+    const Map fallback = spread(target.launch.map);
+    const Map found = spread(map_graph(graph, layout, costs.per_byte, target.launch.map, options));
+    Map map = finish(cost(found) <= cost(fallback) ? found : fallback);
     if (!target.routes)
         return map;
     // With routes it is their load that must not get worse.
     const auto load = [&](const Map &placed) {
-        return congestion_of(*target.routes, between_nodes(traffic, target.launch.layout, placed));
+        return congestion_of(*target.routes, between_nodes(traffic, layout, placed));
     };
-    const Congestion before = load(target.launch.map);
-    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(target.launch.map);
+    const Congestion before = load(fallback);
+    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(fallback);
 }
 
 void MappingJob::choose_gpus(const Cluster &cluster, const Map &map) {
@@ -55,6 +64,10 @@ std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) 
                                  {"mean_congestion", load.mean},
                                  {"congestion_variance", load.variance}});
     }
+    if (apart) {
+        const auto loads = loads_by_node(*apart, target.launch.layout, map);
+        list.emplace_back("most_apart_on_a_node", *std::max_element(loads.begin(), loads.end()));
+    }
     return list;
 }
 
@@ -63,7 +76,8 @@ std::string MappingJob::table(const Map &map) const {
     const auto after = figures(map);
     std::vector<Row> rows = {{"", "launcher", "map", "%"}};
     for (std::size_t i = 0; i < before.size(); i++) {
-        const int decimals = i > 2 && before[i].second < 1000 ? 2 : 0;
+        const bool is_congestion = before[i].first.find("congestion") != std::string::npos;
+        const int decimals = is_congestion && before[i].second < 1000 ? 2 : 0;
         rows.push_back(
             {replaced(before[i].first, "_", " "), fixed(before[i].second, decimals),
              fixed(after[i].second, decimals),

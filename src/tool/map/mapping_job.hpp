@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/advice/advice.hpp"
+#include "core/mapping/quotas.hpp"
 #include "tool/machine/cluster.hpp"
 
 namespace radixrank {
@@ -21,6 +22,7 @@ struct MappingJob {
 
     MappingTarget target;
     LevelCosts costs;
+    std::optional<Quota> apart;
     Traffic traffic;       // all of it
     Traffic gpu_traffic;   // the part that leaves device memory
     std::vector<int> gpus; // by rank, its index on its node
