@@ -2,7 +2,7 @@
 #include "core/advice/costs.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
-#include "core/mapping/grid.hpp"
+#include "core/order/grid.hpp"
 #include "core/plan/plan.hpp"
 #include "core/topology/node_topology.hpp"
 

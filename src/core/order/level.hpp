@@ -14,6 +14,9 @@ struct Level {
     std::vector<std::string> aliases = {};
 };
 
+// By level: the cost of a byte between slots that part there.
+using Distances = std::vector<double>;
+
 // Lower case, with hwloc's and Slurm's words turned into ours ("Package" is "socket").
 std::string canonical_level_name(std::string_view name);
 

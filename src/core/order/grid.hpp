@@ -1,7 +1,7 @@
 // Places a Cartesian grid on a hierarchy in nested tiles.
 #pragma once
 
-#include "core/mapping/graph.hpp"
+#include "core/order/map.hpp"
 
 namespace radixrank {
 

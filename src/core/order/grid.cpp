@@ -1,4 +1,4 @@
-#include "core/mapping/grid.hpp"
+#include "core/order/grid.hpp"
 
 #include "core/base/text.hpp"
 #include "core/order/level_index.hpp"
