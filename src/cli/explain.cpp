@@ -70,7 +70,7 @@ Command explain_command() {
         .options = cluster_options() +
                    std::vector<Option>{
                        {"--order", "ORDER",
-                        "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
+                        "1-0-2, socket,node,core, packed, spread, grid:8x4, random:N, file:PATH"},
                        {"--report", "FILE", "draw a run's report instead"},
                        {"--comm-size", "N", "ranks in a group (a node's slots)"},
                        {"--svg", "FILE", "also write the picture as SVG"},

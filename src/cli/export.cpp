@@ -39,13 +39,14 @@ Command export_command() {
                            "a node's cores are taken to be numbered from 0 in the hierarchy's "
                            "order, which is not so on every machine. The formats are:" +
                            formats,
-            .options = cluster_options() +
-                       std::vector<Option>{
-                           {"--order", "ORDER",
-                            "1-0-2, socket,node,core, packed, spread, random:SEED or file:PATH"},
-                           {"--format", "NAME", "one of the formats above"},
-                           {"--gpu-matrix", "FILE", "bytes from GPU to GPU, for the format gpu"},
-                           {"--no-bind", "", "place ranks on nodes, but not on cores"}},
+            .options =
+                cluster_options() +
+                std::vector<Option>{
+                    {"--order", "ORDER",
+                     "1-0-2, socket,node,core, packed, spread, grid:8x4, random:N, file:PATH"},
+                    {"--format", "NAME", "one of the formats above"},
+                    {"--gpu-matrix", "FILE", "bytes from GPU to GPU, for the format gpu"},
+                    {"--no-bind", "", "place ranks on nodes, but not on cores"}},
             .examples = {{"Options for srun",
                           "radixrank export --hierarchy 2,2,4 --order 1-0-2 --format slurm"},
                          {"A rankfile for two nodes like this one",

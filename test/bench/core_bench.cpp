@@ -54,6 +54,7 @@ int main() {
     measure("stated", job,
             {"RADIXRANK_ORDER=1-4-0-3-5-2", "RADIXRANK_HIERARCHY=10,10,10,10,10,10"});
     measure("random", job, {"RADIXRANK_ORDER=random:1"});
+    measure("tiled", job, {"RADIXRANK_ORDER=grid:*x*x*"});
     measure_grid({{100, 100, 100}, {1, 1, 1}}, "6250,2,4,2,10");
     measure_grid({{1000, 1000}, {0, 0}}, "*,2,4,2,8");
     return 0;

@@ -65,10 +65,13 @@ Rule parse_rule(std::string_view text) {
     }
     if (rule.call.empty() || rule.order.empty())
         throw Error("a rule needs a call and an order.", form);
-    const auto kind = OrderSpec::parse(rule.order).kind;
-    if (kind == OrderSpec::Kind::file || kind == OrderSpec::Kind::automatic)
-        throw Error("a rule's order cannot be " + quote(rule.order) + ".",
-                    "Write level numbers or names, packed, spread, none or random:SEED.");
+    const OrderSpec spec = OrderSpec::parse(rule.order);
+    if (spec.kind == OrderSpec::Kind::file || spec.kind == OrderSpec::Kind::automatic)
+        throw Error(
+            "a rule's order cannot be " + quote(rule.order) + ".",
+            "Write level numbers or names, packed, spread, none, grid:16x8x8 or random:SEED.");
+    if (spec.kind == OrderSpec::Kind::grid && rule.size > 0)
+        spec.grid.fitted_to(rule.size);
     return rule;
 }
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
 
 namespace radixrank {
 namespace {
@@ -21,8 +22,8 @@ Shape strides_of(const Shape &sizes) {
 // For a regular hierarchy: equal boxes at each level, the cheapest of all ways to divide them.
 class Boxes {
 public:
-    Boxes(const Grid &grid, const Layout &layout, const Distances &distances)
-        : grid_(grid), counts_(counts_of(layout.levels())), distances_(distances) {}
+    Boxes(const Grid &grid, std::vector<int> counts, const Distances &distances)
+        : grid_(grid), counts_(std::move(counts)), distances_(distances) {}
 
     Map map() {
         const Shape strides = strides_of(grid_.sizes);
@@ -41,6 +42,8 @@ public:
         }
         return Map(ranks);
     }
+
+    Shape outermost_box() { return best(grid_.sizes, 0).inner; }
 
 private:
     struct Division {
@@ -91,8 +94,10 @@ private:
 // a step in them, so it also serves where no equal boxes are near to cubes.
 class Bisection {
 public:
-    Bisection(const Grid &grid, const Layout &layout)
-        : grid_(grid), layout_(layout), cells_{{0, 0}} {
+    // A cell is a cube, unless its sides are given.
+    Bisection(const Grid &grid, const Layout &layout, Shape sides = {})
+        : grid_(grid), layout_(layout), sides_(std::move(sides)), cells_{{0, 0}} {
+        sides_.resize(grid.sizes.size(), 1);
         // A cell's coordinates are packed into one word, to be read without dividing.
         int shift = 0;
         shifts_.resize(grid.sizes.size());
@@ -140,6 +145,7 @@ private:
                     : grid_.periodic[axis] && span == static_cast<std::uint64_t>(grid_.sizes[axis])
                         ? 1
                         : 2;
+            span *= sides_[axis];
             if (span > length) {
                 length = span;
                 longest = axis;
@@ -173,10 +179,80 @@ private:
 
     const Grid &grid_;
     const Layout &layout_;
+    Shape sides_;
     std::vector<Cell> cells_; // by slot
     std::vector<int> shifts_;
     std::vector<std::uint64_t> masks_;
 };
+
+Grid open_grid(const Shape &sizes) { return {.sizes = sizes, .periodic = Shape(sizes.size())}; }
+
+// Not the advice's costs, which are tuned and measured: a grid order's map must not change with
+// them. Each level counts twice as much as the next inner one, and the nodes 16 times as much.
+Distances grid_distances(const std::vector<Level> &levels) {
+    Distances distances;
+    double distance = 1;
+    for (int level = 0; level < count_of(levels); level++) {
+        distances.push_back(distance);
+        distance /= levels[level].count > 1 ? 2 : 1;
+        distance /= level == node_level(levels) ? 8 : 1;
+    }
+    return distances;
+}
+
+// `cells` number a smaller grid of `sizes`, which starts at the origin of `grid` and goes through
+// it in `steps`. The result is their numbers in `grid`.
+std::vector<int> ranks_of_cells(const Map &cells, const Shape &sizes, const Shape &steps,
+                                const Grid &grid) {
+    const Shape own_strides = strides_of(sizes);
+    const Shape strides = strides_of(grid.sizes);
+    std::vector<int> ranks;
+    for (const int cell : cells.ranks_by_slot()) {
+        int rank = 0;
+        for (std::size_t axis = 0; axis < sizes.size(); axis++)
+            rank += cell / own_strides[axis] % sizes[axis] * steps[axis] * strides[axis];
+        ranks.push_back(rank);
+    }
+    return ranks;
+}
+
+// Gives each node the same box, if all have as many slots. Uneven switches or caches rule out
+// Boxes, and Bisection alone would leave the nodes ragged.
+std::optional<Map> boxes_on_nodes(const Grid &grid, const Layout &layout,
+                                  const Distances &distances) {
+    auto starts = layout.node_starts();
+    const int nodes = count_of(starts) - 1;
+    const int per_node = starts[1];
+    for (int node = 0; node < nodes; node++)
+        if (nodes == 1 || starts[node + 1] - starts[node] != per_node)
+            return std::nullopt;
+    starts.pop_back();
+
+    const Shape box = Boxes(grid, {nodes, per_node}, {1, 0}).outermost_box();
+    Shape boxes;
+    for (std::size_t axis = 0; axis < box.size(); axis++)
+        boxes.push_back(grid.sizes[axis] / box[axis]);
+    const auto corners = ranks_of_cells(
+        Bisection(open_grid(boxes), layout.restricted_to(starts), box).map(-1), boxes, box, grid);
+
+    std::map<std::vector<int>, std::vector<int>> insides; // by the breaks of a node
+    std::vector<int> ranks;
+    for (int node = 0; node < nodes; node++) {
+        std::vector<int> breaks(per_node);
+        for (int i = 1; i < per_node; i++)
+            breaks[i] = layout.shared_levels(starts[node] + i - 1, starts[node] + i);
+        auto &inside = insides[breaks];
+        if (inside.empty()) {
+            const Map cells =
+                tile_grid(open_grid(box), Layout::from_breaks(layout.levels(), breaks), distances,
+                          Map::identity(per_node));
+            inside = ranks_of_cells(cells, box, Shape(box.size(), 1), grid);
+        }
+        for (const int offset : inside)
+            ranks.push_back(corners[node] + offset);
+    }
+    return Map(ranks);
+}
 
 } // namespace
 
@@ -208,12 +284,26 @@ Map tile_grid(const Grid &grid, const Layout &layout, const Distances &distances
         }
     };
     if (layout.regular())
-        offer(Boxes(grid, layout, distances).map());
+        offer(Boxes(grid, counts_of(layout.levels()), distances).map());
     const int axes_to_try = layout.size() <= 65536 ? count_of(grid.sizes) : 0;
     for (int axis = -1; axis < axes_to_try; axis++)
         if (axis < 0 || grid.sizes[axis] > 1)
             offer(Bisection(grid, layout).map(axis));
     return best;
+}
+
+Map grid_map(const std::vector<int> &extents, const Layout &layout) {
+    Shape sizes = extents;
+    sizes.erase(std::remove(sizes.begin(), sizes.end(), 1), sizes.end());
+    Map best = Map::identity(layout.size());
+    if (sizes.size() < 2)
+        return best;
+    const Grid grid = open_grid(sizes);
+    const Distances distances = grid_distances(layout.levels());
+    if (auto boxed = boxes_on_nodes(grid, layout, distances);
+        boxed && cost_of(grid, layout, distances, *boxed) < cost_of(grid, layout, distances, best))
+        best = std::move(*boxed);
+    return tile_grid(grid, layout, distances, best);
 }
 
 } // namespace radixrank

@@ -18,4 +18,8 @@ double cost_of(const Grid &grid, const Layout &layout, const Distances &distance
 Map tile_grid(const Grid &grid, const Layout &layout, const Distances &distances,
               const Map &present);
 
+// The map of ORDER=grid:..., for extents that multiply to the layout's size. The grid is taken to
+// be non-periodic, with equal traffic on all axes. Rank 0 stays in slot 0.
+Map grid_map(const std::vector<int> &extents, const Layout &layout);
+
 } // namespace radixrank

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/order/grid.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/order/map_file.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 using Kind = OrderSpec::Kind;
 
 const char *const forms = "An order is level numbers (1-0-2), level names (socket,node,core), "
-                          "packed, spread, none, random:SEED, file:PATH or auto.";
+                          "packed, spread, none, grid:16x8x8, random:SEED, file:PATH or auto.";
 const char *const how_to_bind =
     "Bind the ranks (srun --cpu-bind=cores, mpiexec -bind-to core for MPICH, mpirun --bind-to core "
     "for Open MPI), or state RADIXRANK_HIERARCHY.";
@@ -21,6 +22,12 @@ const char *const how_to_bind =
 OrderSpec of_kind(Kind kind) {
     OrderSpec spec;
     spec.kind = kind;
+    return spec;
+}
+
+OrderSpec grid_order_spec(std::string_view extents) {
+    OrderSpec spec = of_kind(Kind::grid);
+    spec.grid = GridSpec::parse(extents);
     return spec;
 }
 
@@ -139,6 +146,9 @@ OrderSpec OrderSpec::parse(std::string_view text) {
         return random_spec(argument);
     if (word == "file")
         return file_spec(argument);
+    // Without a colon, "grid" may be the name of an invented level.
+    if (word == "grid" && colon != std::string_view::npos)
+        return grid_order_spec(argument);
     if (colon != std::string_view::npos || text.find_first_of("/.") != std::string_view::npos)
         throw Error("this is not an order.", forms);
     if (word == "none")
@@ -161,8 +171,8 @@ OrderSpec OrderSpec::parse_levels(std::string_view text) {
 }
 
 bool OrderSpec::permutes_levels() const {
-    return kind != Kind::none && kind != Kind::random && kind != Kind::file &&
-           kind != Kind::automatic;
+    return kind == Kind::packed || kind == Kind::spread || kind == Kind::indices ||
+           kind == Kind::names;
 }
 
 Order OrderSpec::resolve(const std::vector<Level> &levels,
@@ -203,6 +213,8 @@ Map map_of(const OrderSpec &spec, const Layout &layout, const HiddenLevels &hidd
         throw Error(
             "only a running job can choose by itself.",
             "Run `radixrank advise RECORDING --output MAPFILE`, and write file:MAPFILE here.");
+    if (spec.kind == Kind::grid)
+        return grid_map(spec.grid.fitted_to(layout.size()), layout);
     if (spec.kind == Kind::random)
         return Map::random(layout.size(), spec.seed);
     if (spec.kind == Kind::file)

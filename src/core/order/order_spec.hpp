@@ -1,6 +1,7 @@
 // What a user may write for an order.
 #pragma once
 
+#include "core/order/grid_spec.hpp"
 #include "core/order/map.hpp"
 
 #include <cstdint>
@@ -14,11 +15,11 @@ struct HiddenLevels {
 };
 
 struct OrderSpec {
-    enum class Kind { none, packed, spread, indices, names, random, file, automatic };
+    enum class Kind { none, packed, spread, indices, names, grid, random, file, automatic };
 
     static OrderSpec parse(std::string_view text);
 
-    // The same, but refuses none, auto, random orders and files.
+    // The same, but refuses none, auto, grids, random orders and files.
     static OrderSpec parse_levels(std::string_view text);
 
     bool permutes_levels() const;
@@ -31,6 +32,7 @@ struct OrderSpec {
     Kind kind = Kind::none;
     std::vector<int> indices;
     std::vector<std::string> names;
+    GridSpec grid;
     std::uint64_t seed = 0;
     std::string path;
 };

@@ -1,11 +1,14 @@
 #include "runtime/communicators/creation.hpp"
 
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "core/order/order_spec.hpp"
 #include "runtime/communicators/renumber.hpp"
 #include "runtime/mpi/comm_table.hpp"
 #include "runtime/mpi/hooks.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <climits>
 #include <map>
 #include <mutex>
@@ -56,11 +59,26 @@ const Rule *rule_for(const char *call, int size, int sequence) {
     return nullptr;
 }
 
+// A rule with no size cannot be checked at MPI_Init, and by now the job is under way.
+void warn_of_unfit_grid(const Rule &rule, int size) {
+    static std::atomic<bool> said;
+    if (!said.exchange(true))
+        say("warning: the order " + printable(rule.order) + " of a rule for " + rule.call +
+            " does not fit a communicator of " + counted(size, "rank") +
+            ", which keeps its order.\nGive the rule a size, or write * for the extents that "
+            "vary.");
+}
+
 // Null if no rank moves.
 OwnedComm apply_rule(const Exchange &exchange, const Rule &rule, std::vector<int> &launcher_ranks) {
     const OrderSpec spec = OrderSpec::parse(rule.order);
     if (spec.kind == OrderSpec::Kind::none)
         return {};
+    if (spec.kind == OrderSpec::Kind::grid && !spec.grid.fits(exchange.size())) {
+        if (exchange.rank() == 0)
+            warn_of_unfit_grid(rule, exchange.size());
+        return {};
+    }
     const Placement placement = Members::of_launcher_ranks(launcher_ranks).placement();
     const Map map = map_of(spec, placement.layout);
     if (map == placement.map)
