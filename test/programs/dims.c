@@ -6,7 +6,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         for (int axes = 2; axes <= 4; axes++) {
             int extents[4] = {0};
-            MPI_Dims_create(atoi(argv[i]), axes, extents);
+            MPI_Dims_create((int)strtol(argv[i], NULL, 10), axes, extents);
             printf("%s ", argv[i]);
             for (int axis = 0; axis < axes; axis++)
                 printf("%d%c", extents[axis], axis + 1 < axes ? 'x' : '\n');

@@ -6,7 +6,7 @@
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm part, reordered;
-    int inside = rank_in(MPI_COMM_WORLD) < atoi(argv[1]);
+    int inside = rank_in(MPI_COMM_WORLD) < (int)strtol(argv[1], NULL, 10);
     MPI_Comm_split(MPI_COMM_WORLD, inside ? 0 : MPI_UNDEFINED, 0, &part);
     if (inside) {
         EXPECT(radixrank_comm_reorder(part, argv[2], &reordered) == MPI_SUCCESS);
