@@ -161,6 +161,9 @@ TEST(GridRecognition, SeparateRingsAreNoGrid) {
     EXPECT_FALSE(recognise_grid(rings));
     EXPECT_FALSE(recognise_grid(mixed_traffic(rings, all_to_all_traffic(64), 0.15)));
     EXPECT_FALSE(recognise_grid(mixed_traffic(rings, doubling_traffic(64), 0.02)));
+    // Among so few, all-to-all alone would put over 1% of the bytes on the other axis.
+    const Traffic few_rings = Halo{{3, 4}, {1, 1}, {0, 100}}.traffic();
+    EXPECT_FALSE(recognise_grid(mixed_traffic(few_rings, all_to_all_traffic(12), 0.15)));
 }
 
 TEST(GridRecognition, AShuffledGridIsNone) {
