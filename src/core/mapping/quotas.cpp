@@ -12,6 +12,11 @@ namespace {
 
 constexpr double load_rounding = 1e-9;
 
+// These bound the search for one swap among very many nodes, or very large ones.
+constexpr std::size_t most_strangers = 256; // nodes, beyond those that the crowded one talks to
+constexpr std::size_t most_leavers = 32;
+constexpr int most_comers = 512;
+
 class QuotaRepair {
 public:
     QuotaRepair(const Graph &graph, const Layout &layout, const Distances &distances,
@@ -51,7 +56,8 @@ private:
         const int breadth = static_cast<int>(std::clamp(3e7 / excess / work_for_a_node, 1.0, 64.0));
         // Ranks of nearly equal weights could go on trading ever smaller gains.
         std::size_t swaps_left = 2 * ranks_.size();
-        for (bool changed = true; std::exchange(changed, false);) {
+        bool changed = true;
+        for (int pass = 0; pass < 4 && std::exchange(changed, false); pass++) {
             for (int node = 0; node < node_count(); node++) {
                 for (; swaps_left > 0 && excess_on(node) > 0 && relieve(node, breadth);
                      swaps_left--)
@@ -85,7 +91,10 @@ private:
                 ties[nodes_[edge.to]] += edge.weight;
         const Quota &quota = quotas_[current_];
         std::vector<std::tuple<float, double, int, int>> keys;
-        for (int other = 0; other < node_count(); other++) {
+        for (int step = 1; step < node_count(); step++) {
+            const int other = node + step - (node + step < node_count() ? 0 : node_count());
+            if (keys.size() >= most_strangers && ties[other] == 0)
+                continue;
             const double load = loads_[current_][other];
             if (gives ? load >= quota.most[other] : load <= quota.least[other])
                 continue;
@@ -100,7 +109,7 @@ private:
         return partners;
     }
 
-    // Tries the weighted ranks that lose least by leaving `giver`, each with all of `taker`'s.
+    // Tries the weighted ranks that lose least by leaving `giver`, each with `taker`'s.
     Swap cheapest_swap(int giver, int taker) const {
         const auto &weights = quotas_[current_].weights;
         std::vector<std::pair<double, int>> leavers;
@@ -108,15 +117,18 @@ private:
             if (ranks_[slot] != 0 && weights[ranks_[slot]] > 0)
                 leavers.emplace_back(move_price(ranks_[slot], ranks_[starts_[taker]]), slot);
         std::sort(leavers.begin(), leavers.end());
+        leavers.resize(std::min(leavers.size(), most_leavers));
         Swap best;
         int leavers_left = 2;
         for (const auto &[estimate, from] : leavers) {
             const int leaver = ranks_[from];
-            for (int to = starts_[taker]; to < starts_[taker + 1]; to++) {
+            int comers_left = most_comers;
+            for (int to = starts_[taker]; to < starts_[taker + 1] && comers_left > 0; to++) {
                 const int comer = ranks_[to];
                 const double relief = comer == 0 ? 0 : relief_of(leaver, comer);
                 if (relief <= load_rounding)
                     continue;
+                comers_left--;
                 const double rise = move_price(leaver, comer) + move_price(comer, leaver);
                 if (rise / relief < best.price)
                     best = {.from = from, .to = to, .price = rise / relief};
