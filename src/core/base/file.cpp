@@ -16,33 +16,8 @@
 namespace radixrank {
 namespace {
 
-class Descriptor {
-public:
-    Descriptor(const std::string &path, int flags)
-        : fd_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
-    Descriptor(const Descriptor &) = delete;
-    Descriptor &operator=(const Descriptor &) = delete;
-    ~Descriptor() {
-        const int error = errno;
-        if (fd_ >= 0)
-            ::close(fd_);
-        errno = error;
-    }
-    int fd() const { return fd_; }
-
-    bool write(std::string_view content) const {
-        while (fd_ >= 0 && !content.empty()) {
-            const ssize_t written = ::write(fd_, content.data(), content.size());
-            if (written < 0 && errno != EINTR)
-                return false;
-            content.remove_prefix(std::max<ssize_t>(written, 0));
-        }
-        return fd_ >= 0;
-    }
-
-private:
-    int fd_;
-};
+constexpr std::size_t block_bytes = std::size_t{64} * 1024;
+const char *const read_cure = "Check the path and its permissions.";
 
 Error file_error(const std::string &verb, const std::string &path, const std::string &cure) {
     const std::string reason = std::strerror(errno);
@@ -104,49 +79,90 @@ std::string plain_text(std::string bytes) {
     return bytes;
 }
 
-std::string read_text_file(const std::string &path, std::size_t limit) {
-    const std::string cure = "Check the path and its permissions.";
-    const auto too_long = [&] {
-        return Error(quote(path) + " is larger than the limit of " +
-                         std::to_string(limit / mebibyte) + " MiB.",
-                     "Check that it is the right file.");
-    };
-    // Non-blocking, so that a pipe which nobody writes to cannot hang a job.
-    const Descriptor file(path, O_RDONLY | O_NONBLOCK);
-    struct stat status{};
-    if (file.fd() < 0 || ::fstat(file.fd(), &status) != 0)
-        throw file_error("read", path, cure);
-    if (static_cast<std::size_t>(status.st_size) > limit)
-        throw too_long();
+Descriptor::Descriptor(const std::string &path, int flags)
+    : fd_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
 
-    std::string bytes;
-    bytes.reserve(status.st_size);
-    std::string block(std::size_t{64} * 1024, '\0');
-    for (;;) {
-        pollfd waiting{.fd = file.fd(), .events = POLLIN, .revents = 0};
-        if (::poll(&waiting, 1, 5000) == 0)
-            throw Error("nothing came from " + quote(path) + " in 5 s.", "Name a plain file.");
-        const ssize_t got = ::read(file.fd(), block.data(), block.size());
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR && errno != EAGAIN)
-            throw file_error("read", path, cure);
-        bytes.append(block, 0, std::max<ssize_t>(got, 0));
-        if (bytes.size() > limit)
-            throw too_long();
+Descriptor::~Descriptor() {
+    const int error = errno;
+    if (fd_ >= 0)
+        ::close(fd_);
+    errno = error;
+}
+
+bool Descriptor::write(std::string_view content) const {
+    while (fd_ >= 0 && !content.empty()) {
+        const ssize_t written = ::write(fd_, content.data(), content.size());
+        if (written < 0 && errno != EINTR)
+            return false;
+        content.remove_prefix(std::max<ssize_t>(written, 0));
     }
+    return fd_ >= 0;
+}
+
+// Non-blocking, so that a pipe which nobody writes to cannot hang a job.
+InputFile::InputFile(const std::string &path, std::size_t limit)
+    : path_(path), limit_(limit), file_(path, O_RDONLY | O_NONBLOCK) {
+    struct stat status{};
+    if (file_.fd() < 0 || ::fstat(file_.fd(), &status) != 0)
+        throw file_error("read", path, read_cure);
+    length_ = S_ISREG(status.st_mode) ? status.st_size : 0;
+    check_length(length_);
+}
+
+bool InputFile::append_block(std::string &bytes) {
+    const std::size_t size = bytes.size();
+    bytes.resize(size + block_bytes);
+    ssize_t got = -1;
+    while (got < 0) {
+        pollfd waiting{.fd = file_.fd(), .events = POLLIN, .revents = 0};
+        if (::poll(&waiting, 1, 5000) == 0)
+            throw Error("nothing came from " + quote(path_) + " in 5 s.", "Name a plain file.");
+        got = ::read(file_.fd(), &bytes[size], block_bytes);
+        if (got < 0 && errno != EINTR && errno != EAGAIN)
+            throw file_error("read", path_, read_cure);
+    }
+    bytes.resize(size + got);
+    check_length(read_ += got);
+    return got > 0;
+}
+
+void InputFile::check_length(std::size_t length) const {
+    if (length > limit_)
+        throw Error(quote(path_) + " is larger than the limit of " +
+                        std::to_string(limit_ / mebibyte) + " MiB.",
+                    "Check that it is the right file.");
+}
+
+std::string read_text_file(const std::string &path, std::size_t limit) {
+    InputFile file(path, limit);
+    std::string bytes;
+    if (file.most_bytes() < limit)
+        bytes.reserve(file.most_bytes() + block_bytes);
+    while (file.append_block(bytes))
+        continue;
     return from_source(printable(path), [&] { return plain_text(std::move(bytes)); });
 }
 
 void write_file(const std::string &path, std::string_view content) {
-    const std::string cure = "Name a file in a folder that exists and that you may write to.";
+    write_file(path, [&](const TextSink &sink) { sink(content); });
+}
+
+void write_file(const std::string &path, const TextWriter &writer) {
+    const auto require = [&](bool done) {
+        if (!done)
+            throw file_error("write", path,
+                             "Name a file in a folder that exists and that you may write to.");
+    };
+    const auto fill = [&](const Descriptor &file) {
+        writer([&](std::string_view piece) { require(file.write(piece)); });
+    };
     struct stat status{};
     const bool exists = ::stat(path.c_str(), &status) == 0;
     if (exists && (!S_ISREG(status.st_mode) || is_standard_stream(status))) {
         // O_NONBLOCK makes the open of a pipe with no reader fail rather than wait.
         const Descriptor file(path, O_WRONLY | O_APPEND | O_NONBLOCK);
-        if (file.fd() < 0 || ::fcntl(file.fd(), F_SETFL, O_APPEND) != 0 || !file.write(content))
-            throw file_error("write", path, cure);
+        require(file.fd() >= 0 && ::fcntl(file.fd(), F_SETFL, O_APPEND) == 0);
+        fill(file);
         return;
     }
     std::error_code unresolved;
@@ -158,13 +174,14 @@ void write_file(const std::string &path, std::string_view content) {
     const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL);
     if (exists && file.fd() >= 0)
         ::fchmod(file.fd(), status.st_mode & 0777);
-    if (file.fd() < 0 || !file.write(content) || (::fsync(file.fd()) != 0 && errno != EINVAL) ||
-        ::rename(draft.c_str(), target.c_str()) != 0) {
-        const int reason = errno;
-        if (file.fd() >= 0)
-            ::unlink(draft.c_str());
-        errno = reason;
-        throw file_error("write", path, cure);
+    require(file.fd() >= 0);
+    try {
+        fill(file);
+        require(::fsync(file.fd()) == 0 || errno == EINVAL);
+        require(::rename(draft.c_str(), target.c_str()) == 0);
+    } catch (...) {
+        ::unlink(draft.c_str());
+        throw;
     }
 }
 
@@ -180,8 +197,12 @@ StagedFiles::~StagedFiles() {
 }
 
 void StagedFiles::write(const std::string &path, std::string_view content) {
+    write(path, [&](const TextSink &sink) { sink(content); });
+}
+
+void StagedFiles::write(const std::string &path, const TextWriter &writer) {
     drafts_.emplace_back(path + "." + std::to_string(::getpid()) + ".new", path);
-    write_file(drafts_.back().first, content);
+    write_file(drafts_.back().first, writer);
 }
 
 void StagedFiles::commit() {
@@ -198,7 +219,7 @@ void make_folder(const std::string &path) {
         throw file_error("make the folder", path, "Name a place that you may write to.");
 }
 
-std::string file_line(const std::string &path, int line) {
+std::string file_line(const std::string &path, std::int64_t line) {
     return printable(path) + ":" + std::to_string(line);
 }
 

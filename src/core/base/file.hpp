@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -16,11 +17,54 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 // ordinary spaces for no-break ones. Throws if the bytes are not text.
 std::string plain_text(std::string bytes);
 
+// An open file, which it closes.
+class Descriptor {
+public:
+    Descriptor(const std::string &path, int flags);
+    Descriptor(const Descriptor &) = delete;
+    Descriptor &operator=(const Descriptor &) = delete;
+    ~Descriptor();
+
+    int fd() const { return fd_; }
+    bool write(std::string_view content) const;
+
+private:
+    int fd_;
+};
+
+// A file's bytes, a block at a time. Throws if it cannot be read or is longer than `limit` bytes.
+class InputFile {
+public:
+    InputFile(const std::string &path, std::size_t limit);
+
+    // False at the end.
+    bool append_block(std::string &bytes);
+
+    const std::string &path() const { return path_; }
+
+    // Its length, or for a pipe, the limit.
+    std::size_t most_bytes() const { return length_ > 0 ? length_ : limit_; }
+
+private:
+    void check_length(std::size_t length) const;
+
+    std::string path_;
+    std::size_t limit_;
+    Descriptor file_;
+    std::size_t length_ = 0; // if it is known
+    std::size_t read_ = 0;
+};
+
 // plain_text of a file. Throws if it cannot be read or is longer than `limit` bytes.
 std::string read_text_file(const std::string &path, std::size_t limit);
 
+// A text too long to hold is written by a function that hands it to a sink in pieces.
+using TextSink = std::function<void(std::string_view)>;
+using TextWriter = std::function<void(const TextSink &)>;
+
 // Readers see the old file or the whole new one. A device or a pipe is written in place.
 void write_file(const std::string &path, std::string_view content);
+void write_file(const std::string &path, const TextWriter &writer);
 
 // It leaves alone a link, a device, and the file behind standard output or error.
 void remove_plain_file(const char *path) noexcept;
@@ -34,6 +78,7 @@ public:
     ~StagedFiles();
 
     void write(const std::string &path, std::string_view content);
+    void write(const std::string &path, const TextWriter &writer);
     void commit();
 
 private:
@@ -44,7 +89,7 @@ private:
 void make_folder(const std::string &path);
 
 // "PATH:LINE", for Error::at.
-std::string file_line(const std::string &path, int line);
+std::string file_line(const std::string &path, std::int64_t line);
 
 // Calls visit(line, number) for each line, and names the file and the line in any Error.
 template <class Visit>

@@ -44,6 +44,18 @@ TEST(File, WritingReplacesTheFileRatherThanItsBytes) {
     EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path("")), {}), 3);
 }
 
+TEST(File, AWriterThatFailsLeavesTheOldFile) {
+    const Scratch scratch;
+    const auto path = scratch.file("out", "old");
+    const auto writer = [](const TextSink &sink) {
+        sink("half");
+        throw Error("the writer failed.", "");
+    };
+    EXPECT_REFUSED(write_file(path, writer), "the writer failed");
+    EXPECT_EQ(read_text_file(path, mebibyte), "old");
+    EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path("")), {}), 1);
+}
+
 TEST(File, WriteFailuresAreReported) {
     const Scratch scratch;
     EXPECT_REFUSED(write_file(scratch.path("absent/out"), "x"), "No such file");

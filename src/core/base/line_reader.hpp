@@ -1,0 +1,50 @@
+// The lines of a text file that may be too long to hold.
+#pragma once
+
+#include "core/base/checksum.hpp"
+#include "core/base/file.hpp"
+
+#include <optional>
+
+namespace radixrank {
+
+class LineReader {
+public:
+    // Throws, now or later, if the file cannot be read or is longer than `limit` bytes.
+    LineReader(const std::string &path, std::size_t limit) : file_(path, limit) {}
+
+    // The next line as plain_text makes it, which lasts until the next call; nothing at the end.
+    std::optional<std::string_view> next();
+
+    // Makes next() give its last line again.
+    void put_back();
+
+    // Returns work(), and names the file and the last line in any Error.
+    template <class Work>
+    auto at_line(Work work) const {
+        try {
+            return work();
+        } catch (const Error &error) {
+            throw error.at(file_line(file_.path(), number_));
+        }
+    }
+
+    // Of the plain text. It reads the rest of the file.
+    std::string checksum();
+
+    const InputFile &file() const { return file_; }
+
+private:
+    bool read_more_lines();
+    std::size_t end_of_whole_lines(std::size_t from) const;
+
+    InputFile file_;
+    std::string raw_;      // the start of a line, after the file's byte order mark
+    std::string text_;     // whole lines, made plain
+    std::size_t last_ = 0; // these two are the starts of lines in text_
+    std::size_t next_ = 0;
+    std::int64_t number_ = 0;
+    Checksum checksum_;
+};
+
+} // namespace radixrank
