@@ -1,7 +1,7 @@
 #include "core/traffic/dense_matrix.hpp"
 
-#include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
+#include "core/traffic/thinning.hpp"
 
 namespace radixrank {
 namespace {
@@ -124,14 +124,16 @@ public:
         const bool both = !top && !side && ranks == size - 1 &&
                           counts_up({top_.begin() + 1, top_.end()}) &&
                           counts_up({side_.begin() + 1, side_.end()});
-        Traffic traffic{size - (both ? 1 : 0), {}};
+        Traffic traffic = flows_.finish(size - (both ? 1 : 0));
         check_matrix_size(traffic.ranks, ranks);
-        for (Flow flow : flows_) {
+        std::size_t kept = 0;
+        for (Flow flow : traffic.flows) {
             flow.from -= top || both ? 1 : 0;
             flow.to -= side || both ? 1 : 0;
             if (flow.from >= 0 && flow.to >= 0)
-                traffic.flows.push_back(flow);
+                traffic.flows[kept++] = flow;
         }
+        traffic.flows.resize(kept);
         return traffic;
     }
 
@@ -169,7 +171,7 @@ private:
         if (column == 0)
             side_.push_back(value);
         if (value > 0)
-            flows_.push_back({rows_, column, value, 0});
+            flows_.add({rows_, column, value, 0});
     }
 
     char separator_ = ' ';
@@ -179,7 +181,7 @@ private:
     int columns_ = 0;
     std::vector<double> top_;
     std::vector<double> side_;
-    std::vector<Flow> flows_;
+    FlowCollector flows_;
 };
 
 } // namespace
@@ -191,7 +193,7 @@ double parse_amount(std::string_view text) {
     if (!value)
         throw Error(text.empty() ? "an entry is missing." : quote(text) + " is not a number.",
                     "Write the bytes sent, or 0 for none.");
-    if (*value < 0 || *value > 1e24)
+    if (*value < 0 || *value > largest_amount)
         throw Error(quote(text) + (*value < 0 ? " is negative." : " is too large."),
                     "Write the bytes sent, from 0 to 1e24.");
     return *value;
@@ -204,11 +206,11 @@ void check_matrix_size(int ranks, std::optional<int> wanted) {
                     "Use a matrix and a hierarchy of the same size.");
 }
 
-Traffic parse_dense_matrix(std::string_view text, const std::string &path,
-                           std::optional<int> ranks) {
+Traffic read_dense_matrix(LineReader &lines, std::optional<int> ranks) {
     DenseReader reader;
-    each_line(text, path, [&](std::string_view line, int) { reader.read_line(line); });
-    return from_source(printable(path), [&] { return reader.finish(ranks); });
+    while (const auto line = lines.next())
+        lines.at_line([&] { reader.read_line(*line); });
+    return from_source(printable(lines.file().path()), [&] { return reader.finish(ranks); });
 }
 
 } // namespace radixrank

@@ -1,81 +1,157 @@
 #include "core/traffic/recording_matrices.hpp"
 
 #include "core/traffic/matrix_file.hpp"
+#include "core/traffic/matrix_market.hpp"
+
+#include <climits>
 
 namespace radixrank {
 namespace {
 
 struct MatrixFile {
-    const char *name;
-    Traffic Recording::*traffic;
-    double Flow::*field;
-    const char *comment;
+    const char *name = nullptr;
+    const char *comment = nullptr;
 };
 
-constexpr MatrixFile matrix_files[] = {
-    {"traffic.mtx", &Recording::traffic, &Flow::bytes, "point-to-point and one-sided bytes"},
-    {"messages.mtx", &Recording::traffic, &Flow::messages, "point-to-point and one-sided messages"},
-    {"collective-traffic.mtx", &Recording::collective_traffic, &Flow::bytes,
-     "bytes of collectives with a count for each peer"},
-    {"collective-messages.mtx", &Recording::collective_traffic, &Flow::messages,
-     "blocks of collectives with a count for each peer"},
-    {"gpu.mtx", &Recording::gpu_traffic, &Flow::bytes, "bytes sent from device memory"}};
+struct TrafficFiles {
+    Traffic Recording::*traffic;
+    MatrixFile bytes;
+    MatrixFile messages = {}; // if they are counted
+};
 
-void load_matrix(Recording &recording, const MatrixFile &file, const std::string &path,
-                 const std::string &checksum) {
-    const std::string text = read_matrix_text(path);
-    if (checksum_of(text) != checksum)
-        throw Error(printable(path) + ": the file is cut short, changed, or of another recording.",
-                    record_again);
-    Traffic &traffic = recording.*file.traffic;
-    Traffic loaded = parse_matrix(text, path, traffic.ranks);
-    for (Flow &flow : loaded.flows)
-        flow.*file.field = std::exchange(flow.bytes, 0);
-    traffic.add(loaded);
-    traffic.flows.shrink_to_fit();
+constexpr TrafficFiles traffic_files[] = {
+    {&Recording::traffic,
+     {"traffic.mtx", "point-to-point and one-sided bytes"},
+     {"messages.mtx", "point-to-point and one-sided messages"}},
+    {&Recording::collective_traffic,
+     {"collective-traffic.mtx", "bytes of collectives with a count for each peer"},
+     {"collective-messages.mtx", "blocks of collectives with a count for each peer"}},
+    {&Recording::gpu_traffic, {"gpu.mtx", "bytes sent from device memory"}}};
+
+// One file's entries. A wrong checksum is the likelier cause of any fault, so it is told first.
+class CheckedMatrix {
+public:
+    CheckedMatrix(const std::string &folder, const char *name, const Checksums &checksums,
+                  int ranks)
+        : lines_(folder + "/" + name, SIZE_MAX), checksum_(checksums.at(name)),
+          reader_(checked([&] { return MarketReader(lines_, ranks); })) {}
+
+    std::optional<Flow> next() {
+        auto flow = checked([&] { return reader_.next(); });
+        if (!flow)
+            check();
+        return flow;
+    }
+
+private:
+    template <class Work>
+    std::invoke_result_t<Work> checked(Work work) {
+        try {
+            return work();
+        } catch (const Error &) {
+            check();
+            throw;
+        }
+    }
+
+    void check() {
+        if (lines_.checksum() != checksum_)
+            throw Error(printable(lines_.file().path()) +
+                            ": the file is cut short, changed, or of another recording.",
+                        record_again);
+    }
+
+    LineReader lines_;
+    std::string checksum_;
+    MarketReader reader_;
+};
+
+// Both files list their pairs in order. They are read side by side, so that thinning keeps or drops
+// a pair's bytes and messages together.
+Traffic read_traffic(const std::string &folder, const TrafficFiles &files,
+                     const Checksums &checksums, int ranks, std::size_t most_flows) {
+    CheckedMatrix bytes_file(folder, files.bytes.name, checksums, ranks);
+    std::optional<CheckedMatrix> messages_file;
+    if (files.messages.name)
+        messages_file.emplace(folder, files.messages.name, checksums, ranks);
+    const auto next_messages = [&] { return messages_file ? messages_file->next() : std::nullopt; };
+    const auto pair_of = [](const std::optional<Flow> &entry) {
+        return entry ? std::pair(entry->from, entry->to) : std::pair(INT_MAX, 0);
+    };
+    FlowCollector flows(most_flows);
+    auto bytes = bytes_file.next();
+    auto messages = next_messages();
+    while (bytes || messages) {
+        const auto pair = std::min(pair_of(bytes), pair_of(messages));
+        Flow flow{.from = pair.first, .to = pair.second};
+        if (bytes && pair_of(bytes) == pair) {
+            flow.bytes = bytes->bytes;
+            bytes = bytes_file.next();
+        }
+        if (messages && pair_of(messages) == pair) {
+            flow.messages = messages->bytes;
+            messages = next_messages();
+        }
+        flows.add(flow);
+    }
+    Traffic traffic = flows.finish(ranks);
+    traffic.merge();
+    return traffic;
+}
+
+// Returns its checksum.
+std::string write_matrix(const std::string &folder, const MatrixFile &file, const Traffic &traffic,
+                         double Flow::*field, StagedFiles &staged) {
+    Checksum checksum;
+    const std::string comment = std::string(file.comment) + ", sender by receiver";
+    staged.write(folder + "/" + file.name, [&](const TextSink &sink) {
+        write_matrix_market(traffic, field, comment, [&](std::string_view piece) {
+            checksum.add(piece);
+            sink(piece);
+        });
+    });
+    return checksum.decimal();
 }
 
 } // namespace
 
-// FNV-1a, in decimal.
-std::string checksum_of(std::string_view text) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char c : text)
-        hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-    return std::to_string(hash);
-}
+std::string checksum_of(std::string_view text) { return Checksum().add(text).decimal(); }
 
 std::vector<std::string> matrix_file_names() {
     std::vector<std::string> names;
-    for (const auto &file : matrix_files)
-        names.emplace_back(file.name);
+    for (const auto &files : traffic_files)
+        for (const MatrixFile &file : {files.bytes, files.messages})
+            if (file.name)
+                names.emplace_back(file.name);
     return names;
 }
 
 Checksums write_matrices(const std::string &folder, const Recording &recording,
                          StagedFiles &files) {
     Checksums checksums;
-    for (const auto &file : matrix_files) {
-        const std::string text = matrix_text(recording.*file.traffic, file.field,
-                                             std::string(file.comment) + ", sender by receiver");
-        checksums[file.name] = checksum_of(text);
-        files.write(folder + "/" + file.name, text);
+    for (const auto &[member, bytes, messages] : traffic_files) {
+        const Traffic &traffic = recording.*member;
+        checksums[bytes.name] = write_matrix(folder, bytes, traffic, &Flow::bytes, files);
+        if (messages.name)
+            checksums[messages.name] =
+                write_matrix(folder, messages, traffic, &Flow::messages, files);
     }
     return checksums;
 }
 
-void read_matrices(const std::string &folder, const Checksums &checksums, Recording &recording) {
-    recording.collective_traffic.ranks = recording.gpu_traffic.ranks = recording.ranks();
-    for (const auto &file : matrix_files)
-        load_matrix(recording, file, folder + "/" + file.name, checksums.at(file.name));
+void read_matrices(const std::string &folder, const Checksums &checksums, Recording &recording,
+                   std::size_t most_flows) {
+    const int ranks = recording.ranks();
+    for (const auto &files : traffic_files)
+        recording.*files.traffic = read_traffic(folder, files, checksums, ranks, most_flows);
 }
 
 Recording recording_of_matrix(const std::string &path, std::optional<int> ranks) {
-    const std::string text = read_matrix_text(path);
+    LineReader lines(path, longest_matrix_file);
     Recording recording;
-    recording.traffic = parse_matrix(text, path, ranks);
+    recording.traffic = read_matrix(lines, ranks);
     recording.collective_traffic.ranks = recording.gpu_traffic.ranks = recording.ranks();
-    recording.checksum = checksum_of(text);
+    recording.checksum = lines.checksum();
     return recording;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/base/file.hpp"
 #include "core/traffic/recording.hpp"
+#include "core/traffic/thinning.hpp"
 
 #include <map>
 
@@ -20,8 +21,10 @@ std::vector<std::string> matrix_file_names();
 
 Checksums write_matrices(const std::string &folder, const Recording &recording, StagedFiles &files);
 
-// Fills in the traffic of a recording that already knows its number of ranks.
-void read_matrices(const std::string &folder, const Checksums &checksums, Recording &recording);
+// Fills in the traffic of a recording that already knows its number of ranks. The files may be of
+// any length: beyond `most_flows` pairs they are thinned.
+void read_matrices(const std::string &folder, const Checksums &checksums, Recording &recording,
+                   std::size_t most_flows = FlowCollector::most_exact_flows);
 
 // A matrix file from elsewhere, as a recording with no job.
 Recording recording_of_matrix(const std::string &path, std::optional<int> ranks);

@@ -29,8 +29,23 @@ void Traffic::merge() {
 }
 
 void Traffic::add(const Traffic &other) {
-    flows.insert(flows.end(), other.flows.begin(), other.flows.end());
     estimated = estimated || other.estimated;
+    merge();
+    // Pairs that are here already take no more memory, which for dense traffic is all of them.
+    const std::size_t known = flows.size();
+    std::size_t place = 0;
+    for (const Flow &flow : other.flows) {
+        while (place < known && before(flows[place], flow))
+            place++;
+        if (place < known && !before(flow, flows[place])) {
+            flows[place].bytes += flow.bytes;
+            flows[place].messages += flow.messages;
+        } else {
+            if (flows.size() == flows.capacity())
+                flows.reserve(known + other.flows.size());
+            flows.push_back(flow);
+        }
+    }
     merge();
 }
 

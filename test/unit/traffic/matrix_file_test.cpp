@@ -1,5 +1,6 @@
 #include "core/traffic/matrix_file.hpp"
 
+#include "core/traffic/matrix_market.hpp"
 #include "unit/helpers.hpp"
 
 namespace radixrank {
@@ -7,8 +8,9 @@ namespace {
 
 std::string read(const std::string &text, std::optional<int> ranks = {}) {
     const Scratch scratch;
-    const std::string out =
-        matrix_text(read_matrix(scratch.file("m.csv", text), ranks), &Flow::bytes, "");
+    std::string out;
+    write_matrix_market(read_matrix(scratch.file("m.csv", text), ranks), &Flow::bytes, "",
+                        [&](std::string_view piece) { out += piece; });
     return out.substr(out.find("\n% \n") + 4);
 }
 
@@ -49,6 +51,7 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
         {"5,1,2\n2,0,4\n", "2 rows of 3 numbers"},
         {"0;1,500\n2;0\n", "m.csv:1: column 2: '1,500' may hold a decimal mark"},
         {"\n", "there is no matrix"},
+        {banner, "m.csv: the file ends before the matrix's size"},
         {banner + "2 3 0\n", "m.csv:2: the matrix is 2 x 3"},
         {banner + "99999999999 99999999999 1\n1 1 1\n",
          "m.csv:2: the matrix claims 99999999999 rows"},
@@ -60,6 +63,12 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
     for (const auto &item : cases)
         EXPECT_REFUSED(read(item.first), item.second) << item.first;
     EXPECT_REFUSED(read("0,1\n1,0\n", 4), "is of 2 ranks, but there are 4 slots");
+}
+
+TEST(MatrixFile, OneOverTheLimitIsRefusedUnread) {
+    const Scratch scratch;
+    std::filesystem::resize_file(scratch.file("m.csv", ""), longest_matrix_file + 1);
+    EXPECT_REFUSED(read_matrix(scratch.path("m.csv"), {}), "limit of 1024 MiB");
 }
 
 TEST(MatrixFile, RecordedApplicationsHaveTheRanksInTheirNames) {
