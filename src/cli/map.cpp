@@ -18,8 +18,7 @@ int run_map(const Arguments &arguments) {
     const auto apart = arguments.has("--apart")
                            ? std::optional(arguments.read("--apart", RankList::parse))
                            : std::nullopt;
-    const Recording recording =
-        read_recording(arguments.required("--matrix"), slots_stated(arguments));
+    Recording recording = read_recording(arguments.required("--matrix"), slots_stated(arguments));
     const bool with_gpus = arguments.has("--gpu-matrix") || !recording.gpu_traffic.flows.empty();
     const auto cluster = cluster_for(arguments, recording, with_gpus);
     MappingJob job(recording, target_from(arguments, recording, cluster));

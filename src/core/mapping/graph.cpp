@@ -6,7 +6,7 @@
 
 namespace radixrank {
 
-Graph::Graph(const Traffic &traffic, double message_bytes) : starts_(traffic.ranks + 1) {
+Graph::Graph(const Traffic &traffic, double message_bytes) {
     const auto each_end = [&](auto visit) {
         for (const Flow &flow : traffic.flows) {
             const auto weight = static_cast<float>(flow.bytes + flow.messages * message_bytes);
@@ -16,29 +16,42 @@ Graph::Graph(const Traffic &traffic, double message_bytes) : starts_(traffic.ran
             }
         }
     };
-    std::vector<std::size_t> ends(starts_.size());
-    each_end([&](int vertex, Edge) { ends[vertex + 1]++; });
-    std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    edges_.resize(ends.back());
-    each_end([&](int vertex, Edge edge) { edges_[ends[vertex]++] = edge; });
+    std::vector<std::size_t> firsts(traffic.ranks + 1); // among all ends, sorted by vertex
+    each_end([&](int vertex, Edge) { firsts[vertex + 1]++; });
+    std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+    edges_.reserve(firsts.back());
 
-    // Closes up the two directions of each pair.
+    // A pair may have two flows for one edge, so the ends are sorted out a batch at a time.
+    constexpr std::size_t batch_size = 1 << 22;
+    std::vector<Edge> batch;
+    std::vector<std::size_t> next = firsts;
     std::vector<std::size_t> places(traffic.ranks); // one past where a neighbour was last put
-    std::size_t kept = 0;
-    std::size_t next = 0;
-    for (int vertex = 0; vertex < size(); starts_[++vertex] = kept) {
-        for (; next < ends[vertex]; next++) {
-            const Edge edge = edges_[next];
-            if (places[edge.to] > starts_[vertex]) {
-                edges_[places[edge.to] - 1].weight += edge.weight;
-            } else {
-                edges_[kept++] = edge;
-                places[edge.to] = kept;
-            }
+    for (int first = 0, end = 0; first < traffic.ranks; first = end) {
+        while (end < traffic.ranks && firsts[end] - firsts[first] < batch_size)
+            end++;
+        batch.resize(firsts[end] - firsts[first]);
+        each_end([&](int vertex, Edge edge) {
+            if (vertex >= first && vertex < end)
+                batch[next[vertex]++ - firsts[first]] = edge;
+        });
+        for (int vertex = first; vertex < end; vertex++) {
+            const Edge *ends = batch.data() + (firsts[vertex] - firsts[first]);
+            add_vertex({ends, ends + (firsts[vertex + 1] - firsts[vertex])}, places);
         }
     }
-    edges_.resize(kept);
-    edges_.shrink_to_fit();
+}
+
+// Closes up the two directions of each pair.
+void Graph::add_vertex(Edges ends, std::vector<std::size_t> &places) {
+    for (const Edge &edge : ends) {
+        if (places[edge.to] > starts_.back()) {
+            edges_[places[edge.to] - 1].weight += edge.weight;
+        } else {
+            edges_.push_back(edge);
+            places[edge.to] = edges_.size();
+        }
+    }
+    starts_.push_back(edges_.size());
 }
 
 Graph Graph::induced(const std::vector<int> &vertices, std::vector<int> &scratch) const {

@@ -4,6 +4,8 @@
 #include "core/order/map.hpp"
 #include "core/traffic/traffic.hpp"
 
+#include <algorithm>
+
 namespace radixrank {
 
 class Graph {
@@ -36,11 +38,17 @@ public:
     std::size_t edge_ends() const { return edges_.size(); }
     double weight() const;
 
+    double mean_degree() const { return static_cast<double>(edge_ends()) / size(); }
+
+    // Each vertex has many more neighbours than in a stencil, and a fair share of all vertices.
+    bool is_dense() const { return mean_degree() > std::max(100, size() / 32); }
+
     // What a visit to every vertex takes, with a look at one edge as the unit.
     double sweep_work() const { return static_cast<double>(edge_ends()) + 10.0 * size(); }
 
 private:
     Graph() = default;
+    void add_vertex(Edges ends, std::vector<std::size_t> &places);
 
     std::vector<std::size_t> starts_ = {0};
     std::vector<Edge> edges_;

@@ -48,6 +48,8 @@ std::optional<Labels> metis_parts(const Graph &graph, const Parts &parts, MetisM
     std::vector<idx_t> starts = {0};
     std::vector<idx_t> neighbours;
     std::vector<idx_t> weights;
+    neighbours.reserve(graph.edge_ends());
+    weights.reserve(graph.edge_ends());
     for (int vertex = 0; vertex < graph.size(); vertex++) {
         for (const auto &edge : graph.edges(vertex)) {
             neighbours.push_back(edge.to);

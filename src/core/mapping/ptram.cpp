@@ -141,9 +141,24 @@ private:
 Traffic between_nodes(const Traffic &traffic, const Layout &layout, const Map &map) {
     const auto nodes = nodes_by_rank(layout, map);
     Traffic result{count_of(layout.node_starts()) - 1, {}};
-    for (const Flow &flow : traffic.flows)
-        if (nodes[flow.from] != nodes[flow.to] && flow.bytes > 0)
-            result.flows.push_back({nodes[flow.from], nodes[flow.to], flow.bytes, flow.messages});
+    result.estimated = traffic.estimated;
+    // Dense traffic is added up as it comes, since a copy of it might not fit in memory.
+    const std::size_t count = result.ranks;
+    std::vector<int> places(count * count <= traffic.flows.size() ? count * count : 0, -1);
+    for (const Flow &flow : traffic.flows) {
+        const int from = nodes[flow.from];
+        const int to = nodes[flow.to];
+        if (from == to || flow.bytes <= 0)
+            continue;
+        int unlisted = -1;
+        int &place = places.empty() ? unlisted : places[from * count + to];
+        if (place < 0) {
+            place = count_of(result.flows);
+            result.flows.push_back({.from = from, .to = to});
+        }
+        result.flows[place].bytes += flow.bytes;
+        result.flows[place].messages += flow.messages;
+    }
     result.merge();
     return result;
 }

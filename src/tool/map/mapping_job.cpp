@@ -9,10 +9,18 @@
 #include <cmath>
 
 namespace radixrank {
+namespace {
 
-MappingJob::MappingJob(const Recording &recording, MappingTarget where)
+const char *const estimate_note =
+    "\nThese figures are estimates from a sample of the pairs, since there are too many to hold.\n"
+    "The map was fitted to that sample, so a saving of a few percent may not be real.\n";
+
+} // namespace
+
+MappingJob::MappingJob(Recording &recording, MappingTarget where)
     : target(std::move(where)), costs(LevelCosts::usual(target.launch.layout.levels())),
-      traffic(Workload::of(recording).flattened()), gpu_traffic(recording.gpu_traffic) {
+      traffic(Workload::take_from(recording).flattened()),
+      gpu_traffic(std::move(recording.gpu_traffic)) {
     for (double &distance : costs.per_byte)
         distance *= 50;
 }
@@ -53,19 +61,21 @@ void MappingJob::choose_gpus(const Cluster &cluster, const Map &map) {
 }
 
 std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) const {
-    const Traffic crossing = between_nodes(traffic, target.launch.layout, map);
+    const Layout &layout = target.launch.layout;
+    Distances leaves_node(layout.depth());
+    std::fill_n(leaves_node.begin(), node_level(layout.levels()) + 1, 1);
     std::vector<std::pair<std::string, double>> list = {
-        {"cost", cost_of(traffic, target.launch.layout, costs.per_byte, map)},
-        {"bytes_between_nodes", crossing.bytes()}};
+        {"cost", cost_of(traffic, layout, costs.per_byte, map)},
+        {"bytes_between_nodes", cost_of(traffic, layout, leaves_node, map)}};
     if (target.routes) {
-        const Congestion load = congestion_of(*target.routes, crossing);
+        const Congestion load = congestion_of(*target.routes, between_nodes(traffic, layout, map));
         list.insert(list.end(), {{"hop_bytes", load.hop_bytes},
                                  {"maximum_congestion", load.maximum},
                                  {"mean_congestion", load.mean},
                                  {"congestion_variance", load.variance}});
     }
     if (apart) {
-        const auto loads = loads_by_node(*apart, target.launch.layout, map);
+        const auto loads = loads_by_node(*apart, layout, map);
         list.emplace_back("most_apart_on_a_node", *std::max_element(loads.begin(), loads.end()));
     }
     return list;
@@ -90,7 +100,7 @@ std::string MappingJob::table(const Map &map) const {
                     return fixed(distance,
                                  std::abs(distance - std::round(distance)) < 1e-9 ? 0 : 3);
                 }) +
-           ".\n\n" + aligned(rows) +
+           ".\n\n" + aligned(rows) + (traffic.estimated ? estimate_note : "") +
            (gpus.empty() ? "" : "\nEach rank's GPU: " + join(gpus, ",") + "\n");
 }
 
@@ -100,6 +110,7 @@ std::string MappingJob::json(const Map &map) const {
     for (const auto &[name, placed] : {std::pair{"before", &target.launch.map}, {"after", &map}})
         for (const auto &[figure, value] : figures(*placed))
             root[name][figure] = value;
+    root["estimated"] = traffic.estimated;
     root["gpus"] = gpus.empty() ? Json() : Json(gpus);
     return document(root);
 }

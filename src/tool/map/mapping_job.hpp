@@ -8,7 +8,8 @@
 namespace radixrank {
 
 struct MappingJob {
-    MappingJob(const Recording &recording, MappingTarget where);
+    // Takes the flows out of `recording`.
+    MappingJob(Recording &recording, MappingTarget where);
 
     void add_gpu_traffic(const Traffic &more);
 
