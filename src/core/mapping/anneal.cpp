@@ -1,21 +1,11 @@
 #include "core/mapping/anneal.hpp"
 
-#include <array>
+#include "core/mapping/dense_anneal.hpp"
+
 #include <cmath>
 
 namespace radixrank {
 namespace {
-
-// Exponentially distributed: a move is taken if its price is below the temperature times one.
-const std::array<float, 1024> &thresholds() {
-    static const auto table = [] {
-        std::array<float, 1024> values{};
-        for (std::size_t i = 0; i < values.size(); i++)
-            values[i] = static_cast<float>(-std::log((static_cast<double>(i) + 0.5) / 1024));
-        return values;
-    }();
-    return table;
-}
 
 template <bool with_parents>
 class Annealer {
@@ -31,7 +21,7 @@ public:
 
     // Offers each vertex the part of a neighbour.
     void sweep(float temperature, float penalty_weight, Random &random) {
-        const auto &threshold = thresholds();
+        const auto &threshold = annealing_thresholds();
         for (int vertex = 0; vertex < graph_.size(); vertex++) {
             const int degree = graph_.degree(vertex);
             const std::uint64_t bits = random.bits();
@@ -101,10 +91,8 @@ void cool(const Graph &graph, const Parts &parts, Labels &labels, int sweeps, do
     }
 }
 
-} // namespace
-
-void anneal(const Graph &graph, const Parts &parts, Labels &labels, double work, double heat,
-            Random &random) {
+void anneal_by_moves(const Graph &graph, const Parts &parts, Labels &labels, double work,
+                     double heat, Random &random) {
     const int sweeps = static_cast<int>(std::min(work / graph.sweep_work(), 1e8));
     if (parts.parents.empty())
         cool<false>(graph, parts, labels, sweeps, heat, random);
@@ -112,6 +100,37 @@ void anneal(const Graph &graph, const Parts &parts, Labels &labels, double work,
         cool<true>(graph, parts, labels, sweeps, heat, random);
     balance(graph, parts, labels);
     swap_while_better(graph, parts, labels);
+}
+
+} // namespace
+
+const std::array<float, 1024> &annealing_thresholds() {
+    static const auto table = [] {
+        std::array<float, 1024> values{};
+        for (std::size_t i = 0; i < values.size(); i++)
+            values[i] = static_cast<float>(-std::log((static_cast<double>(i) + 0.5) / 1024));
+        return values;
+    }();
+    return table;
+}
+
+void anneal(const Graph &graph, const Parts &parts, Labels &labels, double work, double heat,
+            Random &random) {
+    // anneal_dense holds a weight for each vertex and part.
+    if (!graph.is_dense() || parts.count() > graph.mean_degree()) {
+        anneal_by_moves(graph, parts, labels, work, heat, random);
+        return;
+    }
+    // Moves suit weights that fade with distance, and swaps those with an even background.
+    balance(graph, parts, labels);
+    const auto try_out = [&](auto method) {
+        Labels other = labels;
+        method(graph, parts, other, work, heat, random);
+        if (cut_of(graph, parts, other) < cut_of(graph, parts, labels))
+            labels = other;
+    };
+    try_out(anneal_by_moves);
+    try_out(anneal_dense);
 }
 
 } // namespace radixrank

@@ -12,16 +12,25 @@ namespace {
 struct Budget {
     double sweeps; // over the whole graph
     double most_work;
+    double most_dense_work; // a dense graph is annealed twice, and gains little from many sweeps
     int runs;
     double tiling_work;
 };
 
 Budget budget_of(Effort effort) {
     if (effort == Effort::low)
-        return {.sweeps = 400, .most_work = 1e8, .runs = 1, .tiling_work = 2e7};
-    return effort == Effort::normal
-               ? Budget{.sweeps = 10000, .most_work = 1.2e10, .runs = 1, .tiling_work = 1e8}
-               : Budget{.sweeps = 60000, .most_work = 1.2e10, .runs = 3, .tiling_work = 5e8};
+        return {
+            .sweeps = 400, .most_work = 1e8, .most_dense_work = 1e8, .runs = 1, .tiling_work = 2e7};
+    return effort == Effort::normal ? Budget{.sweeps = 10000,
+                                             .most_work = 1.2e10,
+                                             .most_dense_work = 1e9,
+                                             .runs = 1,
+                                             .tiling_work = 1e8}
+                                    : Budget{.sweeps = 60000,
+                                             .most_work = 1.2e10,
+                                             .most_dense_work = 6e9,
+                                             .runs = 3,
+                                             .tiling_work = 5e8};
 }
 
 // How many slots from `first` on share its member of `level`.
@@ -51,7 +60,8 @@ Effort parse_effort(std::string_view text) {
 
 double annealing_work(const Graph &graph, Effort effort) {
     const Budget budget = budget_of(effort);
-    return std::clamp(budget.sweeps * graph.sweep_work(), 2e6, budget.most_work);
+    return std::clamp(budget.sweeps * graph.sweep_work(), 2e6,
+                      graph.is_dense() ? budget.most_dense_work : budget.most_work);
 }
 
 Map with_rank_zero_first(const Layout &layout, const Map &map) {

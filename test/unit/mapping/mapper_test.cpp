@@ -75,6 +75,46 @@ TEST(Partition, EndsAtTheExactSizes) {
     }
 }
 
+TEST(Partition, FindsGroupsUnderAnEvenBackground) {
+    Traffic traffic{120, {}};
+    for (int from = 0; from < 120; from++)
+        for (int to = 0; to < from; to++)
+            traffic.flows.push_back(
+                {from, to, 1000.0 + (from % 2 == to % 2) + (from % 4 == to % 4)});
+    const Graph graph(traffic);
+    Parts parts{{30, 30, 30, 30}, {0, 0, 1, 1}, 3};
+    Labels labels(120);
+    for (int vertex = 0; vertex < 120; vertex++)
+        labels[vertex] = vertex / 30;
+    Random draws(1);
+    anneal(graph, parts, labels, 3e6, 0.3, draws);
+    for (int vertex = 0; vertex < 120; vertex++)
+        ASSERT_EQ(labels[vertex], labels[vertex % 4]) << vertex;
+    EXPECT_EQ(parts.parents[labels[0]], parts.parents[labels[2]]);
+
+    std::swap(labels[0], labels[1]);
+    const Labels before = labels;
+    parts.pinned.resize(120);
+    parts.pinned[0] = 1;
+    anneal(graph, parts, labels, 3e6, 0.01, draws);
+    EXPECT_EQ(labels[0], before[0]);
+}
+
+TEST(Graph, JoinsBothDirectionsOfMillionsOfFlows) {
+    constexpr int ranks = 1500;
+    Traffic traffic{ranks, {}};
+    for (int from = 0; from < ranks; from++)
+        for (int to = 0; to < ranks; to++)
+            traffic.flows.push_back({from, to, 1.0 + from});
+    const Graph graph(traffic);
+    int right = 0;
+    for (int vertex = 0; vertex < ranks; vertex++)
+        for (const auto &edge : graph.edges(vertex))
+            right += edge.weight == static_cast<float>(2 + vertex + edge.to) ? 1 : 0;
+    EXPECT_EQ(right, ranks * (ranks - 1));
+    EXPECT_EQ(graph.edge_ends(), static_cast<std::size_t>(right));
+}
+
 TEST(Metis, LeavesTheProgramsRandomNumbersAlone) {
     const Graph graph(grid_traffic(16, 16));
     const Parts parts{{128, 128}, {}, 1};
