@@ -116,6 +116,10 @@ int main(int argc, char **argv) {
     } catch (const Interrupted &interrupted) {
         say("stopped by a signal. Finished runs are not lost.");
         return 128 + interrupted.signal;
+    } catch (const std::bad_alloc &) {
+        say({"there is not enough memory for radixrank ", argc > 1 ? argv[1] : "",
+             ".\nRun it where it has more, or raise the limit (ulimit -v, or the job's)."});
+        return 1;
     } catch (const std::exception &error) {
         say(error.what());
         return 1;

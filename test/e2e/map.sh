@@ -47,6 +47,15 @@ bad_input() {
 }
 check "bad input names the file, the line and the cause" bad_input
 
+little_memory() {
+    matrix 16000000 0,1,1 >huge.mtx
+    ulimit -v 200000
+    radixrank --version || skip "the command does not start within the limit, as under a sanitizer"
+    exits 1 radixrank map --hierarchy '*,16' --matrix huge.mtx
+    one_message "there is not enough memory for radixrank map"
+}
+check "a lack of memory gets a message" little_memory
+
 printf '%s\n' "SwitchName=left Nodes=a,c" "SwitchName=right Nodes=b,d" "SwitchName=top Switches=left,right" >topology.conf
 HOSTS=("FAKE_HOSTS=a a b b c c d d")
 check "a network's switches become a level" \
