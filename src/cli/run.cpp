@@ -4,7 +4,11 @@ namespace radixrank {
 namespace {
 
 int run_launch_line(const Arguments &arguments) {
-    const LaunchSetup setup = launch_setup_from(arguments);
+    LaunchSetup setup = launch_setup_from(arguments);
+    // Every rank is sent the line, so a very long one is left out.
+    if (const std::string line = shell_line(arguments.launch_line);
+        arguments.has("--record") && line.size() <= 4096)
+        setup.settings.emplace(variable_of("launch_line"), line);
     const Launch launch = inject(setup.launch, setup.library, setup.settings);
     if (!arguments.has("--dry-run"))
         exec_launch(launch);

@@ -34,7 +34,7 @@ void hook_features(const StartupResult &result, MPI_Comm world, bool linked) {
         hook_creation(world, Rule::parse_all(result.rules),
                       features.record ? record_creation : nullptr);
     if (features.record)
-        start_recording(world, result.job, result.record_folder, result.order);
+        start_recording(world, result.job, result.record_folder, result.order, result.launch_line);
 }
 
 // Hooks stay in place after this, and pass calls straight on.

@@ -42,6 +42,7 @@ HOOKABLE = re.compile(
     r"|Comm_(free|disconnect|join|create_from_group)|Intercomm_create_from_groups"
     r"|Put|Get|Accumulate|Get_accumulate|R(put|get|accumulate|get_accumulate)"
     r"|Fetch_and_op|Compare_and_swap|Win_(free|fence|complete|wait|(unlock|flush)(_all)?)"
+    r"|File_i?(read|write)(_at)?_all(_begin)?"
     r"|Group_from_session_pset|Session_get_(num_psets|nth_pset|pset_info))(_c)?"
 )
 

@@ -30,6 +30,7 @@ struct Settings {
     bool verbose = false;
     std::string report;
     std::string record;
+    std::string launch_line;
     std::string profile;
     std::string network; // a path, "none", or empty to ask Slurm
     std::string routes;

@@ -121,6 +121,12 @@ std::vector<SettingRow> make_table() {
                  settings.record = text;
                  settings.features.record = true;
              }},
+        {.name = "launch_line",
+         .value = "TEXT",
+         .summary = "what a recording keeps for advise to repeat; run sets it",
+         .read = [](Settings &settings, Text text) { settings.launch_line = text; },
+         .shared = false,
+         .in_file = false},
         {.name = "profile",
          .value = "FOLDER",
          .summary = "the recording that the order auto decides from",

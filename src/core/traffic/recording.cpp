@@ -3,6 +3,8 @@
 #include "core/base/json.hpp"
 
 #include "core/order/hierarchy.hpp"
+#include "core/traffic/phase_file.hpp"
+#include "core/traffic/phase_finder.hpp"
 #include "core/traffic/recording_matrices.hpp"
 
 #include <filesystem>
@@ -27,6 +29,7 @@ Json to_json(const Communicator &communicator) {
                                {"calls", whole(use.calls())},
                                {"bytes", whole(use.bytes())},
                                {"seconds", use.seconds},
+                               {"phase", use.phase},
                                {"sizes", sizes}});
     }
     return {{"call", communicator.call},         {"size", communicator.members.size()},
@@ -45,7 +48,7 @@ double amount(const Json &value) {
     return number;
 }
 
-Communicator communicator_from(const Json &item, int ranks) {
+Communicator communicator_from(const Json &item, int ranks, int phases) {
     Communicator result{.call = item.at("call"),
                         .sequence = item.at("sequence"),
                         .modelled = item.at("modelled"),
@@ -56,7 +59,10 @@ Communicator communicator_from(const Json &item, int ranks) {
                 std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end(),
             "communicators' members");
     for (const auto &entry : item.at("collectives")) {
-        CollectiveUse use{.name = entry.at("name"), .seconds = amount(entry.at("seconds"))};
+        CollectiveUse use{.name = entry.at("name"),
+                          .seconds = amount(entry.at("seconds")),
+                          .phase = entry.value("phase", 0)};
+        require(use.phase >= 0 && use.phase < phases, "phases");
         for (const auto &size : entry.at("sizes")) {
             use.sizes.push_back({.root = size.at("root"),
                                  .calls = amount(size.at("calls")),
@@ -88,6 +94,45 @@ RecordedJob job_from(const Json &root, int ranks) {
             .mpi_seconds = amount(root.at("mpi_seconds"))};
 }
 
+std::vector<double> amounts_by_rank(const Json &list, int ranks) {
+    require(list.is_array() && count_of(list) == ranks, "figures for each rank");
+    std::vector<double> amounts;
+    for (const auto &value : list)
+        amounts.push_back(amount(value));
+    return amounts;
+}
+
+Json whole_list(const std::vector<double> &values) {
+    Json list = Json::array();
+    for (const double value : values)
+        list.push_back(whole(value));
+    return list;
+}
+
+// A recording of version 1 has one phase, and none of these.
+void read_fields_of_version_2(const Json &root, Recording &recording, RecordedJob &job) {
+    const int ranks = recording.ranks();
+    const int phases = root.at("phases");
+    recording.main_phase = root.at("main_phase");
+    require(phases <= most_phases && recording.main_phase >= 0 && recording.main_phase < phases,
+            "phases");
+    recording.phase_traffic.assign(phases, {.ranks = ranks, .flows = {}});
+    recording.usage = {.computing_seconds = amounts_by_rank(root.at("computing_seconds"), ranks),
+                       .peak_memory = amounts_by_rank(root.at("peak_memory"), ranks),
+                       .file_bytes = amounts_by_rank(root.at("file_bytes"), ranks)};
+    job.mpi_io_bytes = amount(root.at("mpi_io_bytes"));
+    job.command = root.at("command").get<std::vector<std::string>>();
+    job.launch_line = or_empty(root.at("launch_line"));
+}
+
+void read_phase_file(const std::string &path, const std::string &checksum, Recording &recording) {
+    const std::string text = read_text_file(path, 512 * mebibyte);
+    if (checksum_of(text) != checksum)
+        throw Error(printable(path) + ": the file is cut short, changed, or of another recording.",
+                    record_again);
+    read_phase_flows(text, path, recording.phase_traffic);
+}
+
 Recording read_folder(const std::string &folder, std::optional<int> wanted) {
     const std::string index = folder + "/" + index_name;
     std::error_code ignored;
@@ -105,15 +150,23 @@ Recording read_folder(const std::string &folder, std::optional<int> wanted) {
                     "the recording is of " + counted(ranks, "rank") + ", but there are " +
                         std::to_string(*wanted) + " here.",
                     "Record a run of this size: a program's traffic changes with its size.");
-            recording.job = job_from(root, ranks);
-            for (const auto &item : root.at("communicators"))
-                recording.communicators.push_back(communicator_from(item, ranks));
             recording.traffic.ranks = ranks;
+            RecordedJob job = job_from(root, ranks);
+            if (root.at("version") >= 2) {
+                read_fields_of_version_2(root, recording, job);
+                checksums[phase_file_name] = root.at("checksums").at(phase_file_name);
+            }
+            recording.job = std::move(job);
+            const int phases = std::max(count_of(recording.phase_traffic), 1);
+            for (const auto &item : root.at("communicators"))
+                recording.communicators.push_back(communicator_from(item, ranks, phases));
             for (const auto &name : matrix_file_names())
                 checksums[name] = root.at("checksums").at(name);
             recording.checksum = checksum_of(compact(root));
         });
     read_matrices(folder, checksums, recording);
+    if (!recording.phase_traffic.empty())
+        read_phase_file(folder + "/" + phase_file_name, checksums.at(phase_file_name), recording);
     return recording;
 }
 
@@ -147,7 +200,10 @@ void write_recording(const std::string &folder, const Recording &recording,
                      const RecordedJob &job) {
     make_folder(folder);
     StagedFiles files;
-    const Checksums checksums = write_matrices(folder, recording, files);
+    Checksums checksums = write_matrices(folder, recording, files);
+    const std::string phases = phase_file_text(recording.phase_traffic);
+    checksums[phase_file_name] = checksum_of(phases);
+    files.write(folder + "/" + phase_file_name, phases);
     Json names = Json::array();
     for (const auto &level : job.launch.layout.levels())
         names.push_back(or_null(level.name));
@@ -159,10 +215,18 @@ void write_recording(const std::string &folder, const Recording &recording,
                           {"version", Recording::version},
                           {"ranks", recording.ranks()},
                           {"program", job.program},
+                          {"command", job.command},
+                          {"launch_line", or_null(job.launch_line)},
                           {"mpi", job.mpi},
                           {"order", job.order},
                           {"seconds", job.seconds},
                           {"mpi_seconds", job.mpi_seconds},
+                          {"mpi_io_bytes", whole(job.mpi_io_bytes)},
+                          {"phases", std::max(count_of(recording.phase_traffic), 1)},
+                          {"main_phase", recording.main_phase},
+                          {"computing_seconds", recording.usage.computing_seconds},
+                          {"peak_memory", whole_list(recording.usage.peak_memory)},
+                          {"file_bytes", whole_list(recording.usage.file_bytes)},
                           {"hierarchy", counts_of(job.launch.layout.levels())},
                           {"levels", names},
                           {"shared_levels", job.launch.layout.breaks()},

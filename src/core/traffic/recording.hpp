@@ -22,6 +22,7 @@ struct CollectiveUse {
     std::string name;   // "allreduce", "ibcast", "alltoallv_init"
     double seconds = 0; // the mean over the members
     std::vector<SizeClass> sizes = {};
+    int phase = 0;
 };
 
 struct Communicator {
@@ -43,10 +44,20 @@ struct RecordedJob {
     std::string mpi;    // "mpich" or "openmpi"
     double seconds = 0; // these two are means over the ranks
     double mpi_seconds = 0;
+    double mpi_io_bytes = 0;               // of collective file access, whose traffic is not seen
+    std::vector<std::string> command = {}; // rank 0's program and arguments
+    std::string launch_line = {};          // as a shell takes it; empty if it is not known
+};
+
+// By rank. They are empty for a matrix, and for a recording of version 1.
+struct RankUsage {
+    std::vector<double> computing_seconds;
+    std::vector<double> peak_memory; // bytes
+    std::vector<double> file_bytes;  // written
 };
 
 struct Recording {
-    static constexpr int version = 1;
+    static constexpr int version = 2;
 
     int ranks() const { return traffic.ranks; }
 
@@ -56,6 +67,12 @@ struct Recording {
     std::vector<Communicator> communicators;
     std::optional<RecordedJob> job; // a bare matrix has none
     std::string checksum;           // of all that was read
+
+    // By phase, its part of `traffic` and `collective_traffic`. The entry of `main_phase` is empty,
+    // and that phase has all that the others lack. Without entries, all is in phase 0.
+    std::vector<Traffic> phase_traffic = {};
+    int main_phase = 0;
+    RankUsage usage = {};
 };
 
 // Throws unless a recording could be written there. Makes the folder.

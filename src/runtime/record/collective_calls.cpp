@@ -6,30 +6,57 @@
 namespace radixrank {
 namespace {
 
-// These two are not templates, so that the hundreds of hooks stay small.
+// When a call returns.
+enum class Completion {
+    at_once,
+    with_own_part,
+    after_all_entered // so on a communicator of all ranks it ends an epoch
+};
 
-void count_now(const CallScope &scope, const char *name, const CallCounts &call) {
-    add_call(stats_of(call.comm), name, call, scope.elapsed());
+// These are not templates, so that the hundreds of hooks stay small.
+
+// The call's blocks go to world ranks.
+void count_call(ThreadCounters &counters, CommStats &stats, const char *name,
+                const CallCounts &call, std::int64_t nanoseconds) {
+    add_call(stats, name, call, nanoseconds);
+    const ActivityKey activity = activity_of(stats, name);
+    counters.note(counters.timeline.activity(activity), as_member, call.bytes / call.senders);
     for (const auto &[peer, bytes] : call.blocks)
-        scope.counters->with(call.comm, peer).blocks.add(bytes);
+        counters.with(activity, peer).blocks.add(bytes);
+}
+
+void count_now(const CallScope &scope, const char *name, Completion completion, CallCounts call) {
+    to_world_ranks(call.comm, call.blocks);
+    Timeline &timeline = scope.counters->timeline;
+    if (completion != Completion::at_once)
+        timeline.end_step();
+    count_call(*scope.counters, stats_of(call.comm), name, call, scope.elapsed());
+    if (completion != Completion::at_once)
+        timeline.end_step();
 }
 
 void count_at_starts(MPI_Request request, const char *name, CallCounts call) {
-    for (auto &block : call.blocks)
-        block.first = world_rank_of(call.comm, block.first);
+    to_world_ranks(call.comm, call.blocks);
     on_each_start(request, [&stats = stats_of(call.comm), name, call](ThreadCounters &counters) {
-        add_call(stats, name, call, 0);
-        for (const auto &[rank, bytes] : call.blocks)
-            counters.with(rank).blocks.add(bytes);
+        count_call(counters, stats, name, call, 0);
     });
 }
 
-template <class Counts, class Next, class... Arguments>
+// A rank whose recording is paused counts the epochs too, or it would fall behind the others.
+void end_epoch(MPI_Comm comm) {
+    recording_step([&] { recording_epoch += spans_job(comm) ? 1 : 0; });
+}
+
+template <Completion completion, class Counts, class Next, class... Arguments>
 int record_call(const char *name, Counts counts_of, Next next, Arguments... arguments) {
     const CallScope scope(CLOCK_MONOTONIC);
     const int status = next(arguments...);
     if (status == MPI_SUCCESS && scope.counts)
-        recording_step([&] { count_now(scope, name, call_with_first(counts_of, arguments...)); });
+        recording_step(
+            [&] { count_now(scope, name, completion, call_with_first(counts_of, arguments...)); });
+    if constexpr (completion == Completion::after_all_entered)
+        if (status == MPI_SUCCESS && scope.outermost)
+            end_epoch(last_of(arguments...));
     return status;
 }
 
@@ -58,35 +85,41 @@ int record_starts(const char *name, Counts counts_of, Next next, Arguments... ar
 #endif
 
 // For Bcast and bcast, this hooks MPI_Bcast, MPI_Ibcast and MPI_Bcast_init.
-#define RR_COUNT_ALL_FORMS(hook, Name, name, counts)                                               \
-    hook(Name, RR_COUNTING_HOOK(record_call, #name, counts));                                      \
-    hook(I##name, RR_COUNTING_HOOK(record_call, "i" #name, counts));                               \
+#define RR_COUNT_ALL_FORMS(hook, Name, name, counts, completion)                                   \
+    hook(Name, RR_COUNTING_HOOK(record_call<Completion::completion>, #name, counts));              \
+    hook(I##name, RR_COUNTING_HOOK(record_call<Completion::at_once>, "i" #name, counts));          \
     RR_COUNT_PERSISTENT(hook, Name, RR_COUNTING_HOOK(record_starts, #name "_init", counts))
 
 void hook_collective_calls() {
-    RR_COUNT_ALL_FORMS(RR_HOOK, Barrier, barrier, barrier);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Bcast, bcast, bcast);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Reduce, reduce, reduce);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Allreduce, allreduce, allreduce);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Scan, scan, allreduce);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Exscan, exscan, allreduce);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Reduce_scatter, reduce_scatter, reduce_scatter);
+    RR_COUNT_ALL_FORMS(RR_HOOK, Barrier, barrier, barrier, after_all_entered);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Bcast, bcast, bcast, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Reduce, reduce, reduce, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Allreduce, allreduce, allreduce, after_all_entered);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Scan, scan, allreduce, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Exscan, exscan, allreduce, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Reduce_scatter, reduce_scatter, reduce_scatter,
+                       after_all_entered);
     RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Reduce_scatter_block, reduce_scatter_block,
-                       reduce_scatter_block);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Gather, gather, gather);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Gatherv, gatherv, gatherv);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Scatter, scatter, scatter);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Scatterv, scatterv, scatterv);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Allgather, allgather, allgather);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Allgatherv, allgatherv, allgatherv);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Alltoall, alltoall, alltoall);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Alltoallv, alltoallv, alltoallv);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Alltoallw, alltoallw, alltoallw);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_allgather, neighbor_allgather, neighbor_allgather);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_allgatherv, neighbor_allgatherv, neighbor_allgatherv);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_alltoall, neighbor_alltoall, neighbor_allgather);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_alltoallv, neighbor_alltoallv, neighbor_alltoallv);
-    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_alltoallw, neighbor_alltoallw, neighbor_alltoallw);
+                       reduce_scatter_block, after_all_entered);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Gather, gather, gather, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Gatherv, gatherv, gatherv, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Scatter, scatter, scatter, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Scatterv, scatterv, scatterv, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Allgather, allgather, allgather, after_all_entered);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Allgatherv, allgatherv, allgatherv, after_all_entered);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Alltoall, alltoall, alltoall, after_all_entered);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Alltoallv, alltoallv, alltoallv, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Alltoallw, alltoallw, alltoallw, with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_allgather, neighbor_allgather, neighbor_allgather,
+                       with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_allgatherv, neighbor_allgatherv, neighbor_allgatherv,
+                       with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_alltoall, neighbor_alltoall, neighbor_allgather,
+                       with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_alltoallv, neighbor_alltoallv, neighbor_alltoallv,
+                       with_own_part);
+    RR_COUNT_ALL_FORMS(RR_HOOK_BOTH, Neighbor_alltoallw, neighbor_alltoallw, neighbor_alltoallw,
+                       with_own_part);
 }
 
 } // namespace radixrank

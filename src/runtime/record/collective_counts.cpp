@@ -142,7 +142,9 @@ CallCounts allgatherv(const void *, MPI_Count, MPI_Datatype, void *, Numbers rec
 CallCounts alltoall(const void *, MPI_Count, MPI_Datatype, void *, MPI_Count receive_count,
                     MPI_Datatype receive_type, MPI_Comm comm) {
     const MPI_Count block = bytes_in(receive_count, receive_type);
-    return counted_by_first(comm, block * peers_of(comm) * size_of(comm));
+    CallCounts counts = counted_by_first(comm, block * peers_of(comm) * size_of(comm));
+    counts.senders = size_of(comm);
+    return counts;
 }
 
 CallCounts alltoallv(const void *send, Numbers send_counts, Numbers, MPI_Datatype send_type, void *,

@@ -15,6 +15,7 @@ struct CallCounts {
     bool counts_call = false; // true on just one member
     int root = 0;
     MPI_Count bytes = 0;
+    int senders = 1;                                    // among whom those bytes are shared
     bool by_size = true;                                // its algorithm may depend on its size
     std::vector<std::pair<int, MPI_Count>> blocks = {}; // for each peer, where the arguments say
 };

@@ -67,6 +67,10 @@ void add_call(CommStats &stats, const char *name, const CallCounts &call,
     size.bytes += static_cast<double>(call.bytes);
 }
 
+ActivityKey activity_of(const CommStats &stats, const char *name) {
+    return activity_of_call(stats.description.identity, name);
+}
+
 std::string serialize_comm_stats() {
     const std::scoped_lock lock(registry->mutex);
     std::vector<std::string> parts;
@@ -123,7 +127,7 @@ void CommStatsSum::add(const std::string &bytes) {
 
 bool CommStatsSum::has_overflowed() const { return sums_.count(overflow_identity) > 0; }
 
-std::vector<Communicator> CommStatsSum::communicators() const {
+std::vector<Communicator> CommStatsSum::communicators(const PhaseAssignment &phases) const {
     std::vector<Communicator> all;
     for (const auto &[id, sum] : sums_) {
         if (sum.description.members.empty() || sum.uses.empty())
@@ -131,7 +135,9 @@ std::vector<Communicator> CommStatsSum::communicators() const {
         Communicator &communicator = all.emplace_back(sum.description);
         for (const auto &[name, use] : sum.uses) {
             communicator.collectives.push_back(
-                {.name = name, .seconds = use.seconds / count_of(sum.description.members)});
+                {.name = name,
+                 .seconds = use.seconds / count_of(sum.description.members),
+                 .phase = phases.phase_of(activity_of_call(id, name))});
             for (const auto &entry : use.sizes)
                 communicator.collectives.back().sizes.push_back(entry.second);
         }

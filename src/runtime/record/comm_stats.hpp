@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/rank_runs.hpp"
+#include "core/traffic/phase_finder.hpp"
 #include "core/traffic/recording.hpp"
 #include "runtime/record/collective_counts.hpp"
 
@@ -27,13 +28,15 @@ CommStats &stats_for(const CommDescription &description, int own_world_rank);
 
 void add_call(CommStats &stats, const char *name, const CallCounts &call, std::int64_t nanoseconds);
 
+ActivityKey activity_of(const CommStats &stats, const char *name);
+
 std::string serialize_comm_stats();
 
 // Puts the members' statistics together.
 class CommStatsSum {
 public:
     void add(const std::string &bytes);
-    std::vector<Communicator> communicators() const;
+    std::vector<Communicator> communicators(const PhaseAssignment &phases) const;
 
     // Whether some process had more communicators than it keeps.
     bool has_overflowed() const;

@@ -13,6 +13,7 @@ namespace radixrank {
 
 struct RecordedComm {
     CommDescription description = {}; // its members are null until they are needed
+    std::uint64_t identity_when_made = 0;
     int duplicates = 0;
     CommStats *stats = nullptr;
     std::unordered_map<int, int> translated_peers = {}; // where the members do not say
@@ -101,11 +102,16 @@ CommDescription describe(const Creation &creation) {
     return {.call = creation.call};
 }
 
+RecordedComm made_as(const CommDescription &description) {
+    return {.description = description,
+            .identity_when_made = description.modelled ? description.identity : 0};
+}
+
 } // namespace
 
 void start_recorded_comms(MPI_Comm world, const std::shared_ptr<const JobLayout> &job) {
     recorded_comms = new RecordedComms{.world = world, .job = job};
-    recorded(world)->description = describe(sequence(job->size()), "world", 1, true);
+    *recorded(world) = made_as(describe(sequence(job->size()), "world", 1, true));
 }
 
 MPI_Comm recorded_world() { return recorded_comms->world; }
@@ -115,8 +121,7 @@ void note_creation(const Creation &creation) {
     if (creation.failed || !entry)
         throw std::runtime_error(
             "a rank failed to note a new communicator, probably for lack of memory.");
-    entry->recorded =
-        std::make_shared<RecordedComm>(RecordedComm{.description = describe(creation)});
+    entry->recorded = std::make_shared<RecordedComm>(made_as(describe(creation)));
 }
 
 int world_rank_of(MPI_Comm comm, int peer) {
@@ -135,6 +140,24 @@ int world_rank_of(MPI_Comm comm, int peer) {
     const int rank = ranks_in(recorded_comms->world, peers, {peer}).front();
     lock.lock();
     return known->translated_peers[peer] = rank;
+}
+
+void to_world_ranks(MPI_Comm comm, std::vector<std::pair<int, MPI_Count>> &blocks) {
+    if (blocks.empty() || comm == recorded_comms->world)
+        return;
+    const auto known = recorded(comm);
+    std::unique_lock lock(recorded_comms->mutex);
+    const auto members = known->description.modelled ? known->description.members : nullptr;
+    lock.unlock();
+    for (auto &[peer, bytes] : blocks)
+        peer = members ? (*members)[peer] : world_rank_of(comm, peer);
+}
+
+std::uint64_t identity_of(MPI_Comm comm) { return recorded(comm)->identity_when_made; }
+
+bool spans_job(MPI_Comm comm) {
+    return comm == recorded_comms->world ||
+           (size_of(comm) == recorded_comms->job->size() && !is_inter(comm));
 }
 
 // MPI lets only one thread at a time make collective calls on a communicator, so these two need no

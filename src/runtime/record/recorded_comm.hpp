@@ -16,6 +16,16 @@ void note_creation(const Creation &creation);
 // Of a peer, which on an intercommunicator is a remote one.
 int world_rank_of(MPI_Comm comm, int peer);
 
+// The same for the peers of many blocks, in place.
+void to_world_ranks(MPI_Comm comm, std::vector<std::pair<int, MPI_Count>> &blocks);
+
+// The same on all ranks that can exchange messages on it. It asks MPI nothing, and is 0 for an
+// intercommunicator, or if the making of the communicator told us nothing.
+std::uint64_t identity_of(MPI_Comm comm);
+
+// Whether all of the job's ranks are among its members.
+bool spans_job(MPI_Comm comm);
+
 CommStats &stats_of(MPI_Comm comm);
 
 // Of a neighbourhood collective.

@@ -7,9 +7,10 @@
 
 namespace radixrank {
 
-// `world` is the program's, as hooks see it. `folder` and `order` matter on rank 0 only.
+// `world` is the program's, as hooks see it. The three texts matter on rank 0 only.
 void start_recording(MPI_Comm world, const std::shared_ptr<const JobLayout> &job,
-                     const std::string &folder, const std::string &order);
+                     const std::string &folder, const std::string &order,
+                     const std::string &launch_line);
 
 void record_creation(const Creation &creation) noexcept;
 
@@ -17,6 +18,7 @@ void record_creation(const Creation &creation) noexcept;
 void finish_recording(MPI_Comm everyone) noexcept;
 
 void hook_transfers();
+void hook_waits();
 void hook_collective_calls();
 
 } // namespace radixrank

@@ -9,8 +9,12 @@ namespace radixrank {
 
 std::atomic<bool> recording_on;
 std::atomic<bool> recording_finished;
+std::atomic<std::uint64_t> recording_epoch;
 
 namespace {
+
+// Beyond so many pairs of an activity and a peer, a thread keeps new ones by peer alone.
+constexpr std::size_t most_peer_counters = 65536;
 
 std::atomic<bool> is_lost;
 std::array<char, 200> cause_of_loss;
@@ -66,28 +70,49 @@ ThreadCounters *ThreadCounters::take_from_pool() noexcept {
     return own_;
 }
 
-PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int peer) {
-    return with(world_rank_of(comm, peer));
+PeerCounters &ThreadCounters::with(ActivityKey activity, int world_rank) {
+    if (const auto known = peers_.find({activity, world_rank}); known != peers_.end())
+        return known->second;
+    Timeline::Activity &kept =
+        timeline.activity(peers_.size() < most_peer_counters ? activity : other_activity);
+    PeerCounters &counters = peers_[{kept.key(), world_rank}];
+    counters.activity = &kept;
+    return counters;
+}
+
+PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int tag, int peer) {
+    return with(activity_of_tag(identity_of(comm), tag),
+                peer == no_peer ? MPI_UNDEFINED : world_rank_of(comm, peer));
 }
 
 Totals ThreadCounters::totals() {
     const int self = rank_in(recorded_world());
-    const auto keep = [](Traffic &traffic, int from, int to, Count count) {
-        if (count.bytes + count.messages > 0 && from != MPI_UNDEFINED && to != MPI_UNDEFINED)
-            traffic.flows.push_back(
-                {from, to, static_cast<double>(count.bytes), static_cast<double>(count.messages)});
-    };
     Totals totals;
+    const auto keep = [&](Traffic &traffic, ActivityKey activity, int from, int to, Count count) {
+        if (count.messages == 0)
+            return;
+        traffic.flows.push_back(
+            {from, to, static_cast<double>(count.bytes), static_cast<double>(count.messages)});
+        totals.by_activity.push_back({.activity = activity, .flow = traffic.flows.back()});
+    };
     const std::scoped_lock lock(pool().mutex);
     for (const ThreadCounters &counters : pool().all) {
         totals.seconds = std::max(totals.seconds, 1e-9 * static_cast<double>(counters.time_inside));
-        for (const auto &[peer, peer_counters] : counters.peers_) {
-            keep(totals.transfers, self, peer, peer_counters.sent);
-            keep(totals.transfers, peer, self, peer_counters.fetched);
-            keep(totals.blocks, self, peer, peer_counters.blocks);
-            keep(totals.from_devices, self, peer, {peer_counters.device_bytes, 0});
+        totals.mpi_io_bytes += static_cast<double>(counters.mpi_io_bytes);
+        totals.timelines.push_back(counters.timeline.appearances());
+        for (const auto &[key, peer] : counters.peers_) {
+            if (key.rank == MPI_UNDEFINED)
+                continue;
+            keep(totals.transfers, key.activity, self, key.rank, peer.sent);
+            keep(totals.transfers, key.activity, key.rank, self, peer.fetched);
+            keep(totals.blocks, key.activity, self, key.rank, peer.blocks);
+            if (peer.device_bytes > 0)
+                totals.from_devices.flows.push_back(
+                    {self, key.rank, static_cast<double>(peer.device_bytes), 0});
         }
     }
+    for (Traffic *traffic : {&totals.transfers, &totals.blocks, &totals.from_devices})
+        traffic->merge();
     return totals;
 }
 

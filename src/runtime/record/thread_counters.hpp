@@ -1,6 +1,7 @@
 // One thread's counts. A send takes no lock, except the first to a peer on a communicator.
 #pragma once
 
+#include "core/traffic/timeline.hpp"
 #include "core/traffic/traffic.hpp"
 #include "runtime/mpi/calls.hpp"
 #include "runtime/mpi/comm_table.hpp"
@@ -15,6 +16,7 @@ namespace radixrank {
 
 extern std::atomic<bool> recording_on;
 extern std::atomic<bool> recording_finished;
+extern std::atomic<std::uint64_t> recording_epoch;
 
 // The recorder's boundary: if work() fails, the recording is lost and the program goes on.
 void lose_recording(const std::exception &failure) noexcept;
@@ -43,12 +45,9 @@ struct Count {
     std::uint64_t messages = 0;
 };
 
-// What went between this rank and one other.
+// What went between this rank and one other in one activity.
 struct PeerCounters {
-    void send(std::uint64_t bytes, bool from_device) {
-        sent.add(bytes);
-        device_bytes += from_device ? bytes : 0;
-    }
+    Timeline::Activity *activity = nullptr;
 
     Count sent;
     Count fetched; // by one-sided calls
@@ -56,11 +55,20 @@ struct PeerCounters {
     std::uint64_t device_bytes = 0;
 };
 
+// One activity's traffic between two ranks.
+struct ActivityFlow {
+    ActivityKey activity;
+    Flow flow;
+};
+
 struct Totals {
     Traffic transfers;
     Traffic blocks;
     Traffic from_devices;
+    std::vector<ActivityFlow> by_activity; // the transfers and the blocks again
+    std::vector<std::vector<Appearance>> timelines;
     double seconds = 0; // in MPI, on the thread that was there most
+    double mpi_io_bytes = 0;
 };
 
 class ThreadCounters {
@@ -72,36 +80,75 @@ public:
     static Totals totals();
 
     // A peer outside the world has the rank MPI_UNDEFINED, and is left out of the totals.
-    PeerCounters &with(int world_rank) { return peers_[world_rank]; }
+    PeerCounters &with(ActivityKey activity, int world_rank);
 
-    PeerCounters &with(MPI_Comm comm, int peer) {
+    PeerCounters &with(MPI_Comm comm, int tag, int peer) {
         const auto hash = static_cast<unsigned>(std::hash<MPI_Comm>()(comm) * 0x9e3779b1 >> 16);
-        CacheEntry &cached = cache_[(hash + static_cast<unsigned>(peer)) % cache_.size()];
+        const unsigned tag_class = static_cast<unsigned>(tag) % tag_classes;
+        CacheEntry &cached =
+            cache_[(hash + 67 * tag_class + static_cast<unsigned>(peer)) % cache_.size()];
         const unsigned generation = comm_table::generation.load(std::memory_order_relaxed);
-        if (cached.comm != comm || cached.peer != peer || cached.generation != generation)
+        if (cached.comm != comm || cached.peer != peer || cached.tag_class != tag_class ||
+            cached.generation != generation)
             cached = {.comm = comm,
                       .peer = peer,
+                      .tag_class = tag_class,
                       .generation = generation,
-                      .peer_counters = &look_up(comm, peer)};
+                      .peer_counters = &look_up(comm, tag, peer)};
         return *cached.peer_counters;
     }
+
+    void note(Timeline::Activity &activity, ActivityRole role, std::uint64_t bytes) {
+        timeline.note(activity, role, bytes, recording_epoch.load(std::memory_order_relaxed));
+    }
+
+    void count_send(PeerCounters &peer, std::uint64_t bytes, bool from_device) {
+        peer.sent.add(bytes);
+        peer.device_bytes += from_device ? bytes : 0;
+        note(*peer.activity, as_sender, bytes);
+    }
+
+    // Its bytes are the sender's to count.
+    void count_receive(MPI_Comm comm, int tag) {
+        note(*with(comm, tag, no_peer).activity, as_receiver, 0);
+    }
+
+    Timeline timeline;
+    std::uint64_t mpi_io_bytes = 0;
 
     bool inside = false; // a call is under way, so any other is MPI's own
     std::int64_t time_inside = 0;
 
 private:
+    static constexpr int no_peer = -1;
+
+    struct PeerKey {
+        bool operator==(const PeerKey &other) const {
+            return activity == other.activity && rank == other.rank;
+        }
+
+        ActivityKey activity;
+        int rank;
+    };
+    struct PeerKeyHash {
+        std::size_t operator()(const PeerKey &key) const noexcept {
+            return key.activity + static_cast<unsigned>(key.rank);
+        }
+    };
+
     struct CacheEntry {
         MPI_Comm comm{};
         int peer = 0;
+        unsigned tag_class = 0;
         unsigned generation = 0;
         PeerCounters *peer_counters = nullptr;
     };
 
     [[gnu::noinline]] static ThreadCounters *take_from_pool() noexcept;
-    [[gnu::noinline]] PeerCounters &look_up(MPI_Comm comm, int peer);
+    [[gnu::noinline]] PeerCounters &look_up(MPI_Comm comm, int tag, int peer);
 
     static inline thread_local ThreadCounters *own_ = nullptr;
-    std::unordered_map<int, PeerCounters> peers_;
+    std::unordered_map<PeerKey, PeerCounters, PeerKeyHash> peers_;
     std::array<CacheEntry, 1024> cache_{};
 };
 

@@ -11,11 +11,6 @@ bool watch_devices = false;
 
 bool on_device(const void *buffer) { return watch_devices && is_device_memory(buffer); }
 
-constexpr auto timed = [](auto next, auto... a) {
-    const CallScope scope;
-    return next(a...);
-};
-
 // A send's communicator is its last argument, or the one before its request or status.
 template <class... Arguments>
 MPI_Comm communicator_among(Arguments... arguments) {
@@ -24,35 +19,72 @@ MPI_Comm communicator_among(Arguments... arguments) {
         std::tuple(arguments...));
 }
 
+// A call that also receives ends with that tag, the communicator, and a status or a request.
+template <class... Arguments>
+int receive_tag_among(Arguments... arguments) {
+    return std::get<sizeof...(arguments) - 3>(std::tuple(arguments...));
+}
+
+struct Message {
+    const void *buffer;
+    MPI_Count count;
+    MPI_Datatype type;
+    int peer;
+    int tag;
+    MPI_Comm comm;
+    int receive_tag = MPI_ANY_TAG; // of a call that also receives
+};
+
 // A small send that need not wait for its peer takes less time than the clock would. The compiler
 // stops inlining by itself in a unit with so many hooks, which here would cost 10 ns a message.
-template <class Send>
-[[gnu::flatten]] int record_send(bool waits, const void *buffer, MPI_Count count, MPI_Datatype type,
-                                 int peer, MPI_Comm comm, Send send) {
-    const MPI_Count bytes = is_plausible_type(type) ? bytes_in(count, type) : 0;
+template <bool waits, class Send>
+[[gnu::flatten]] int record_send(const Message &message, Send send) {
+    const MPI_Count bytes =
+        is_plausible_type(message.type) ? bytes_in(message.count, message.type) : 0;
     const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed);
     const int status = send();
-    if (status == MPI_SUCCESS && scope.counts && peer != MPI_PROC_NULL)
-        recording_step([&] { scope.counters->with(comm, peer).send(bytes, on_device(buffer)); });
+    if (status != MPI_SUCCESS || !scope.counts)
+        return status;
+    ThreadCounters &counters = *scope.counters;
+    recording_step([&] {
+        if (message.peer != MPI_PROC_NULL)
+            counters.count_send(counters.with(message.comm, message.tag, message.peer), bytes,
+                                on_device(message.buffer));
+        if (message.receive_tag != MPI_ANY_TAG)
+            counters.count_receive(message.comm, message.receive_tag);
+    });
+    if (waits)
+        counters.timeline.end_step();
     return status;
 }
 
-// All sends start with a buffer, a count, a datatype and a peer.
-template <bool waits>
+// All sends start with a buffer, a count, a datatype, a peer and a tag.
+template <bool waits, bool receives = false>
 constexpr auto send =
-    [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, auto... rest) {
-        return record_send(waits, buffer, count, type, peer, communicator_among(rest...),
-                           [&] { return next(buffer, count, type, peer, rest...); });
+    [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, int tag, auto... rest) {
+        Message message{.buffer = buffer,
+                        .count = count,
+                        .type = type,
+                        .peer = peer,
+                        .tag = tag,
+                        .comm = communicator_among(rest...)};
+        if constexpr (receives)
+            message.receive_tag = receive_tag_among(rest...);
+        return record_send<waits>(message,
+                                  [&] { return next(buffer, count, type, peer, tag, rest...); });
     };
+constexpr auto send_and_receive = send<true, true>;
+[[maybe_unused]] constexpr auto start_send_and_receive = send<false, true>;
 
-int prepared(int status, const void *buffer, MPI_Count count, MPI_Datatype type, int peer,
-             MPI_Comm comm, const MPI_Request *request) {
-    if (status == MPI_SUCCESS && peer != MPI_PROC_NULL)
+int prepared(int status, const Message &message, const MPI_Request *request) {
+    if (status == MPI_SUCCESS && message.peer != MPI_PROC_NULL)
         recording_step([&] {
             on_each_start(*request,
-                          [rank = world_rank_of(comm, peer), bytes = bytes_in(count, type),
-                           device = on_device(buffer)](ThreadCounters &counters) {
-                              counters.with(rank).send(bytes, device);
+                          [activity = activity_of_tag(identity_of(message.comm), message.tag),
+                           rank = world_rank_of(message.comm, message.peer),
+                           bytes = bytes_in(message.count, message.type),
+                           device = on_device(message.buffer)](ThreadCounters &counters) {
+                              counters.count_send(counters.with(activity, rank), bytes, device);
                           });
         });
     return status;
@@ -60,15 +92,23 @@ int prepared(int status, const void *buffer, MPI_Count count, MPI_Datatype type,
 
 constexpr auto send_init = [](auto next, auto buffer, auto count, MPI_Datatype type, int peer,
                               int tag, MPI_Comm comm, MPI_Request *request) {
-    return prepared(next(buffer, count, type, peer, tag, comm, request), buffer, count, type, peer,
-                    comm, request);
+    return prepared(
+        next(buffer, count, type, peer, tag, comm, request),
+        {.buffer = buffer, .count = count, .type = type, .peer = peer, .tag = tag, .comm = comm},
+        request);
 };
 
 [[maybe_unused]] constexpr auto partitioned_init =
     [](auto next, auto buffer, int parts, MPI_Count count, MPI_Datatype type, int peer, int tag,
        MPI_Comm comm, MPI_Info info, MPI_Request *request) {
-        return prepared(next(buffer, parts, count, type, peer, tag, comm, info, request), buffer,
-                        parts * count, type, peer, comm, request);
+        return prepared(next(buffer, parts, count, type, peer, tag, comm, info, request),
+                        {.buffer = buffer,
+                         .count = parts * count,
+                         .type = type,
+                         .peer = peer,
+                         .tag = tag,
+                         .comm = comm},
+                        request);
     };
 
 // The world ranks of the targets of each window.
@@ -111,11 +151,14 @@ struct Access {
 void count_access(ThreadCounters &counters, const Access &access) {
     if (access.target == MPI_PROC_NULL)
         return;
-    PeerCounters &peer_counters = counters.with(windows->world_rank(access.window, access.target));
+    PeerCounters &peer = counters.with(activity_of_call(0, "one-sided"),
+                                       windows->world_rank(access.window, access.target));
     if (access.sent != Access::no_message)
-        peer_counters.send(access.sent, on_device(access.origin));
-    if (access.fetched != Access::no_message)
-        peer_counters.fetched.add(access.fetched);
+        counters.count_send(peer, access.sent, on_device(access.origin));
+    if (access.fetched != Access::no_message) {
+        peer.fetched.add(access.fetched);
+        counters.note(*peer.activity, as_receiver, access.fetched);
+    }
 }
 
 template <auto access_of>
@@ -177,15 +220,15 @@ void hook_sends() {
     RR_HOOK_BOTH(Ibsend, send<false>);
     RR_HOOK_BOTH(Irsend, send<false>);
     RR_HOOK_BOTH(Issend, send<false>);
-    RR_HOOK_BOTH(Sendrecv, send<true>);
-    RR_HOOK_BOTH(Sendrecv_replace, send<true>);
+    RR_HOOK_BOTH(Sendrecv, send_and_receive);
+    RR_HOOK_BOTH(Sendrecv_replace, send_and_receive);
     RR_HOOK_BOTH(Send_init, send_init);
     RR_HOOK_BOTH(Bsend_init, send_init);
     RR_HOOK_BOTH(Rsend_init, send_init);
     RR_HOOK_BOTH(Ssend_init, send_init);
 #if RR_HAS_MPI_4_CALLS
-    RR_HOOK_BOTH(Isendrecv, send<false>);
-    RR_HOOK_BOTH(Isendrecv_replace, send<false>);
+    RR_HOOK_BOTH(Isendrecv, start_send_and_receive);
+    RR_HOOK_BOTH(Isendrecv_replace, start_send_and_receive);
     RR_HOOK(Psend_init, partitioned_init);
 #endif
 }
@@ -208,30 +251,6 @@ void hook_one_sided() {
     });
 }
 
-void hook_waits() {
-    RR_HOOK_BOTH(Recv, timed);
-    RR_HOOK_BOTH(Mrecv, timed);
-    RR_HOOK(Probe, timed);
-    RR_HOOK(Mprobe, timed);
-    RR_HOOK(Iprobe, timed);
-    RR_HOOK(Improbe, timed);
-    RR_HOOK(Wait, timed);
-    RR_HOOK(Waitall, timed);
-    RR_HOOK(Waitany, timed);
-    RR_HOOK(Waitsome, timed);
-    RR_HOOK(Test, timed);
-    RR_HOOK(Testall, timed);
-    RR_HOOK(Testany, timed);
-    RR_HOOK(Testsome, timed);
-    RR_HOOK(Win_fence, timed);
-    RR_HOOK(Win_complete, timed);
-    RR_HOOK(Win_wait, timed);
-    RR_HOOK(Win_unlock, timed);
-    RR_HOOK(Win_unlock_all, timed);
-    RR_HOOK(Win_flush, timed);
-    RR_HOOK(Win_flush_all, timed);
-}
-
 } // namespace
 
 void hook_transfers() {
@@ -239,7 +258,7 @@ void hook_transfers() {
     windows = new Windows;
     hook_sends();
     hook_one_sided();
-    hook_waits();
+
     hook_persistent_requests();
 }
 

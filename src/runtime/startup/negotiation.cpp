@@ -96,6 +96,7 @@ StartupResult Negotiation::run(const Exchange &everyone) {
                    layout, result.features, result.rules);
         result.job = std::make_shared<JobLayout>(layout);
         // The program may change its folder before it ends.
+        result.launch_line = settings.launch_line;
         if (!settings.record.empty())
             result.record_folder = std::filesystem::absolute(settings.record).string();
         result.order = settings.order_text();

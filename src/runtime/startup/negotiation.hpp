@@ -15,6 +15,7 @@ struct StartupResult {
     std::string rules = {};
     // On rank 0 only.
     std::string record_folder = {};
+    std::string launch_line = {};
     std::string order = {};
 };
 

@@ -1,0 +1,139 @@
+#include "runtime/record/gathering.hpp"
+
+#include "core/base/bytes.hpp"
+#include "core/base/text.hpp"
+#include "runtime/record/recorded_comm.hpp"
+#include "runtime/record/thread_counters.hpp"
+
+#include <numeric>
+
+namespace radixrank {
+namespace {
+
+// Of pairs of ranks in phases.csv. Beyond it, the traffic between ranks stays in one phase.
+constexpr double most_listed_pairs = 4e6;
+
+PhaseAssignment agree_on_phases(const Exchange &everyone, const Totals &totals) {
+    PhaseFinder finder;
+    everyone.gather_in_turn(to_bytes(totals.timelines), [&](std::string_view part) {
+        std::vector<std::vector<Appearance>> timelines;
+        from_bytes(part, timelines);
+        for (const auto &timeline : timelines)
+            finder.add(timeline);
+    });
+    PhaseAssignment phases = finder.assignment();
+    from_bytes(everyone.broadcast(to_bytes(phases.activities, phases.phases, phases.other_phase)),
+               phases.activities, phases.phases, phases.other_phase);
+    return phases;
+}
+
+std::vector<Traffic> own_traffic_by_phase(const Totals &totals, const PhaseAssignment &phases) {
+    std::vector<Traffic> by_phase(phases.other_phase + 1);
+    for (const auto &[activity, flow] : totals.by_activity)
+        by_phase[phases.phase_of(activity)].flows.push_back(flow);
+    for (Traffic &traffic : by_phase)
+        traffic.merge();
+    return by_phase;
+}
+
+void append_flows(Traffic &all, const std::vector<Flow> &more) {
+    all.flows.insert(all.flows.end(), more.begin(), more.end());
+}
+
+// The phase with most pairs is the main one, whose flows need no list. Returns false if the others
+// have too many to list.
+bool gather_phase_traffic(const Exchange &everyone, const std::vector<Traffic> &own,
+                          Recording &recording) {
+    std::vector<double> pairs;
+    pairs.reserve(own.size());
+    for (const Traffic &traffic : own)
+        pairs.push_back(static_cast<double>(traffic.flows.size()));
+    everyone.checkpoint();
+    check(RR_MPI(Allreduce)(MPI_IN_PLACE, pairs.data(), count_of(pairs), MPI_DOUBLE, MPI_SUM,
+                            everyone.comm()));
+    const auto main = std::max_element(pairs.begin(), pairs.end());
+    recording.main_phase = static_cast<int>(main - pairs.begin());
+    recording.phase_traffic.assign(own.size(), {.ranks = everyone.size(), .flows = {}});
+    if (std::accumulate(pairs.begin(), pairs.end(), -*main) > most_listed_pairs)
+        return false;
+
+    std::vector<std::vector<Flow>> listed(own.size());
+    for (int phase = 0; phase < count_of(own); phase++)
+        if (phase != recording.main_phase)
+            listed[phase] = own[phase].flows;
+    everyone.gather_in_turn(to_bytes(listed), [&](std::string_view part) {
+        from_bytes(part, listed);
+        for (int phase = 0; phase < count_of(own); phase++)
+            append_flows(recording.phase_traffic[phase], listed[phase]);
+    });
+    for (Traffic &traffic : recording.phase_traffic)
+        traffic.merge();
+    return true;
+}
+
+struct RankFigures {
+    int rank;
+    OwnUsage usage;
+    double mpi_seconds;
+    double mpi_io_bytes;
+};
+
+void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) {
+    RankUsage &usage = sum.recording.usage;
+    const auto set = [&](std::vector<double> &by_rank, double value) {
+        by_rank.resize(ranks);
+        by_rank[figures.rank] = value;
+    };
+    set(usage.computing_seconds,
+        std::round(1e3 * (figures.usage.seconds - figures.mpi_seconds)) / 1e3);
+    set(usage.peak_memory, figures.usage.peak_memory);
+    set(usage.file_bytes, figures.usage.file_bytes);
+    sum.seconds += figures.usage.seconds / ranks;
+    sum.mpi_seconds += figures.mpi_seconds / ranks;
+    sum.mpi_io_bytes += figures.mpi_io_bytes;
+}
+
+} // namespace
+
+GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage) {
+    const Totals own = ThreadCounters::totals();
+    GatheredRecording sum;
+    Recording &recording = sum.recording;
+    PhaseAssignment phases = agree_on_phases(everyone, own);
+    if (!gather_phase_traffic(everyone, own_traffic_by_phase(own, phases), recording)) {
+        phases = {};
+        recording.phase_traffic.resize(1);
+        recording.main_phase = 0;
+    }
+
+    const RankFigures own_figures{.rank = rank_in(recorded_world()),
+                                  .usage = usage,
+                                  .mpi_seconds = std::min(own.seconds, usage.seconds),
+                                  .mpi_io_bytes = own.mpi_io_bytes};
+    CommStatsSum comm_stats;
+    const auto add_part = [&](std::string_view bytes) {
+        Totals part;
+        std::string stats;
+        RankFigures figures{};
+        from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows, stats,
+                   figures);
+        append_flows(recording.traffic, part.transfers.flows);
+        append_flows(recording.collective_traffic, part.blocks.flows);
+        append_flows(recording.gpu_traffic, part.from_devices.flows);
+        comm_stats.add(stats);
+        add_figures(figures, everyone.size(), sum);
+    };
+    everyone.gather_in_turn(to_bytes(own.transfers.flows, own.blocks.flows, own.from_devices.flows,
+                                     serialize_comm_stats(), own_figures),
+                            add_part);
+    for (Traffic *traffic :
+         {&recording.traffic, &recording.collective_traffic, &recording.gpu_traffic}) {
+        traffic->ranks = everyone.size();
+        traffic->merge();
+    }
+    recording.communicators = comm_stats.communicators(phases);
+    sum.has_overflowed = comm_stats.has_overflowed();
+    return sum;
+}
+
+} // namespace radixrank

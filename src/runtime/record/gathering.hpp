@@ -1,0 +1,28 @@
+// Puts the ranks' counts together on rank 0.
+#pragma once
+
+#include "core/traffic/recording.hpp"
+#include "runtime/mpi/exchange.hpp"
+
+namespace radixrank {
+
+// What a rank knows of itself besides its traffic.
+struct OwnUsage {
+    double seconds; // for which it was recorded
+    double peak_memory;
+    double file_bytes;
+};
+
+struct GatheredRecording {
+    Recording recording;
+    double seconds = 0; // these two are means over the ranks
+    double mpi_seconds = 0;
+    double mpi_io_bytes = 0;
+    bool has_overflowed = false; // some rank had more communicators than it keeps
+};
+
+// Collective. The result is on rank 0, which takes the parts one by one, so that no buffer holds
+// them all.
+GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage);
+
+} // namespace radixrank
