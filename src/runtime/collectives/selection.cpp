@@ -31,17 +31,17 @@ void hook_collectives(const Features &features) {
 
 std::int64_t switch_over_size(std::size_t row) { return switch_over_sizes[row]; }
 
-Candidate::Candidate(std::size_t row, MPI_Comm comm, MPI_Count bytes)
+CollectiveCall::CollectiveCall(std::size_t row, MPI_Comm comm, MPI_Count bytes)
     : row_(row), comm_(comm), bytes_(bytes) {
     if (bytes > 0 && bytes >= switch_over_size(row))
         examine_communicator();
 }
 
-Candidate::Candidate(std::size_t row, MPI_Comm comm) : row_(row), comm_(comm) {
+CollectiveCall::CollectiveCall(std::size_t row, MPI_Comm comm) : row_(row), comm_(comm) {
     examine_communicator();
 }
 
-void Candidate::examine_communicator() {
+void CollectiveCall::examine_communicator() {
     if (!private_comms || !Members::are_known(comm_) || size_of(comm_) < fewest_members)
         return;
     if (const auto entry = comm_table::find(comm_))
@@ -50,18 +50,18 @@ void Candidate::examine_communicator() {
         !state_ || (suits(state_->situation) && (state_->context || !state_->has_tried_context));
 }
 
-bool Candidate::suits(const Situation &situation) const {
+bool CollectiveCall::suits(const Situation &situation) const {
     return collective_kinds[row_].suits(situation, bytes_);
 }
 
-CollectiveContext *Candidate::context() {
+CollectiveContext *CollectiveCall::context() {
     if (!state_ || !state_->has_tried_context)
         set_up();
     return state_->context.get();
 }
 
 // Where MPI's own call runs, only the situation is kept, whose size is fixed.
-void Candidate::set_up() {
+void CollectiveCall::set_up() {
     if (state_) // so that a failure below is not tried again at every call
         state_->has_tried_context = true;
     std::shared_ptr<CommEntry> entry;

@@ -33,13 +33,13 @@ struct CollectiveState {
 };
 
 // One call of a collective.
-class Candidate {
+class CollectiveCall {
 public:
     // Local. `bytes` is what the switch-over size is compared with.
-    Candidate(std::size_t row, MPI_Comm comm, MPI_Count bytes);
+    CollectiveCall(std::size_t row, MPI_Comm comm, MPI_Count bytes);
 
     // The same for a collective whose members do not know each other's sizes.
-    Candidate(std::size_t row, MPI_Comm comm);
+    CollectiveCall(std::size_t row, MPI_Comm comm);
 
     // If true, the communicator is valid, and the other arguments are worth checking.
     bool may_be_ours() const { return may_be_ours_; }

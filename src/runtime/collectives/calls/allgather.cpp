@@ -23,7 +23,7 @@ std::optional<int> our_allgather(const void *in, MPI_Count in_count, MPI_Datatyp
                                  void *out, MPI_Count count, MPI_Datatype type, MPI_Comm comm) {
     if (!private_comms || !comm_table::is_within_job(comm))
         return std::nullopt;
-    Candidate call(allgather_row, comm, bytes_within_limit(count, type) * size_of(comm));
+    CollectiveCall call(allgather_row, comm, bytes_within_limit(count, type) * size_of(comm));
     if (!call.may_be_ours() || !is_valid_buffer(out, count, type))
         return std::nullopt;
     const Datatype datatype(type);

@@ -8,7 +8,7 @@ constexpr std::size_t allreduce_row = collective_named("allreduce");
 
 std::optional<int> our_allreduce(const void *in, void *out, MPI_Count count, MPI_Datatype type,
                                  MPI_Op op, MPI_Comm comm) {
-    Candidate call(allreduce_row, comm, bytes_within_limit(count, type));
+    CollectiveCall call(allreduce_row, comm, bytes_within_limit(count, type));
     if (!call.may_be_ours() || !is_valid_builtin_reduction(in, &out, type, op))
         return std::nullopt;
     CollectiveContext *context = call.context();

@@ -8,7 +8,7 @@ constexpr std::size_t bcast_row = collective_named("bcast");
 
 std::optional<int> our_bcast(void *data, MPI_Count count, MPI_Datatype type, int root,
                              MPI_Comm comm) {
-    Candidate call(bcast_row, comm, bytes_within_limit(count, type));
+    CollectiveCall call(bcast_row, comm, bytes_within_limit(count, type));
     if (!call.may_be_ours() || !is_rank_of(comm, root) || !is_valid_buffer(data, count, type))
         return std::nullopt;
     CollectiveContext *context = call.context();

@@ -103,7 +103,7 @@ bool is_to_combine(CollectiveState &state, const void *sent, MPI_Count largest_b
 template <class CallOn>
 std::optional<int> our_neighbor_call(MPI_Comm comm, Neighbourhood::Form form, NeighbourBlocks out,
                                      NeighbourBlocks in, CallOn call_on) {
-    Candidate call(neighbor_row, comm);
+    CollectiveCall call(neighbor_row, comm);
     const bool is_known_useless =
         call.state() && call.state()->has_tried_neighbourhood && !call.state()->neighbourhood;
     const auto degrees = call.may_be_ours() && !is_known_useless ? degrees_in(comm) : std::nullopt;

@@ -8,7 +8,7 @@ constexpr std::size_t reduce_row = collective_named("reduce");
 
 std::optional<int> our_reduce(const void *in, void *out, MPI_Count count, MPI_Datatype type,
                               MPI_Op op, int root, MPI_Comm comm) {
-    Candidate call(reduce_row, comm, bytes_within_limit(count, type));
+    CollectiveCall call(reduce_row, comm, bytes_within_limit(count, type));
     if (!call.may_be_ours() || !is_rank_of(comm, root) ||
         !is_valid_builtin_reduction(in, root == rank_in(comm) ? &out : nullptr, type, op))
         return std::nullopt;
