@@ -83,6 +83,12 @@ check "run reaches remote ranks through a script" prints "$SIX_MAP" radixrank ru
 if [[ $MPI_FAMILY == mpich ]]; then forwarding=(-genvlist UCX_TLS); else forwarding=(-x HOME); fi
 check "and with ${forwarding[*]}" prints "$SIX_MAP" radixrank run --order spread -- sh job.sh "${forwarding[@]}"
 
+with_equals_sign() {
+    exits 0 radixrank run --record a=b.rec -- env A=B sh job.sh
+    equal "$(json a=b.rec/recording.json 'd["launch_line"]')" "env A=B sh job.sh"
+}
+check "and with a = in a setting's value" with_equals_sign
+
 # Four nodes of this machine's first two cores, under two invented switches.
 MACHINE=(--hierarchy "switch:2,node:2,core:2")
 echo 1,0,3,2,5,4,7,6 >mirrored.map

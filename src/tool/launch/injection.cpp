@@ -85,6 +85,18 @@ Words adapted(const Launch &launch, const std::string &library, const Words &nam
     return words;
 }
 
+// Open MPI 4 takes a listed variable whose value has a = for an assignment, and forwards that in
+// its place. So such a variable is listed through another, whose value is the whole assignment.
+Words names_for_open_mpi_4(Words names, Variables &environment) {
+    for (std::string &name : names) {
+        if (const std::string value = environment.at(name); value.find('=') != std::string::npos) {
+            environment["FORWARD_" + name] = name + "=" + value;
+            name = "FORWARD_" + name;
+        }
+    }
+    return names;
+}
+
 } // namespace
 
 Variables current_environment() {
@@ -114,7 +126,8 @@ Launch inject(Launch launch, const std::string &library, const Variables &settin
     // Hydra and srun forward everything unless told not to. Open MPI must be asked, and through
     // the environment, to reach an mpirun inside a script. Its mca_base_env_list would refuse a
     // launch line with -x; these two, for versions 4 and 5, do not.
-    append(environment["OMPI_MCA_mca_base_env_list_internal"], join(names, ";"), ";");
+    const Words listed = names_for_open_mpi_4(names, environment);
+    append(environment["OMPI_MCA_mca_base_env_list_internal"], join(listed, ";"), ";");
     std::string &patterns = environment["PMIX_MCA_pmdl_ompi_include_envars"];
     patterns = (patterns.empty() ? "OMPI_*,OPAL_*" : patterns) + "," + join(names, ",");
     if (const auto exports = environment.find("SLURM_EXPORT_ENV"); exports != environment.end())
