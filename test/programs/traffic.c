@@ -44,7 +44,12 @@ static void plain_sends(MPI_Comm comm, int to, int from, int target) {
     MPI_Sendrecv(out, 2, column, to, 0, in, 100, MPI_DOUBLE, from, 0, comm, MPI_STATUS_IGNORE);
     MPI_Sendrecv_replace(in, 1, column, to, 0, from, 0, comm, MPI_STATUS_IGNORE);
     MPI_Type_free(&column);
-    expect(rank, target, 72, 2);
+    /* This one is likely to get the handle that was just freed. */
+    MPI_Type_contiguous(5, MPI_BYTE, &column);
+    MPI_Type_commit(&column);
+    MPI_Sendrecv_replace(in, 1, column, to, 0, from, 0, comm, MPI_STATUS_IGNORE);
+    MPI_Type_free(&column);
+    expect(rank, target, 77, 3);
 }
 
 static void other_communicators(void) {

@@ -49,6 +49,18 @@ inline MPI_Count bytes_in(MPI_Count count, MPI_Datatype type) {
     return count * size;
 }
 
+inline bool is_predefined(MPI_Datatype type) {
+    int combiner = 0;
+#if RR_HAS_LARGE_COUNTS
+    MPI_Count counts[4];
+    RR_MPI(Type_get_envelope_c)(type, &counts[0], &counts[1], &counts[2], &counts[3], &combiner);
+#else
+    int counts[3];
+    RR_MPI(Type_get_envelope)(type, &counts[0], &counts[1], &counts[2], &combiner);
+#endif
+    return combiner == MPI_COMBINER_NAMED;
+}
+
 inline int greatest_in(MPI_Comm comm, int value) {
     check(RR_MPI(Allreduce)(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_MAX, comm));
     return value;

@@ -84,8 +84,10 @@ void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) 
         by_rank.resize(ranks);
         by_rank[figures.rank] = value;
     };
-    set(usage.computing_seconds,
-        std::round(1e3 * (figures.usage.seconds - figures.mpi_seconds)) / 1e3);
+    // Where ranks outnumber the cores, much of the time outside MPI is spent waiting for one.
+    const double computing =
+        std::min(figures.usage.seconds - figures.mpi_seconds, figures.usage.cpu_seconds);
+    set(usage.computing_seconds, std::round(1e3 * computing) / 1e3);
     set(usage.peak_memory, figures.usage.peak_memory);
     set(usage.file_bytes, figures.usage.file_bytes);
     sum.seconds += figures.usage.seconds / ranks;

@@ -9,6 +9,7 @@ namespace radixrank {
 // What a rank knows of itself besides its traffic.
 struct OwnUsage {
     double seconds; // for which it was recorded
+    double cpu_seconds;
     double peak_memory;
     double file_bytes;
 };

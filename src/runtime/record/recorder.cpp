@@ -52,6 +52,7 @@ struct Destination {
 const Destination *destination = nullptr; // kept to the end
 
 double file_bytes_at_start = 0;
+std::int64_t cpu_time_at_start = 0;
 
 void write(const GatheredRecording &sum) {
     const JobLayout &job = *destination->job;
@@ -75,10 +76,12 @@ void write(const GatheredRecording &sum) {
 
 void gather_and_write(const Exchange &everyone) {
     check_recording();
-    const OwnUsage usage{.seconds = stopwatch.seconds(),
-                         .peak_memory = peak_memory(),
-                         .file_bytes =
-                             std::max(bytes_written_to_files() - file_bytes_at_start, 0.0)};
+    const OwnUsage usage{
+        .seconds = stopwatch.seconds(),
+        .cpu_seconds =
+            1e-9 * static_cast<double>(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_time_at_start),
+        .peak_memory = peak_memory(),
+        .file_bytes = std::max(bytes_written_to_files() - file_bytes_at_start, 0.0)};
     const GatheredRecording sum = gather_recording(everyone, usage);
     if (everyone.rank() == 0)
         write(sum);
@@ -92,6 +95,7 @@ void start_recording(MPI_Comm world, const std::shared_ptr<const JobLayout> &job
     destination =
         new Destination{.job = job, .folder = folder, .order = order, .launch_line = launch_line};
     file_bytes_at_start = bytes_written_to_files();
+    cpu_time_at_start = nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
     start_comm_stats();
     start_recorded_comms(world, job);
     hook_transfers();

@@ -5,6 +5,7 @@
 #include "core/traffic/traffic.hpp"
 #include "runtime/mpi/calls.hpp"
 #include "runtime/mpi/comm_table.hpp"
+#include "runtime/record/type_sizes.hpp"
 
 #include <array>
 #include <atomic>
@@ -114,6 +115,7 @@ public:
     }
 
     Timeline timeline;
+    TypeSizes type_sizes;
     std::uint64_t mpi_io_bytes = 0;
 
     bool inside = false; // a call is under way, so any other is MPI's own
@@ -159,9 +161,9 @@ public:
     static constexpr clockid_t coarse = CLOCK_MONOTONIC_COARSE;
     static constexpr clockid_t untimed = -1;
 
-    explicit CallScope(clockid_t clock = coarse)
-        : counters(ThreadCounters::of_this_thread()),
-          outermost(counters && !std::exchange(counters->inside, true)),
+    explicit CallScope(clockid_t clock = coarse,
+                       ThreadCounters *own = ThreadCounters::of_this_thread())
+        : counters(own), outermost(counters && !std::exchange(counters->inside, true)),
           counts(outermost && recording_on.load(std::memory_order_relaxed)),
           clock_(counts ? clock : untimed), start_(now()) {}
     CallScope(const CallScope &) = delete;

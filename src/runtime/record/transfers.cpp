@@ -25,6 +25,36 @@ int receive_tag_among(Arguments... arguments) {
     return std::get<sizeof...(arguments) - 3>(std::tuple(arguments...));
 }
 
+// All sends start with a buffer, a count, a datatype, a peer and a tag. The compiler stops inlining
+// by itself in a unit with so many hooks, which here would cost 10 ns a message.
+template <bool waits, bool receives = false>
+constexpr auto send = [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, int tag,
+                         auto... rest) __attribute__((flatten)) {
+    ThreadCounters *const own = ThreadCounters::of_this_thread();
+    const MPI_Count bytes = own ? own->type_sizes.bytes_in(count, type) : 0;
+    // A small send that need not wait for its peer takes less time than the clock would.
+    const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed, own);
+    const int status = next(buffer, count, type, peer, tag, rest...);
+    if (status != MPI_SUCCESS || !scope.counts)
+        return status;
+    ThreadCounters &counters = *scope.counters;
+    if (bytes > 0)
+        counters.type_sizes.remember(type);
+    MPI_Comm comm = communicator_among(rest...);
+    recording_step([&] {
+        if (peer != MPI_PROC_NULL)
+            counters.count_send(counters.with(comm, tag, peer), bytes, on_device(buffer));
+        if constexpr (receives)
+            if (const int receive_tag = receive_tag_among(rest...); receive_tag != MPI_ANY_TAG)
+                counters.count_receive(comm, receive_tag);
+    });
+    if (waits)
+        counters.timeline.end_step();
+    return status;
+};
+constexpr auto send_and_receive = send<true, true>;
+[[maybe_unused]] constexpr auto start_send_and_receive = send<false, true>;
+
 struct Message {
     const void *buffer;
     MPI_Count count;
@@ -32,49 +62,7 @@ struct Message {
     int peer;
     int tag;
     MPI_Comm comm;
-    int receive_tag = MPI_ANY_TAG; // of a call that also receives
 };
-
-// A small send that need not wait for its peer takes less time than the clock would. The compiler
-// stops inlining by itself in a unit with so many hooks, which here would cost 10 ns a message.
-template <bool waits, class Send>
-[[gnu::flatten]] int record_send(const Message &message, Send send) {
-    const MPI_Count bytes =
-        is_plausible_type(message.type) ? bytes_in(message.count, message.type) : 0;
-    const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed);
-    const int status = send();
-    if (status != MPI_SUCCESS || !scope.counts)
-        return status;
-    ThreadCounters &counters = *scope.counters;
-    recording_step([&] {
-        if (message.peer != MPI_PROC_NULL)
-            counters.count_send(counters.with(message.comm, message.tag, message.peer), bytes,
-                                on_device(message.buffer));
-        if (message.receive_tag != MPI_ANY_TAG)
-            counters.count_receive(message.comm, message.receive_tag);
-    });
-    if (waits)
-        counters.timeline.end_step();
-    return status;
-}
-
-// All sends start with a buffer, a count, a datatype, a peer and a tag.
-template <bool waits, bool receives = false>
-constexpr auto send =
-    [](auto next, auto buffer, auto count, MPI_Datatype type, int peer, int tag, auto... rest) {
-        Message message{.buffer = buffer,
-                        .count = count,
-                        .type = type,
-                        .peer = peer,
-                        .tag = tag,
-                        .comm = communicator_among(rest...)};
-        if constexpr (receives)
-            message.receive_tag = receive_tag_among(rest...);
-        return record_send<waits>(message,
-                                  [&] { return next(buffer, count, type, peer, tag, rest...); });
-    };
-constexpr auto send_and_receive = send<true, true>;
-[[maybe_unused]] constexpr auto start_send_and_receive = send<false, true>;
 
 int prepared(int status, const Message &message, const MPI_Request *request) {
     if (status == MPI_SUCCESS && message.peer != MPI_PROC_NULL)

@@ -24,7 +24,7 @@ bool names_an_activity(int source, int tag) {
 
 template <bool waits>
 constexpr auto receive = [](auto next, void *buffer, auto count, MPI_Datatype type, int source,
-                            int tag, MPI_Comm comm, auto *result) {
+                            int tag, MPI_Comm comm, auto *result) __attribute__((flatten)) {
     const CallScope scope(waits ? CallScope::coarse : CallScope::untimed);
     const int status = next(buffer, count, type, source, tag, comm, result);
     if (status == MPI_SUCCESS && scope.counts && names_an_activity(source, tag))
