@@ -5,7 +5,7 @@ AM_TESTS_ENVIRONMENT = export TEST_ENVIRONMENT='$(abs_builddir)/test/environment
 
 E2E_TESTS = \
 	test/e2e/advise.sh \
-		test/e2e/bounds.sh \
+	test/e2e/bounds.sh \
 	test/e2e/cluster.sh \
 	test/e2e/collectives.sh \
 	test/e2e/command.sh \
@@ -22,6 +22,7 @@ E2E_TESTS = \
 	test/e2e/metis.sh \
 	test/e2e/neighbours.sh \
 	test/e2e/orders.sh \
+	test/e2e/phases.sh \
 	test/e2e/record.sh \
 	test/e2e/run.sh \
 	test/e2e/scalapack.sh \
@@ -58,6 +59,6 @@ test_bin_core_bench_LDADD = $(CORE_LIBS)
 test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
 
 # The end-to-end tests compile their own MPI programs, as users do.
-EXTRA_DIST += $(E2E_TESTS) test/bench test/programs test/support test/unit
+EXTRA_DIST += $(E2E_TESTS) test/bench test/programs test/released test/support test/unit
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += test/packaging.sh

@@ -1,8 +1,13 @@
+#include "cli/launch_options.hpp"
 #include "cli/machine_options.hpp"
 #include "core/advice/automatic.hpp"
 #include "core/base/file.hpp"
+#include "core/mapping/rank_list.hpp"
 #include "core/order/map_file.hpp"
+#include "tool/launch/process.hpp"
 #include "tool/reports/advice_report.hpp"
+
+#include <filesystem>
 
 namespace radixrank {
 namespace {
@@ -18,29 +23,79 @@ LevelCosts costs_from(const Arguments &arguments, const std::vector<Level> &leve
     return LevelCosts::usual(levels);
 }
 
+// Those of `options` that were given, as they were written.
+Words given(const Arguments &arguments, const std::vector<Option> &options) {
+    Words words;
+    for (const Option &option : options) {
+        if (!arguments.has(option.name))
+            continue;
+        words.push_back(option.name);
+        if (!option.value.empty())
+            words.push_back(arguments.text(option.name));
+    }
+    return words;
+}
+
+// The options that auto has as settings.
+std::vector<Option> options_of_auto() {
+    return {{"--costs", "FILE", "the machine's costs, from `radixrank bench --costs`"},
+            {"--apart", "LIST",
+             "ranks to spread evenly over the nodes: 0,5 or 960-1023, or every 64th as 0-1023:64"}};
+}
+
+std::vector<Option> options_that_auto_lacks() {
+    return {
+        {"--distances", "LIST", "in place of --costs, a byte's cost at each level, as in 100,10,1"},
+        {"--effort", "EFFORT", "of the search for a map: low, default or high"},
+        {"--orders-only", "", "seek no map"}};
+}
+
+AdviceRequest request_from(const Arguments &arguments) {
+    std::error_code ignored;
+    const bool is_on_path =
+        std::filesystem::equivalent(find_program("radixrank"), own_path(), ignored);
+    AdviceRequest request{.radixrank = is_on_path ? "radixrank" : own_path(),
+                          .profile = arguments.text("recording"),
+                          .map_file = arguments.text("--output"),
+                          .own_hierarchy = arguments.has("--hierarchy"),
+                          .settings = given(arguments, options_of_auto())};
+    for (const char *option : {"--network", "--routes"})
+        if (arguments.has(option))
+            request.settings.insert(request.settings.end(), {option, arguments.text(option)});
+    if (!arguments.has("--store") && !given(arguments, options_that_auto_lacks()).empty())
+        request.repeat = given(arguments, cluster_options() + route_options() + options_of_auto() +
+                                              options_that_auto_lacks());
+    return request;
+}
+
 int run_advise(const Arguments &arguments) {
     const std::string path = arguments.required("recording");
-    const int top = arguments.number("--top").value_or(10);
+    const int top = arguments.number("--top").value_or(4);
     const auto effort = arguments.has("--effort")
                             ? std::optional(arguments.read("--effort", parse_effort))
                             : std::nullopt;
-    const Recording recording = read_recording(path, slots_stated(arguments));
+    const RankList apart =
+        arguments.has("--apart") ? arguments.read("--apart", RankList::parse) : RankList();
+    Recording recording = read_recording(path, slots_stated(arguments));
     const MappingTarget target =
         target_from(arguments, recording, cluster_for(arguments, recording));
-    const Advice advice = advise(recording, target,
-                                 {.costs = costs_from(arguments, target.launch.layout.levels()),
-                                  .effort = effort,
-                                  .orders_only = arguments.has("--orders-only")});
+    const AdviceOptions options{.costs = costs_from(arguments, target.launch.layout.levels()),
+                                .effort = effort,
+                                .orders_only = arguments.has("--orders-only"),
+                                .apart =
+                                    from_source("--apart " + printable(arguments.text("--apart")),
+                                                [&] { return apart.within(recording.ranks()); })};
+    const Workload workload = Workload::take_from(recording);
+    const Advice advice = advise(workload, recording, target, options);
     const AdviceReport report{.recording = recording,
+                              .workload = workload,
                               .target = target,
                               .advice = advice,
-                              .profile = path,
-                              .map_file = arguments.text("--output"),
-                              .own_hierarchy = arguments.has("--hierarchy")};
+                              .request = request_from(arguments)};
     if (arguments.has("--store"))
-        store_advice(advice.best(), recording, path, target);
+        store_advice(advice.best(), recording, path, target, options.apart);
     if (arguments.has("--output"))
-        write_file(report.map_file, map_file_text(target.launch, advice.best().map()));
+        write_file(arguments.text("--output"), map_file_text(target.launch, advice.best().map()));
     if (arguments.has("--html"))
         write_file(arguments.text("--html"), report.html());
     print(arguments.has("--json") ? report.json() : report.text(top));
@@ -54,26 +109,23 @@ Command advise_command() {
             .summary = "predict the best order from a recording",
             .usage = "RECORDING [OPTION...]",
             .description =
-                "Ranks the launcher's order, every order of the hierarchy, orders of invented "
-                "levels and a graph map, by a model of the bytes and messages that cross each "
-                "level. It launches nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
+                "Predicts how long each phase of the recorded traffic holds up its busiest link or "
+                "memory, and searches orders and maps for the quickest. It says what the "
+                "bottleneck is, and gives the command that applies its advice. It launches "
+                "nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
                 "The hierarchy is the recorded one unless you give another. A matrix has none.",
             .options =
                 std::vector<Option>{{"recording", "RECORDING",
                                      "a folder that RADIXRANK_RECORD wrote, or a matrix of bytes, "
                                      "sender by receiver: Matrix Market, CSV or space-separated"}} +
-                cluster_options() + route_options() +
+                cluster_options() + route_options() + options_of_auto() +
+                options_that_auto_lacks() +
                 std::vector<Option>{
-                    {"--costs", "FILE", "the levels' costs, from `radixrank bench --costs`"},
-                    {"--distances", "LIST", "or a byte's cost at each level, as in 100,10,1"},
-                    {"--effort", "EFFORT",
-                     "of the graph map: low, default or high (low for a large job)"},
-                    {"--orders-only", "", "leave out the graph map"},
                     {"--store", "",
                      "keep the advice in the recording, so that auto need not work it out"},
                     {"--output", "FILE", "write the best map, for file:FILE"},
                     {"--html", "FILE", "write a report with heat maps"},
-                    {"--top", "N", "candidates in the table (10)"},
+                    {"--top", "N", "placements in the table (4)"},
                     {"--json", "", "print JSON, with all candidates"}},
             .examples = {{"After a run with RADIXRANK_RECORD=rec",
                           "radixrank advise rec --html advice.html"},

@@ -36,12 +36,18 @@ std::vector<std::int64_t> sizes_in(const std::string &list) {
 void save_costs(const Arguments &arguments, const Benchmark &benchmark) {
     const auto [levels, costs] = measure_costs(benchmark);
     write_file(arguments.text("--costs"), costs.json(levels));
-    std::vector<Row> rows = {{"level", "ns per byte", "ns per message"}};
+    std::vector<Row> rows = {{"level", "ns per byte", "ns per message", "GB/s of one link"}};
     for (int level = 0; level < count_of(levels); level++)
         if (levels[level].count > 1)
             rows.push_back({level_label(levels, level), fixed(costs.per_byte[level], 3),
-                            fixed(costs.per_message[level], 0)});
-    print(arguments.has("--json") ? costs.json(levels) : aligned(rows));
+                            fixed(costs.per_message[level], 0),
+                            has_links(levels, level)
+                                ? significant(costs.capacities.links[level] / 1e9, 3)
+                                : ""});
+    print(arguments.has("--json")
+              ? costs.json(levels)
+              : aligned(rows) + "\nThe ranks that share one memory copy " +
+                    significant(costs.capacities.memory / 1e9, 3) + " GB/s together.\n");
 }
 
 int run_bench(const Arguments &arguments) {
@@ -95,8 +101,8 @@ Command bench_command() {
                 std::vector<Option>{
                     {"--comm-size", "N", "ranks in a group"},
                     {"--costs", "FILE",
-                     "instead, measure a byte's and a message's cost at each level, for `radixrank "
-                     "advise`"},
+                     "instead, measure what each level costs and what its links carry, for advise "
+                     "and auto"},
                     {"--orders", "ORDER...", "the orders to measure (one of each similar group)"},
                     {"--max-orders", "N", "sample the orders if there are more (8)"},
                     {"--collectives", "LIST", "from alltoall, allreduce and allgather (all)"},

@@ -5,21 +5,23 @@ source "$(dirname "$0")/../support/tap.sh"
 build pairs.c
 $MPICC -o halo "$SOURCE/docs/examples/halo.c"
 FOUR=("RADIXRANK_HIERARCHY=4,4")
-preloaded 16 "${FOUR[@]}" RADIXRANK_RECORD=halo.rec ./halo >halo.out
+# shellcheck disable=SC2086
+LD_PRELOAD=$BARE radixrank run --hierarchy 4,4 --record halo.rec -- timeout 120 $MPIEXEC -n 16 ./halo "it's" >halo.out
 preloaded 16 "${FOUR[@]}" RADIXRANK_RECORD=pairs.rec ./pairs 7 100000 >/dev/null
 
 # 20 steps send 512 bytes each way along each edge.
 tiles() {
     radixrank advise halo.rec --json >advice.json
     equal "$(json advice.json 'd["best"]["kind"], d["keep_default"],
-        [round(c["bytes_between_nodes"] / 20480) for c in (d["best"], d["default"])]')" "tiling False [8, 12]"
+        [round(c["bytes_between_nodes"] / 20480) for c in (d["best"], d["default"])]')" "grid False [8, 12]"
     radixrank advise halo.rec >out
-    has out "s in MPI" "Advice: " "cart_create"
-    # shellcheck disable=SC2046
-    prints "$(<halo.out)" preloaded 16 $(tail -n 1 out) RADIXRANK_REPORT=tiled.json ./halo
+    has out "s in MPI" "Bottleneck: " "Advice: place the 4 x 4 grid in tiles of 2 x 2" "cart_create"
+    equal "$(tail -n 1 out | cut -c 5-)" "$(json advice.json 'd["command"]')"
+    has out "./halo 'it'\\''s'"
+    prints "$(<halo.out)" env LD_PRELOAD="$BARE" RADIXRANK_REPORT=tiled.json bash -c "$(tail -n 1 out)"
     equal "$(json tiled.json 'sorted(p["rank"] for p in d["processes"][:4])')" "[0, 1, 4, 5]"
 }
-check "a grid gets invented levels, and the advised line applies them" tiles
+check "a grid is named and tiled, and the advised command does it" tiles
 
 default_kept() {
     radixrank advise halo.rec --hierarchy 2,8 >out
@@ -30,8 +32,8 @@ check "on another hierarchy the default is kept" default_kept
 
 automatic() {
     radixrank advise pairs.rec --output best.map --json >advice.json
-    equal "$(json advice.json 'd["best"]["kind"], all(d["best"]["bytes_between_nodes"] < c["bytes_between_nodes"]
-        for c in d["candidates"][1:])')" "map True"
+    equal "$(json advice.json 'd["best"]["kind"], all(d["best"]["seconds"] < c["seconds"]
+        for c in d["candidates"] if c["kind"] != "map")')" "map True"
     exits 0 preloaded 16 "${FOUR[@]}" RADIXRANK_ORDER=auto RADIXRANK_PROFILE=pairs.rec RADIXRANK_VERBOSE=1 ./pairs 7 10
     equal "$(<out)" "$(<best.map)"
     one_message "order auto (graph map)"
@@ -77,7 +79,7 @@ page() {
     radixrank advise '<script>.rec' --html page.html >/dev/null
     equal "$(grep -c '<svg' page.html)" 2
     lacks page.html '<script|src=|href="[^d]'
-    has page.html "&lt;script&gt;.rec" "graph map"
+    has page.html "&lt;script&gt;.rec" "Bottleneck: " "As advised: a map"
 }
 check "the report is one file, and users' text stays text" page
 
@@ -97,7 +99,23 @@ measured_costs() {
         "[('node', True), ('core', True)]"
     radixrank advise halo.rec --costs costs.json >out
     has out "Advice: "
+    equal "$(json costs.json 'd["levels"][0]["link_bytes_per_second"] > 0 < d["node_memory_bytes_per_second"]')" True
 }
 check "bench measures the levels' costs for advise" measured_costs
+
+# Two pairs talk on the first node. Where memory is slow, one of them does better on the second.
+own_costs() {
+    echo '{"format": "radixrank-costs", "version": 2, "node_memory_bytes_per_second": 1e6, "levels": [
+        {"level": 0, "name": "node", "ns_per_byte": 2, "ns_per_message": 500, "link_bytes_per_second": 1e9}]}' >slow.json
+    printf '%s\n' '%%MatrixMarket matrix coordinate integer general' '8 8 4' '1 2 90' '3 4 90' '2 3 60' '4 1 60' >two.mtx
+    local auto=(RADIXRANK_{HIERARCHY=2x4,ORDER=auto,PROFILE=two.mtx,VERBOSE=1})
+    exits 0 preloaded 8 "${auto[@]}" ./pairs 1 1
+    one_message "order auto (default)"
+    exits 0 preloaded 8 "${auto[@]}" RADIXRANK_COSTS=slow.json ./pairs 1 1
+    equal "$(cut -d , -f 1-4 out | tr , '\n' | grep -x '[0-3]' | sort | xargs)" "0 1"
+    exits 2 preloaded 8 "${auto[@]}" RADIXRANK_COSTS=missing.json ./pairs 1 1
+    one_message "RADIXRANK_COSTS=missing.json"
+}
+check "COSTS gives auto the machine's capacities" own_costs
 
 finish

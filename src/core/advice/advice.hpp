@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/advice/model.hpp"
+#include "core/advice/safety.hpp"
 #include "core/mapping/mapper.hpp"
 #include "core/mapping/target.hpp"
 
@@ -9,38 +10,53 @@ namespace radixrank {
 
 struct Candidate {
     // From the simplest to use.
-    enum class Kind { launcher, order, tiling, map };
+    enum class Kind { launcher, order, grid, tiling, map };
 
-    Map map() const;
+    Map map() const { return make(); }
 
-    // "1-0-2", "3-0-2-1 of node_0:2,node:2,core_2:2,core:2", "default" or "graph map".
+    // "default", "1-0-2", "grid:8x8", "3-0-2-1 of node_0:2,node:2,core_2:2,core:2" or "graph map".
     std::string label() const;
+
+    // It needs no file.
+    bool is_portable() const { return kind != Kind::launcher && kind != Kind::map; }
 
     Kind kind = Kind::launcher;
     std::vector<Level> levels;       // with a tiling's invented ones
     std::optional<Order> order = {}; // of an order or a tiling
+    std::string order_text = {};     // for RADIXRANK_ORDER, if it is portable
     std::function<Map()> make;       // thousands of maps would not fit in memory
-    Prediction prediction;
+    Prediction prediction = {};
+    int broken_quota = -1; // its index, if there is one
+    double computing_imbalance = 1;
 };
 
 struct AdviceOptions {
     LevelCosts costs;
-    std::optional<Effort> effort = {}; // of the mapper; unset, it goes by the job's size
-    bool orders_only = false;          // leave the mapper out
+    std::optional<Effort> effort =
+        {};                   // of the mapper and the search; unset, it goes by the job's size
+    bool orders_only = false; // make no map, unless no order keeps the quotas
+    std::vector<int> apart = {};
 };
 
 struct Advice {
     const Candidate &best() const { return candidates.front(); }
     const Candidate &launcher() const;
 
+    // If the best is a map: a candidate that needs no file and is nearly as good. Else null.
+    const Candidate *portable() const;
+
     // The one to use, and then the others by predicted time.
     std::vector<Candidate> candidates;
     bool sampled = false; // there were too many orders to try all
+    double margin = 0;    // a simpler candidate wins if it takes at most this share longer
+    std::vector<Quota> quotas;
+    std::vector<int> grid;        // its extents, if the ranks form one
+    bool evens_computing = false; // the best was chosen for that too
+    bool is_refined = false; // the best was changed for GPUs or routes, which the model ignores
 };
 
-// The best sends no more between nodes than the launcher's map, and a simpler candidate wins if it
-// is within 1%. The result refers to `target`.
-Advice advise(const Recording &recording, const MappingTarget &target,
+// `workload` is that of `recording`, whose flows are not needed. The result refers to `target`.
+Advice advise(const Workload &workload, const Recording &recording, const MappingTarget &target,
               const AdviceOptions &options);
 
 // The last steps for any map, which keep each node's ranks together: cores by the host traffic if

@@ -12,45 +12,74 @@ const char *const cure = "Run radixrank advise --store again, or remove the file
 
 std::string path_in(const std::string &profile) { return profile + "/advice.json"; }
 
+struct StoredAdvice {
+    AutomaticChoice choice;
+    bool is_for_this_launch = false;
+    std::vector<int> apart = {};
+};
+
 // Nothing if it was stored for another recording or machine.
-std::optional<AutomaticChoice> stored_choice(const Recording &recording, const std::string &path,
-                                             const MappingTarget &target) {
-    return read_json_file(path, "radixrank-advice", version, cure, [&](const Json &root) {
-        std::optional<AutomaticChoice> choice;
-        if (root.at("recording") == recording.checksum &&
-            root.at("shared_levels") == Json(target.launch.layout.breaks()))
-            choice = {.map = Map(root.at("map").get<std::vector<int>>()),
-                      .label = printable(root.at("label").get<std::string>()) + ", stored"};
-        if (choice && choice->map.size() != recording.ranks())
-            throw Error("its map is of another size than the recording.", cure);
-        return choice;
-    });
+std::optional<StoredAdvice> read_stored(const Recording &recording, const std::string &path,
+                                        const MappingTarget &target) {
+    return read_json_file(
+        path, "radixrank-advice", version, cure,
+        [&](const Json &root) -> std::optional<StoredAdvice> {
+            if (root.at("recording") != recording.checksum ||
+                root.at("shared_levels") != Json(target.launch.layout.breaks()))
+                return std::nullopt;
+            StoredAdvice stored{
+                .choice = {.map = Map(root.at("map").get<std::vector<int>>()),
+                           .label = printable(root.at("label").get<std::string>()) + ", stored"},
+                .is_for_this_launch =
+                    root.value("launch", "") == std::to_string(target.launch.map.fingerprint()),
+                .apart = root.value("apart", std::vector<int>())};
+            const auto is_rank = [&](int rank) { return rank >= 0 && rank < recording.ranks(); };
+            if (stored.choice.map.size() != recording.ranks() ||
+                !std::all_of(stored.apart.begin(), stored.apart.end(), is_rank))
+                throw Error("its map is of another size than the recording.", cure);
+            return stored;
+        });
+}
+
+// The advice may have been chosen against another launch, and for other hosts.
+AutomaticChoice adapted_to_job(const StoredAdvice &stored, const Workload &workload,
+                               const std::vector<Quota> &quotas, const MappingTarget &target,
+                               const LevelCosts &costs) {
+    const Placement &launch = target.launch;
+    AutomaticChoice choice = stored.choice;
+    if (!stored.is_for_this_launch && !broken_quota(quotas, launch.layout, launch.map)) {
+        const Resources resources(launch.layout, costs);
+        const Model model(workload, resources);
+        if (model.predict(launch.map).seconds < model.predict(choice.map).seconds)
+            choice = {.map = launch.map, .label = "default"};
+    }
+    if (target.routes)
+        choice.map = refined(choice.map, workload.flattened(), {}, target, costs, {});
+    return choice;
 }
 
 } // namespace
 
-AutomaticChoice choose_automatically(const Recording &recording, const std::string &profile,
-                                     const MappingTarget &target) {
-    const LevelCosts costs = LevelCosts::usual(target.launch.layout.levels());
+AutomaticChoice choose_automatically(Recording &recording, const std::string &profile,
+                                     const MappingTarget &target, AdviceOptions options) {
+    const Workload workload = Workload::take_from(recording);
     std::string warning;
     std::error_code ignored;
     if (const std::string path = path_in(profile); std::filesystem::exists(path, ignored)) {
-        if (auto choice = stored_choice(recording, path, target)) {
-            // It was chosen against another launch, perhaps, and for other hosts.
-            const Workload workload = Workload::of(recording);
-            const Model model(workload, target.launch.layout, costs);
-            if (model.predict(choice->map).bytes_between_nodes >
-                model.predict(target.launch.map).bytes_between_nodes)
-                choice = {.map = target.launch.map, .label = "default"};
-            if (target.routes)
-                choice->map = refined(choice->map, workload.flattened(), {}, target, costs, {});
-            return *choice;
+        std::string misfit = "is for another recording or hierarchy";
+        if (const auto stored = read_stored(recording, path, target)) {
+            if (options.apart.empty())
+                options.apart = stored->apart;
+            const auto quotas = quotas_for(recording.usage, options.apart, target.launch);
+            if ((stored->is_for_this_launch && stored->apart == options.apart) ||
+                !broken_quota(quotas, target.launch.layout, stored->choice.map))
+                return adapted_to_job(*stored, workload, quotas, target, options.costs);
+            misfit = "crowds ranks that this job keeps apart";
         }
-        warning = "warning: " + printable(path) +
-                  " is for another recording or hierarchy, so the advice is worked out afresh.\n" +
-                  cure;
+        warning = "warning: " + printable(path) + " " + misfit +
+                  ", so the advice is worked out afresh.\n" + cure;
     }
-    const Advice advice = advise(recording, target, {.costs = costs, .orders_only = false});
+    const Advice advice = advise(workload, recording, target, options);
     const Candidate &best = advice.best();
     return {.map = best.map(),
             .label = best.label(),
@@ -59,17 +88,20 @@ AutomaticChoice choose_automatically(const Recording &recording, const std::stri
 }
 
 void store_advice(const Candidate &best, const Recording &recording, const std::string &profile,
-                  const MappingTarget &target) {
+                  const MappingTarget &target, const std::vector<int> &apart) {
     std::error_code ignored;
     if (!std::filesystem::is_directory(profile, ignored))
         throw Error("advice is stored in a recording's folder, and " + quote(profile) + " is none.",
                     "Use --output MAPFILE and RADIXRANK_ORDER=file:MAPFILE.");
-    write_file(path_in(profile), document({{"format", "radixrank-advice"},
-                                           {"version", version},
-                                           {"recording", recording.checksum},
-                                           {"label", best.label()},
-                                           {"shared_levels", target.launch.layout.breaks()},
-                                           {"map", best.map().ranks_by_slot()}}));
+    write_file(path_in(profile),
+               document({{"format", "radixrank-advice"},
+                         {"version", version},
+                         {"recording", recording.checksum},
+                         {"label", best.label()},
+                         {"shared_levels", target.launch.layout.breaks()},
+                         {"launch", std::to_string(target.launch.map.fingerprint())},
+                         {"apart", apart},
+                         {"map", best.map().ranks_by_slot()}}));
 }
 
 } // namespace radixrank

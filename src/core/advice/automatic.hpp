@@ -12,12 +12,12 @@ struct AutomaticChoice {
     std::string warning = {};
 };
 
-// `profile` is where the recording was read from.
-AutomaticChoice choose_automatically(const Recording &recording, const std::string &profile,
-                                     const MappingTarget &target);
+// `profile` is where the recording was read from. Its flows are used up, except those from GPUs.
+AutomaticChoice choose_automatically(Recording &recording, const std::string &profile,
+                                     const MappingTarget &target, AdviceOptions options);
 
-// Writes advice.json in the recording's folder.
+// Writes advice.json in the recording's folder. `apart` is what the advice was made with.
 void store_advice(const Candidate &best, const Recording &recording, const std::string &profile,
-                  const MappingTarget &target);
+                  const MappingTarget &target, const std::vector<int> &apart);
 
 } // namespace radixrank

@@ -5,6 +5,110 @@
 
 namespace radixrank {
 
+namespace {
+
+double ranks_in_member(const std::vector<Level> &levels, int level) {
+    double ranks = 1;
+    for (int inner = level + 1; inner < count_of(levels); inner++)
+        ranks *= levels[inner].count;
+    return ranks;
+}
+
+double memories_in_node(const std::vector<Level> &levels) {
+    return std::max(ranks_in_member(levels, node_level(levels)) /
+                        ranks_in_member(levels, memory_level(levels)),
+                    1.0);
+}
+
+const char *const measure_again = "Write one with radixrank bench --costs FILE.";
+
+double cost_from(const Json &value) {
+    const auto cost = value.get<double>();
+    if (cost < 0 || cost > 1e12)
+        throw Error("a cost is negative or too large.", measure_again);
+    return cost;
+}
+
+double capacity_from(const Json &value) {
+    const auto capacity = value.get<double>();
+    if (capacity < 1 || capacity > 1e24)
+        throw Error("a capacity is below 1 byte a second, or too large.", measure_again);
+    return capacity;
+}
+
+// By level, the file's entry or null.
+std::vector<const Json *> entries_for(const Json &root, const std::vector<Level> &levels) {
+    std::vector<const Json *> entries(levels.size());
+    for (const auto &item : root.at("levels")) {
+        const std::string name = canonical_level_name(or_empty(item.at("name")));
+        for (int level = 0; level < count_of(levels); level++)
+            if (name.empty() ? item.at("level") == level : contains(levels[level].aliases, name))
+                entries[level] = &item;
+    }
+    if (std::count(entries.begin(), entries.end(), nullptr) == count_of(levels))
+        throw Error("it has none of the levels of " + describe(levels) + ".", measure_again);
+    return entries;
+}
+
+// Version 1 states no capacities. They follow from its costs, if a node has as many ranks as then.
+Capacities capacities_from(const Json &root, const std::vector<const Json *> &entries,
+                           const Distances &per_byte, const std::vector<Level> &levels) {
+    Capacities capacities = Capacities::giving(per_byte, levels);
+    const Capacities usual = Capacities::usual(levels);
+    for (int level = 0; level < count_of(levels); level++) {
+        if (entries[level] && entries[level]->contains("link_bytes_per_second"))
+            capacities.links[level] = capacity_from(entries[level]->at("link_bytes_per_second"));
+        else if (!entries[level])
+            capacities.links[level] = usual.links[level];
+    }
+    if (root.contains("node_memory_bytes_per_second"))
+        capacities.memory =
+            capacity_from(root.at("node_memory_bytes_per_second")) / memories_in_node(levels);
+    else if (!entries.back())
+        capacities.memory = usual.memory;
+    return capacities;
+}
+
+} // namespace
+
+int memory_level(const std::vector<Level> &levels) {
+    for (int level = count_of(levels) - 1; level >= 0; level--)
+        for (const char *name : {"numa", "socket"})
+            if (levels[level].name == name || contains(levels[level].aliases, name))
+                return level;
+    const int node = node_level(levels);
+    return node + 2 < count_of(levels) && levels[node + 1].name.empty() ? node + 1 : node;
+}
+
+bool has_links(const std::vector<Level> &levels, int level) {
+    return level + 1 < count_of(levels) || level <= memory_level(levels);
+}
+
+// 100 Gbit/s into each node, and half of its nodes' links into a switch. Copying through a node's
+// memory is eight times as fast, and a link inside a node twice.
+Capacities Capacities::usual(const std::vector<Level> &levels) {
+    constexpr double node_link = 12.5e9;
+    const int node = node_level(levels);
+    Capacities capacities{
+        .links = {}, .memory = std::max(8 * node_link / memories_in_node(levels), 2 * node_link)};
+    for (int level = 0; level < count_of(levels); level++) {
+        const double nodes = ranks_in_member(levels, level) / ranks_in_member(levels, node);
+        capacities.links.push_back(
+            level > node ? 2 * node_link : std::max(nodes / (1 + node - level), 1.0) * node_link);
+    }
+    return capacities;
+}
+
+Capacities Capacities::giving(const Distances &per_byte, const std::vector<Level> &levels) {
+    const auto capacity = [&](int level, double nanoseconds) {
+        return 1e9 * ranks_in_member(levels, level) / std::max(nanoseconds, 1e-6);
+    };
+    Capacities capacities{.links = {}, .memory = capacity(memory_level(levels), per_byte.back())};
+    for (int level = 0; level < count_of(levels); level++)
+        capacities.links.push_back(capacity(level, per_byte[level]));
+    return capacities;
+}
+
 // 2 ns a byte is a link of 25 GB/s shared by 50 ranks. Inside a node, sharing more hardware
 // brings the cost down from 0.2 to 0.1 ns.
 LevelCosts LevelCosts::usual(const std::vector<Level> &levels) {
@@ -17,6 +121,7 @@ LevelCosts LevelCosts::usual(const std::vector<Level> &levels) {
         costs.per_byte.push_back(network ? 2.0 + node - level : inside);
         costs.per_message.push_back(256 * costs.per_byte.back());
     }
+    costs.capacities = Capacities::usual(levels);
     return costs;
 }
 
@@ -42,47 +147,48 @@ LevelCosts LevelCosts::parse(std::string_view text, const std::vector<Level> &le
                         describe(levels) + " has " + counted(count_of(levels), "level") + ".",
                     "Write one for each level, outermost first.");
     costs.per_message.resize(levels.size());
+    costs.capacities = Capacities::giving(costs.per_byte, levels);
     return costs;
 }
 
 LevelCosts LevelCosts::read(const std::string &path, const std::vector<Level> &levels) {
-    const char *cure = "Write one with radixrank bench --costs FILE.";
-    return read_json_file(path, "radixrank-costs", version, cure, [&](const Json &root) {
+    return read_json_file(path, "radixrank-costs", version, measure_again, [&](const Json &root) {
         LevelCosts costs = usual(levels);
-        int found = 0;
-        for (const auto &item : root.at("levels")) {
-            for (int level = 0; level < count_of(levels); level++) {
-                const std::string name = or_empty(item.at("name"));
-                if (name.empty() ? item.at("level") != level
-                                 : !contains(levels[level].aliases, name))
-                    continue;
-                costs.per_byte[level] = item.at("ns_per_byte");
-                costs.per_message[level] = item.at("ns_per_message");
-                if (std::min(costs.per_byte[level], costs.per_message[level]) < 0 ||
-                    std::max(costs.per_byte[level], costs.per_message[level]) > 1e12)
-                    throw Error("a cost is negative or too large.", cure);
-                found++;
+        const auto entries = entries_for(root, levels);
+        for (int level = 0; level < count_of(levels); level++) {
+            if (entries[level]) {
+                costs.per_byte[level] = cost_from(entries[level]->at("ns_per_byte"));
+                costs.per_message[level] = cost_from(entries[level]->at("ns_per_message"));
             }
         }
-        if (found == 0)
-            throw Error("it has none of the levels of " + describe(levels) + ".", cure);
-        // Noise must not make it look good to send further.
-        for (int level = count_of(levels) - 2; level >= 0; level--)
-            for (Distances *list : {&costs.per_byte, &costs.per_message})
-                (*list)[level] = std::max((*list)[level], (*list)[level + 1]);
+        costs.make_outer_levels_dearer();
+        costs.capacities = capacities_from(root, entries, costs.per_byte, levels);
         return costs;
     });
 }
 
 std::string LevelCosts::json(const std::vector<Level> &levels) const {
     Json items = Json::array();
-    for (int level = 0; level < count_of(levels); level++)
-        if (levels[level].count > 1)
-            items.push_back({{"level", level},
-                             {"name", or_null(levels[level].name)},
-                             {"ns_per_byte", per_byte[level]},
-                             {"ns_per_message", per_message[level]}});
-    return document({{"format", "radixrank-costs"}, {"version", version}, {"levels", items}});
+    for (int level = 0; level < count_of(levels); level++) {
+        if (levels[level].count == 1)
+            continue;
+        items.push_back({{"level", level},
+                         {"name", or_null(levels[level].name)},
+                         {"ns_per_byte", per_byte[level]},
+                         {"ns_per_message", per_message[level]}});
+        if (has_links(levels, level))
+            items.back()["link_bytes_per_second"] = capacities.links[level];
+    }
+    return document({{"format", "radixrank-costs"},
+                     {"version", version},
+                     {"node_memory_bytes_per_second", capacities.memory * memories_in_node(levels)},
+                     {"levels", items}});
+}
+
+void LevelCosts::make_outer_levels_dearer() {
+    for (int level = count_of(per_byte) - 2; level >= 0; level--)
+        for (Distances *list : {&per_byte, &per_message})
+            (*list)[level] = std::max((*list)[level], (*list)[level + 1]);
 }
 
 double LevelCosts::message_bytes() const {

@@ -1,12 +1,31 @@
-// What it costs to send across each level, for a rank that does so while all the others do.
+// What it costs to send across each level, and what the hardware that ranks share can carry.
 #pragma once
 
 #include "core/mapping/graph.hpp"
 
 namespace radixrank {
 
+// The level whose members each have their own memory: NUMA domains, sockets or nodes. It is -1 for
+// one node with neither.
+int memory_level(const std::vector<Level> &levels);
+
+// Whether each member of the level has a link of its own. A core has none.
+bool has_links(const std::vector<Level> &levels, int level);
+
+// Bytes a second.
+struct Capacities {
+    // Of a typical cluster.
+    static Capacities usual(const std::vector<Level> &levels);
+
+    // Those that give each rank these costs of a byte, while all ranks send across the level.
+    static Capacities giving(const Distances &per_byte, const std::vector<Level> &levels);
+
+    std::vector<double> links; // by level: of one member's link, in each direction
+    double memory = 0;         // of one member of memory_level
+};
+
 struct LevelCosts {
-    static constexpr int version = 1;
+    static constexpr int version = 2;
 
     static LevelCosts usual(const std::vector<Level> &levels);
 
@@ -17,12 +36,17 @@ struct LevelCosts {
     static LevelCosts read(const std::string &path, const std::vector<Level> &levels);
     std::string json(const std::vector<Level> &levels) const;
 
+    // Noise in a measurement must not make it look good to send further.
+    void make_outer_levels_dearer();
+
     // How many bytes cost as much as one message, where bytes cost most.
     double message_bytes() const;
 
-    // Nanoseconds, by level.
+    // Nanoseconds, by level, for a rank that sends while all others do.
     Distances per_byte;
     Distances per_message;
+
+    Capacities capacities = {};
 };
 
 } // namespace radixrank

@@ -4,153 +4,117 @@
 
 namespace radixrank {
 
-// What each rank sends and receives across each level. One more level holds what it sends itself.
-class Model::LevelCounts {
-public:
-    LevelCounts(int ranks, int depth)
-        : width_(depth + 1), sent_(ranks * width_), received_(ranks * width_), messages_(width_) {}
-
-    void add(int sender, int receiver, int level, double bytes, double messages) {
-        sent_[sender * width_ + level] += bytes;
-        received_[receiver * width_ + level] += bytes;
-        messages_[level] += messages;
-    }
-
-    void prefetch(int receiver) const { __builtin_prefetch(&received_[receiver * width_]); }
-
-    double sent(int rank, int level) const { return sent_[rank * width_ + level]; }
-    double received(int rank, int level) const { return received_[rank * width_ + level]; }
-    double messages(int level) const { return messages_[level]; }
-
-private:
-    std::size_t width_;
-    std::vector<double> sent_;
-    std::vector<double> received_;
-    std::vector<double> messages_;
-};
-
-Model::Model(const Workload &workload, const Layout &layout, const LevelCosts &costs)
-    : workload_(workload), layout_(layout), costs_(costs), level_index_(layout) {
-    for (int level = 0; level < layout.depth(); level++) {
-        const auto &starts = starts_.emplace_back(layout.starts(level));
-        int widest = 1;
-        for (std::size_t member = 0; member + 1 < starts.size(); member++)
-            widest = std::max(widest, starts[member + 1] - starts[member]);
-        widest_members_.push_back(widest);
-    }
+Model::Model(const Workload &workload, const Resources &resources)
+    : workload_(workload), resources_(resources) {
+    for (const auto &phase : workload.phases)
+        senders_.push_back(senders_in(phase));
 }
 
 double Model::work() const {
-    double work =
-        static_cast<double>(workload_.pairs.flows.size()) + 4.0 * layout_.size() * layout_.depth();
-    for (const auto &group : workload_.groups)
-        work += 20.0 * count_of(group.members);
+    double work = 2.0 * workload_.ranks();
+    for (const auto &phase : workload_.phases) {
+        work += static_cast<double>(phase.pairs.flows.size()) + resources_.count();
+        for (const auto &group : phase.groups)
+            work += 8.0 * count_of(group.members);
+    }
     return work;
 }
 
-void Model::add_pairs(const std::vector<int> &slots, LevelCounts &counts) const {
-    // In a large irregular job each receiver is a cache miss, so it is fetched some flows ahead.
-    constexpr std::size_t look_ahead = 24;
-    const auto codes = level_index_.codes_of(slots);
-    const auto &flows = workload_.pairs.flows;
-    for (std::size_t i = 0; i < flows.size(); i++) {
-        const int later_receiver = flows[std::min(i + look_ahead, flows.size() - 1)].to;
-        __builtin_prefetch(&codes[later_receiver]);
-        counts.prefetch(later_receiver);
-        const Flow &flow = flows[i];
-        const int level = level_index_.level(codes[flow.from], codes[flow.to]);
-        counts.add(flow.from, flow.to, level, flow.bytes, flow.messages);
+// The slots of an innermost member share all resources, so their flows are added up first.
+double Model::add_pairs(const Traffic &pairs, const std::vector<Place> &places,
+                        std::vector<double> &loads) const {
+    if (pairs.flows.empty())
+        return 0;
+    const int first_member = resources_.member(0, resources_.deepest_level());
+    const int members = resources_.member_count() - first_member;
+    const std::size_t levels = resources_.deepest_level() + 2;
+    std::vector<double> sent(members * levels);
+    std::vector<double> received(members * levels);
+    double message_seconds = 0;
+    for (const Flow &flow : pairs.flows) {
+        if (flow.from == flow.to)
+            continue;
+        const Place &from = places[flow.from];
+        const Place &to = places[flow.to];
+        const int level = resources_.level_index().level(from.code, to.code);
+        sent[from.innermost_member * levels + level] += flow.bytes;
+        received[to.innermost_member * levels + level] += flow.bytes;
+        message_seconds += flow.messages * resources_.message_price(level);
     }
+    const auto add = [&](int resource, double bytes) { loads[resource] += bytes; };
+    for (int member = 0; member < members; member++)
+        for (std::size_t level = 0; level < levels; level++)
+            resources_.add_end(resources_.first_slot(first_member + member),
+                               static_cast<int>(level), sent[member * levels + level],
+                               received[member * levels + level], add);
+    return message_seconds;
 }
 
-// Sorted by slot, the ranks in one node, socket and so on are consecutive. So their numbers tell
-// how many peers each has across each level, and no pair is visited.
-void Model::add_group(const GroupTraffic &group, const std::vector<int> &slots,
-                      LevelCounts &counts) const {
-    std::vector<int> ranks = group.members;
-    std::sort(ranks.begin(), ranks.end(), [&](int a, int b) { return slots[a] < slots[b]; });
-    const int size = count_of(ranks);
-    std::vector<int> shared_with_previous(size); // how many levels
-    for (int i = 1; i < size; i++)
-        shared_with_previous[i] = level_index_.level(level_index_.code(slots[ranks[i - 1]]),
-                                                     level_index_.code(slots[ranks[i]]));
-
-    if (group.shape == GroupTraffic::Shape::spanning) {
-        for (int i = 1; i < size; i++)
-            counts.add(ranks[i - 1], ranks[i], shared_with_previous[i], group.bytes,
-                       group.messages);
-        return;
-    }
-    std::vector<int> sharing_outer_level(size, size);
-    for (int level = 0; level < layout_.depth(); level++) {
-        for (int first = 0, end = 0; first < size; first = end) {
-            end = first + 1;
-            while (end < size && shared_with_previous[end] > level)
+// Sorted by slot, the group's ranks in one member are consecutive, so no pair is visited.
+double Model::add_group(const GroupTraffic &group, const std::vector<int> &slots,
+                        std::vector<double> &loads) const {
+    const auto add = [&](int resource, double bytes) { loads[resource] += bytes; };
+    std::vector<int> taken;
+    taken.reserve(group.members.size());
+    for (const int rank : group.members)
+        taken.push_back(slots[rank]);
+    std::sort(taken.begin(), taken.end());
+    std::vector<int> on_node(taken.size());
+    double message_seconds = 0;
+    for (int level = -1; level <= resources_.deepest_level(); level++) {
+        for (int first = 0, end = 0; first < count_of(taken); first = end) {
+            const int member = resources_.member(taken[first], level);
+            const int end_slot = resources_.first_slot(member) + resources_.slots_in(member);
+            while (end < count_of(taken) && taken[end] < end_slot)
                 end++;
-            const int sharing_level = end - first;
-            for (int i = first; i < end; i++) {
-                // A rank receives from its peers as much as it sends them.
-                const int peers = sharing_outer_level[i] - sharing_level;
-                counts.add(ranks[i], ranks[i], level, group.bytes * peers, group.messages * peers);
-                sharing_outer_level[i] = sharing_level;
-            }
+            if (level == resources_.node_level())
+                std::fill(on_node.begin() + first, on_node.begin() + end, end - first);
+            message_seconds +=
+                resources_.add_group_part(group, member, end - first, on_node[first], add);
         }
     }
+    return message_seconds;
 }
 
-Prediction Model::totals_of(const Map &map, const LevelCounts &counts) const {
-    const int depth = layout_.depth();
-    Prediction totals{
-        .bytes = Distances(depth), .messages = Distances(depth), .busiest = Distances(depth)};
-    // By slot, across the level in hand or an outer one.
-    std::vector<double> sent_so_far(layout_.size());
-    std::vector<double> received_so_far(layout_.size());
-    for (int level = 0; level < depth; level++) {
-        totals.messages[level] = counts.messages(level);
-        const auto &starts = starts_[level];
-        for (std::size_t member = 0; member + 1 < starts.size(); member++) {
-            double leaving = 0;
-            double entering = 0;
-            for (int slot = starts[member]; slot < starts[member + 1]; slot++) {
-                const int rank = map.ranks_by_slot()[slot];
-                totals.bytes[level] += counts.sent(rank, level);
-                sent_so_far[slot] += counts.sent(rank, level);
-                received_so_far[slot] += counts.received(rank, level);
-                leaving += sent_so_far[slot];
-                entering += received_so_far[slot];
-            }
-            totals.busiest[level] = std::max({totals.busiest[level], leaving, entering});
+PhasePrediction Model::prediction_from(const std::vector<double> &loads,
+                                       double message_seconds) const {
+    PhasePrediction result{.message_seconds = message_seconds};
+    double longest = 0;
+    double mean = 0;
+    for (int resource = 0; resource < resources_.count(); resource++) {
+        mean += loads[resource] * resources_.mean_price(resource);
+        if (const double seconds = loads[resource] * resources_.price(resource);
+            seconds > longest) {
+            longest = seconds;
+            result.level = resources_.level_of(resource);
+            result.is_memory = Resources::is_memory(resource);
+            result.bytes = loads[resource];
         }
-        if (level <= node_level(layout_.levels()))
-            totals.bytes_between_nodes += totals.bytes[level];
     }
-    return totals;
+    result.seconds =
+        (1 - Resources::mean_share) * longest + Resources::mean_share * mean + message_seconds;
+    return result;
 }
 
-double Model::seconds_for(const Prediction &prediction) const {
-    constexpr double busiest_share = 0.2;
-    double seconds = 0;
-    for (int level = 0; level < layout_.depth(); level++) {
-        const double byte_cost = costs_.per_byte[level];
-        const double inner_byte_cost = level + 1 < layout_.depth() ? costs_.per_byte[level + 1] : 0;
-        const double of_all_ranks = (1 - busiest_share) * prediction.bytes[level] * byte_cost +
-                                    prediction.messages[level] * costs_.per_message[level];
-        const double of_busiest_member =
-            busiest_share * (byte_cost - inner_byte_cost) * prediction.busiest[level];
-        seconds +=
-            1e-9 * (of_all_ranks / layout_.size() + of_busiest_member / widest_members_[level]);
+Prediction Model::predict(const std::vector<int> &slots_by_rank) const {
+    const int deepest = resources_.deepest_level();
+    std::vector<Place> places;
+    places.reserve(slots_by_rank.size());
+    for (const int slot : slots_by_rank)
+        places.push_back(
+            {.code = resources_.level_index().code(slot),
+             .innermost_member = resources_.member(slot, deepest) - resources_.member(0, deepest)});
+    Prediction prediction;
+    std::vector<double> loads;
+    for (int number = 0; number < count_of(workload_.phases); number++) {
+        const TrafficPhase &phase = workload_.phases[number];
+        loads.assign(resources_.count(), 0);
+        double message_seconds = add_pairs(phase.pairs, places, loads);
+        for (const auto &group : phase.groups)
+            message_seconds += add_group(group, slots_by_rank, loads);
+        prediction.phases.push_back(prediction_from(loads, message_seconds / senders_[number]));
+        prediction.seconds += prediction.phases.back().seconds;
     }
-    return seconds;
-}
-
-Prediction Model::predict(const Map &map) const {
-    const auto slots = map.slots_by_rank();
-    LevelCounts counts(layout_.size(), layout_.depth());
-    add_pairs(slots, counts);
-    for (const auto &group : workload_.groups)
-        add_group(group, slots, counts);
-    Prediction prediction = totals_of(map, counts);
-    prediction.seconds = seconds_for(prediction);
     return prediction;
 }
 

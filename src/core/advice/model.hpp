@@ -1,48 +1,55 @@
-// Predicts what a workload puts on each level under a map. docs/advise.md states the model.
+// Predicts a workload's time under a map: a phase lasts about as long as its busiest link or
+// memory. docs/model.md states the model.
 #pragma once
 
-#include "core/advice/costs.hpp"
-#include "core/order/level_index.hpp"
-#include "core/traffic/workload.hpp"
+#include "core/advice/resources.hpp"
 
 namespace radixrank {
 
-struct Prediction {
-    // By level. Traffic counts at the outermost level that it crosses.
-    std::vector<double> bytes;
-    std::vector<double> messages;
-    // The most bytes that leave or enter one member of the level, wherever they go.
-    std::vector<double> busiest;
+struct PhasePrediction {
+    double seconds = 0;
+    double message_seconds = 0; // the part that goes by the number of messages
 
-    double bytes_between_nodes = 0;
-    double seconds = 0; // for one rank
+    // The busiest resource.
+    int level = -1;
+    bool is_memory = true;
+    double bytes = 0;
+};
+
+struct Prediction {
+    double seconds = 0;
+    std::vector<PhasePrediction> phases;
 };
 
 // It keeps references to its arguments.
 class Model {
 public:
-    Model(const Workload &workload, const Layout &layout, const LevelCosts &costs);
+    Model(const Workload &workload, const Resources &resources);
 
-    Prediction predict(const Map &map) const;
+    Prediction predict(const Map &map) const { return predict(map.slots_by_rank()); }
+    Prediction predict(const std::vector<int> &slots_by_rank) const;
 
     // Of one prediction, in flows.
     double work() const;
 
 private:
-    class LevelCounts;
+    // Where a rank sits, in few enough bytes for a large job's to stay in the cache.
+    struct Place {
+        LevelIndex::Code code;
+        int innermost_member; // counted from the first of its level
+    };
 
-    void add_pairs(const std::vector<int> &slots, LevelCounts &counts) const;
-    void add_group(const GroupTraffic &group, const std::vector<int> &slots,
-                   LevelCounts &counts) const;
-    Prediction totals_of(const Map &map, const LevelCounts &counts) const;
-    double seconds_for(const Prediction &prediction) const;
+    // These two return the seconds for the messages.
+    double add_pairs(const Traffic &pairs, const std::vector<Place> &places,
+                     std::vector<double> &loads) const;
+    double add_group(const GroupTraffic &group, const std::vector<int> &slots,
+                     std::vector<double> &loads) const;
+
+    PhasePrediction prediction_from(const std::vector<double> &loads, double message_seconds) const;
 
     const Workload &workload_;
-    const Layout &layout_;
-    const LevelCosts &costs_;
-    LevelIndex level_index_;
-    std::vector<std::vector<int>> starts_; // by level
-    std::vector<int> widest_members_;      // by level, in slots
+    const Resources &resources_;
+    std::vector<int> senders_; // by phase
 };
 
 } // namespace radixrank

@@ -72,6 +72,24 @@ std::string significant(double value, int digits) {
     return fixed(value, std::clamp(digits - 1 - magnitude, 0, 15));
 }
 
+ByteUnit ByteUnit::for_amount(double bytes) {
+    ByteUnit unit{.bytes = 1, .name = "bytes"};
+    for (const char *name : {"kB", "MB", "GB", "TB", "PB", "EB"})
+        if (bytes >= 1000 * unit.bytes)
+            unit = {.bytes = 1000 * unit.bytes, .name = name};
+    return unit;
+}
+
+std::string ByteUnit::number(double amount) const {
+    const double value = amount / bytes;
+    return fixed(value, bytes == 1 || value == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
+}
+
+std::string rounded_bytes(double bytes) {
+    const ByteUnit unit = ByteUnit::for_amount(bytes);
+    return unit.number(bytes) + " " + unit.name;
+}
+
 std::string bytes_text(std::int64_t bytes) {
     for (const auto &[bits, unit] : {std::pair{30, " GiB"}, {20, " MiB"}, {10, " KiB"}})
         if (bytes > 0 && bytes % (std::int64_t{1} << bits) == 0)

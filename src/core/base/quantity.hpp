@@ -21,4 +21,18 @@ std::string fixed(double value, int decimals);
 std::string significant(double value, int digits);
 std::string bytes_text(std::int64_t bytes);
 
+// The power of 1000 in which an amount of bytes reads best.
+struct ByteUnit {
+    static ByteUnit for_amount(double bytes);
+
+    // Three digits of `amount` in this unit, but no more than two decimals.
+    std::string number(double amount) const;
+
+    double bytes;
+    std::string name;
+};
+
+// "3.52 TB"
+std::string rounded_bytes(double bytes);
+
 } // namespace radixrank

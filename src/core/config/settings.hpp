@@ -3,6 +3,7 @@
 
 #include "core/config/features.hpp"
 #include "core/config/settings_table.hpp"
+#include "core/mapping/rank_list.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/order/order_spec.hpp"
 
@@ -32,6 +33,8 @@ struct Settings {
     std::string record;
     std::string launch_line;
     std::string profile;
+    std::string costs;
+    RankList apart;
     std::string network; // a path, "none", or empty to ask Slurm
     std::string routes;
     bool gpu = false;

@@ -57,9 +57,6 @@ private:
 // For each rank, the index of its node in Layout::node_starts.
 std::vector<int> nodes_by_rank(const Layout &layout, const Map &map);
 
-// By level: the cost of a byte between slots that part there.
-using Distances = std::vector<double>;
-
 // The sum of weight x distance.
 double cost_of(const Graph &graph, const Layout &layout, const Distances &distances,
                const Map &map);

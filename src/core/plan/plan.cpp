@@ -50,7 +50,7 @@ public:
                                      [&] { return read_recording(settings.profile, size_); });
     }
 
-    Plan run() const {
+    Plan run() {
         Plan plan{.job = detect(job_.positions, switches()), .ranks_by_process = sequence(size_)};
         Placement &launch = plan.job.launch;
         if (settings_.base == Base::launcher)
@@ -73,6 +73,8 @@ public:
                 if (const auto spec = OrderSpec::parse(rule.order); spec.permutes_levels())
                     spec.resolve(launch.layout.levels(), plan.job.hidden_levels);
         });
+        if (!settings_.apart.ranges.empty() && settings_.order.kind != Kind::none)
+            check_apart(plan);
         if (settings_.gpu)
             from_source(settings_.source("gpu"), [&] { give_gpus(plan); });
 
@@ -99,7 +101,7 @@ private:
         return map;
     }
 
-    Map choose(const Recording &recording, Plan &plan) const {
+    Map choose(Recording &recording, Plan &plan) const {
         MappingTarget target{.launch = plan.job.launch, .place = job_.place};
         const auto &processes = target.launch.map.ranks_by_slot();
         if (network_ && !settings_.routes.empty()) {
@@ -111,7 +113,8 @@ private:
                 return Routes::of(*network_, hosts, settings_.routes);
             });
         }
-        const auto choice = choose_automatically(recording, settings_.profile, target);
+        const auto choice = choose_automatically(recording, settings_.profile, target,
+                                                 advice_options(settings_, target.launch.layout));
         plan.choice = choice.label;
         plan.order = choice.order;
         if (!choice.warning.empty())
@@ -133,6 +136,18 @@ private:
                 "warning: " + source + " takes rank 0 out of slot 0, so standard " +
                 "input goes to rank " + std::to_string(plan.ranks_by_process[0]) +
                 ".\nStart the map with 0 if the program reads standard input.");
+    }
+
+    // Only auto can act on APART, but a user who sets it must learn if another order ignores it.
+    void check_apart(Plan &plan) const {
+        const std::string source = settings_.source("apart");
+        const auto ranks = from_source(source, [&] { return settings_.apart.within(size_); });
+        const auto [layout, map] = plan.placement();
+        if (!meets(Quota::even(ranks, layout), layout, map))
+            plan.warnings.push_back(
+                "warning: the ranks of " + source +
+                " are not spread evenly over the nodes.\nOnly RADIXRANK_ORDER=auto moves them, and "
+                "only within each program of a launch.");
     }
 
     void give_gpus(Plan &plan) const {
@@ -192,6 +207,14 @@ bool needs_locations(const Settings &settings, bool linked) {
            features.any_collective() || !settings.rules.empty();
 }
 
+AdviceOptions advice_options(const Settings &settings, const Layout &layout) {
+    const auto read_costs = [&] { return LevelCosts::read(settings.costs, layout.levels()); };
+    return {.costs = settings.costs.empty() ? LevelCosts::usual(layout.levels())
+                                            : from_source(settings.source("costs"), read_costs),
+            .apart = from_source(settings.source("apart"),
+                                 [&] { return settings.apart.within(layout.size()); })};
+}
+
 Plan make_plan(const Settings &settings, const Job &job) { return Planner(settings, job).run(); }
 
 std::string summary(const Settings &settings, const Plan &plan) {
@@ -202,6 +225,8 @@ std::string summary(const Settings &settings, const Plan &plan) {
     } else if (plan.order) {
         const std::string names = order_names(*plan.order, layout.levels());
         order = "order " + plan.order->text() + (names.empty() ? "" : " (" + names + ")");
+    } else if (settings.order.kind == Kind::grid) {
+        order = "order grid:" + join(settings.order.grid.fitted_to(layout.size()), "x");
     } else if (settings.order.kind != Kind::none) {
         order = "order " + printable(settings.values.at("order").text);
     }

@@ -1,8 +1,8 @@
 // From the settings and a job's processes to each process's new rank.
 #pragma once
 
+#include "core/advice/advice.hpp"
 #include "core/config/settings.hpp"
-#include "core/mapping/target.hpp"
 
 #include "core/topology/detect.hpp"
 #include "core/topology/gpu.hpp"
@@ -41,6 +41,9 @@ struct Plan {
 // False if the plan does not depend on the processes' locations, so that hwloc need not run.
 // A program that is `linked` to us may ask for them.
 bool needs_locations(const Settings &settings, bool linked = false);
+
+// COSTS and APART, for a job on `layout`.
+AdviceOptions advice_options(const Settings &settings, const Layout &layout);
 
 Plan make_plan(const Settings &settings, const Job &job);
 

@@ -18,18 +18,36 @@ struct GroupTraffic {
     double messages = 0;
 };
 
+// The traffic that flows at one time.
+struct TrafficPhase {
+    Traffic pairs;
+    std::vector<GroupTraffic> groups = {};
+    std::string subject = {};       // what moves most of it: "Alltoall among 16 ranks"
+    bool is_mostly_recorded = true; // by pair, and not worked out from collectives' algorithms
+};
+
+// Adds what each rank sends and receives in the phase.
+void add_bytes_by_rank(const TrafficPhase &phase, std::vector<double> &bytes);
+
 struct Workload {
     static Workload of(Recording recording) { return take_from(recording); }
 
     // The same without a copy: it leaves the recording no flows but those from GPUs.
     static Workload take_from(Recording &recording);
 
+    int ranks() const { return phases.front().pairs.ranks; }
+
+    // Whether its pairs are only a sample.
+    bool is_estimated() const;
+
+    // With a sample of the pairs, if there are more than `most_flows`.
+    Workload sampled(std::size_t most_flows) const;
+
     // Everything as pairs, for a mapper. A large group's pairs are sampled.
     Traffic flattened() const & { return Workload(*this).flattened(); }
     Traffic flattened() &&;
 
-    Traffic pairs;
-    std::vector<GroupTraffic> groups = {};
+    std::vector<TrafficPhase> phases; // at least one
 };
 
 } // namespace radixrank

@@ -21,8 +21,12 @@ MeasuredCosts measure_costs(Benchmark benchmark) {
     benchmark.collectives = {"alltoall"};
     for (int level = 0; level < layout.depth(); level++) {
         const int count = layout.levels()[level].count;
-        if (count == 1)
+        if (count == 1) {
+            // Nothing parts here, and a usual cost must not pass for a measured one.
+            for (Distances *costs : {&measured.costs.per_byte, &measured.costs.per_message})
+                (*costs)[level] = level > 0 ? (*costs)[level - 1] : 0;
             continue;
+        }
         auto order = Order::packed(layout.depth()).levels();
         std::stable_partition(order.begin(), order.end(),
                               [&](int other) { return other == level; });
@@ -38,6 +42,8 @@ MeasuredCosts measure_costs(Benchmark benchmark) {
         measured.costs.per_byte[level] =
             std::max(nanoseconds[1] - nanoseconds[0], 0.0) / (large - small);
     }
+    measured.costs.make_outer_levels_dearer();
+    measured.costs.capacities = Capacities::giving(measured.costs.per_byte, measured.levels);
     return measured;
 }
 

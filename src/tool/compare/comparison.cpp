@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
+#include "core/config/environment.hpp"
 #include "core/order/catalogue.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/compare/output_match.hpp"
@@ -36,6 +37,18 @@ Variables resume_key_of(const Comparison &c) {
     if (c.recording)
         setup["profile"] = c.recording->checksum;
     return setup;
+}
+
+Settings settings_of(const Comparison &c) {
+    Variables variables = c.setup.settings;
+    variables.insert(c.setup.launch.environment.begin(), c.setup.launch.environment.end());
+    variables.erase(variable_of("order")); // each run has its own
+    Words entries;
+    for (const auto &[name, value] : variables)
+        entries.push_back(name + "=" + value);
+    Settings settings;
+    settings.load(Environment(entries).values);
+    return settings;
 }
 
 std::string names_of(const std::string &order, const std::vector<Level> &levels) {
@@ -107,7 +120,8 @@ private:
     void choose_orders(const Report &report) {
         results_.hierarchy = describe(report.placement.layout.levels());
         const Words orders =
-            c_.recording        ? advised_orders(*c_.recording, report, c_.most_orders, c_.folder)
+            c_.recording
+                ? advised_orders(*c_.recording, report, settings_of(c_), c_.most_orders, c_.folder)
             : c_.orders.empty() ? other_orders(report, c_.most_orders, c_.group_size)
                                 : c_.orders;
         for (const auto &order : orders) {

@@ -5,6 +5,7 @@
 #include "core/order/catalogue.hpp"
 #include "core/order/map_file.hpp"
 #include "core/order/order_spec.hpp"
+#include "core/plan/plan.hpp"
 
 #include <filesystem>
 #include <set>
@@ -52,27 +53,27 @@ std::vector<std::string> other_orders(const Report &baseline, int limit,
 }
 
 std::vector<std::string> advised_orders(const Recording &recording, const Report &baseline,
-                                        int limit, const std::string &folder) {
+                                        const Settings &settings, int limit,
+                                        const std::string &folder) {
     if (recording.ranks() != count_of(baseline.processes))
         throw Error("--profile is a recording of " + counted(recording.ranks(), "rank") +
                         ", but the job has " + std::to_string(baseline.processes.size()) + ".",
                     "Record a run of this size.");
     const MappingTarget target{.launch = baseline.launch()};
-    const Advice advice =
-        advise(recording, target,
-               {.costs = LevelCosts::usual(target.launch.layout.levels()), .orders_only = false});
+    const Advice advice = advise(Workload::of(recording), recording, target,
+                                 advice_options(settings, target.launch.layout));
     std::set<double> predictions; // equal ones are the same placement in all that matters
     std::vector<std::string> orders;
     for (const Candidate &candidate : advice.candidates) {
         if (count_of(orders) == limit)
             break;
         const Map map = candidate.map();
-        if (!predictions.insert(candidate.prediction.seconds).second ||
+        if (candidate.broken_quota >= 0 ||
+            !predictions.insert(candidate.prediction.seconds).second ||
             map == baseline.placement.map)
             continue;
-        if (candidate.kind == Candidate::Kind::launcher ||
-            (candidate.kind == Candidate::Kind::order && candidate.order)) {
-            orders.push_back(candidate.order ? candidate.order->text() : "none");
+        if (candidate.kind <= Candidate::Kind::grid) {
+            orders.push_back(candidate.is_portable() ? candidate.order_text : "none");
             continue;
         }
         // Named by its content, so that a line pasted from an earlier comparison keeps its map.

@@ -1,6 +1,7 @@
 // The orders that `compare` and `bench` try.
 #pragma once
 
+#include "core/config/settings.hpp"
 #include "core/plan/report.hpp"
 #include "core/traffic/recording.hpp"
 
@@ -22,6 +23,7 @@ std::vector<std::string> other_orders(const Report &baseline, int limit,
 // The `limit` best predicted placements that differ likewise. Those that are no order of the
 // hierarchy become map files in `folder`.
 std::vector<std::string> advised_orders(const Recording &recording, const Report &baseline,
-                                        int limit, const std::string &folder);
+                                        const Settings &settings, int limit,
+                                        const std::string &folder);
 
 } // namespace radixrank

@@ -1,5 +1,8 @@
 #include "core/advice/advice.hpp"
 
+#include "core/advice/automatic.hpp"
+#include "core/advice/interleaving.hpp"
+#include "core/advice/level_totals.hpp"
 #include "core/order/catalogue.hpp"
 #include "unit/helpers.hpp"
 
@@ -10,71 +13,114 @@ Recording of_matrix(const Traffic &traffic) {
     return {traffic, {traffic.ranks, {}}, {traffic.ranks, {}}, {}, {}, ""};
 }
 
-TEST(Model, CountsEachLevelAndItsBusiestLink) {
-    const Layout layout = layout_of("2,2,2");
-    const Workload workload{
-        {8, {{0, 1, 1, 1}, {0, 2, 10, 2}, {0, 4, 100, 3}, {2, 5, 1000, 4}, {3, 3, 7, 7}}}, {}};
-    const LevelCosts costs = LevelCosts::parse("100,10,1", layout.levels());
-    const Prediction prediction = Model(workload, layout, costs).predict(Map::identity(8));
-    EXPECT_EQ(prediction.bytes, (Distances{1100, 10, 1}));
-    EXPECT_EQ(prediction.messages, (Distances{7, 2, 1}));
-    EXPECT_EQ(prediction.busiest, (Distances{1100, 1100, 1000}));
-    EXPECT_NEAR(prediction.seconds * 1e9,
-                0.8 * 110101 / 8 + 0.2 * (90 * 1100 / 4.0 + 9 * 1100 / 2.0 + 1000), 1e-6);
+Advice advice_for(const Recording &recording, const MappingTarget &target, bool orders_only = false,
+                  const Ints &apart = {}) {
+    return advise(Workload::of(recording), recording, target,
+                  {.costs = LevelCosts::usual(target.launch.layout.levels()),
+                   .effort = Effort::low,
+                   .orders_only = orders_only,
+                   .apart = apart});
 }
 
-TEST(Model, AGroupCountsAsItsPairs) {
-    std::mt19937 random(1);
-    for (int trial = 0; trial < 50; trial++) {
-        const Layout layout = random_uneven_layout(random, 100);
-        auto members = Map::random(layout.size(), trial).ranks_by_slot();
-        members.resize(layout.size() / 2 + 1);
-        const Workload group{{layout.size(), {}},
-                             {{GroupTraffic::Shape::all_pairs, members, 3, 1}}};
-        const Workload pairs{group.flattened(), {}};
-        const LevelCosts costs = LevelCosts::usual(layout.levels());
-        const Map map = Map::random(layout.size(), trial + 100);
-        const Prediction got = Model(group, layout, costs).predict(map);
-        const Prediction expected = Model(pairs, layout, costs).predict(map);
-        EXPECT_EQ(std::tie(got.bytes, got.messages, got.busiest),
-                  std::tie(expected.bytes, expected.messages, expected.busiest));
-    }
+// By node, how many of its ranks are below `limit`.
+std::vector<double> low_ranks_by_node(const Layout &layout, const Map &map, int limit) {
+    return loads_by_node(Quota::even(sequence(limit), layout), layout, map);
 }
 
-TEST(Advice, IsNeverWorseThanTheLauncherOrAnyOrder) {
+TEST(Advice, IsTheQuickestThatCrowdsNothingAndKeepsRankZero) {
     std::mt19937 random(2);
     for (int trial = 0; trial < 12; trial++) {
-        const Layout layout = random_uneven_layout(random, 48);
-        const MappingTarget target{{layout, Map::random(layout.size(), trial)}};
-        const Recording recording = of_matrix(random_traffic(layout.size(), 3, random));
-        const Advice advice =
-            advise(recording, target, {LevelCosts::usual(layout.levels()), Effort::low, false});
-        const Prediction &best = advice.best().prediction;
-        EXPECT_LE(best.bytes_between_nodes, advice.launcher().prediction.bytes_between_nodes);
-        EXPECT_EQ(advice.best().map().ranks_by_slot()[0], 0);
+        const Layout layout = random_uneven_layout(random, 10);
+        const int ranks = layout.size();
+        const MappingTarget target{{layout, Map::random(ranks, trial)}};
+        Recording recording = of_matrix(random_traffic(ranks, 3, random));
+        for (int rank = 0; rank < ranks; rank++)
+            recording.usage.peak_memory.push_back(random() % 3 == 0 ? 4e9 : 1e9);
+        const Ints apart = trial % 2 == 0 ? Ints{0, 1} : Ints{};
+        const Advice advice = advice_for(recording, target, false, apart);
+        const Map map = advice.best().map();
+        EXPECT_EQ(map.ranks_by_slot()[0], 0);
+        EXPECT_EQ(broken_quota(apart.empty() ? quotas_for(recording.usage, {}, target.launch)
+                                             : std::vector{Quota::even(apart, layout)},
+                               layout, map),
+                  nullptr);
         EXPECT_GT(count_of(advice.candidates), order_count(layout.depth()));
         for (const Candidate &other : advice.candidates)
-            EXPECT_TRUE(best.seconds <= 1.01 * other.prediction.seconds ||
-                        other.prediction.bytes_between_nodes >
-                            advice.launcher().prediction.bytes_between_nodes);
+            EXPECT_TRUE(advice.best().prediction.seconds <= 1.02 * other.prediction.seconds ||
+                        other.broken_quota >= 0);
     }
 }
 
-TEST(Advice, TilesAGridWithInventedLevels) {
+TEST(Advice, NamesAGridAndOffersItsOrder) {
     const Layout layout = layout_of("9,16");
     const MappingTarget target{{layout, Map::identity(144)}};
-    const Advice advice = advise(of_matrix(grid_traffic(12, 12)), target,
-                                 {LevelCosts::usual(layout.levels()), {}, true});
-    EXPECT_EQ(advice.best().label(), "3-1-2-0 of node_0:3,node:3,core_2:4,core:4");
-    EXPECT_EQ(advice.best().prediction.bytes_between_nodes, 48);
+    const Recording recording = of_matrix(grid_traffic(12, 12));
+    const Advice advice = advice_for(recording, target, true);
+    EXPECT_EQ(advice.best().label(), "grid:12x12");
+    EXPECT_EQ(
+        LevelTotals::of(Workload::of(recording), layout, advice.best().map()).bytes_between_nodes,
+        48);
 }
 
-TEST(Costs, BadDistancesAreRefused) {
-    const auto levels = layout_of("2,2").levels();
-    EXPECT_REFUSED(LevelCosts::parse("1,10", levels), "an inner level is further");
-    EXPECT_REFUSED(LevelCosts::parse("10,-1", levels), "'-1' is not a distance");
-    EXPECT_EQ(LevelCosts::parse("10,1", layout_of("switch:2,node:2,core:2").levels()).per_byte,
-              (Distances{15, 10, 1}));
+TEST(Advice, TakesNoCollectiveForAGrid) {
+    const MappingTarget target{{layout_of("4,4"), Map::identity(16)}};
+    Recording recording = of_matrix({16, {}});
+    recording.communicators = {{"world", 1, true, sequence(16), {{"scan", 1, {{0, 1, 1e6}}}}}};
+    EXPECT_EQ(advice_for(recording, target, true).grid, Ints{});
+}
+
+// No order or tiling parts these ranks, and a map for bytes keeps them together.
+TEST(Advice, SearchesForAMapThatSharesOutTheBusyRanks) {
+    const Layout layout = layout_of("3,7");
+    const MappingTarget target{{layout, Map::identity(21)}};
+    Traffic traffic{21, {}};
+    for (int rank = 3; rank < 21; rank++)
+        traffic.flows.push_back({rank, rank % 3, 1e6, 1});
+    for (int rank = 0; rank < 3; rank++)
+        traffic.flows.push_back({rank, (rank + 1) % 3, 1e3, 1});
+    const Advice advice = advice_for(of_matrix(traffic), target);
+    EXPECT_EQ(low_ranks_by_node(layout, advice.best().map(), 3), (std::vector<double>{1, 1, 1}));
+    EXPECT_LT(advice.best().prediction.seconds, advice.launcher().prediction.seconds / 4);
+}
+
+TEST(Interleaving, GivesEachKindOfRankItsShareOfEveryNode) {
+    const Layout layout = layout_of("50,2,10");
+    Traffic traffic = grid_traffic(20, 50);
+    for (Flow &flow : traffic.flows)
+        flow.bytes = flow.to < 200 ? 100 : 1;
+    const auto map = interleaved_map(Workload::of(of_matrix(traffic)), Graph(traffic), layout,
+                                     {100, 10, 1}, {.effort = Effort::low, .seed = 1});
+    EXPECT_EQ(low_ranks_by_node(layout, map.value_or(Map::identity(1000)), 200),
+              std::vector<double>(50, 4));
+}
+
+TEST(Safety, NoiseMakesNoRankHeavyOrBusy) {
+    const Placement launch{layout_of("2,2"), Map::identity(4)};
+    const RankUsage noise{.computing_seconds = {10, 10.5, 11, 9.5},
+                          .peak_memory = {1e9, 1.1e9, 1.2e9, 1e9},
+                          .file_bytes = {4e5, 0, 3e5, 0}};
+    EXPECT_TRUE(quotas_for(noise, {}, launch).empty());
+    EXPECT_FALSE(is_computing_uneven(noise));
+}
+
+TEST(Safety, HeavyRanksMayNotMeetByAmountEither) {
+    const Placement launch{layout_of("2,3"), Map::identity(6)};
+    const auto quotas = quotas_for(
+        {.computing_seconds = {}, .peak_memory = {}, .file_bytes = {9e9, 1e9, 0, 9e9, 1e9, 0}}, {},
+        launch);
+    EXPECT_EQ(broken_quota(quotas, launch.layout, Map({0, 4, 2, 3, 1, 5})), nullptr);
+    EXPECT_NE(broken_quota(quotas, launch.layout, Map({0, 3, 2, 1, 4, 5})), nullptr);
+}
+
+TEST(Automatic, AppliesAdviceThatVersion1Stored) {
+    const std::string folder = SOURCE_FOLDER "/test/released/24e80d6/recording";
+    Recording recording = read_recording(folder, {});
+    const MappingTarget target{
+        recording.job.value_or(RecordedJob{{layout_of("1"), Map::identity(1)}, "", "", ""}).launch};
+    const AutomaticChoice choice = choose_automatically(
+        recording, folder, target, {.costs = LevelCosts::usual(target.launch.layout.levels())});
+    EXPECT_EQ(choice.warning, "");
+    EXPECT_NE(choice.label.find(", stored"), std::string::npos);
 }
 
 } // namespace

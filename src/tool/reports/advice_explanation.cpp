@@ -1,0 +1,282 @@
+// The advice in words: what is slow, what to do about it, and what that may save.
+#include "core/base/quantity.hpp"
+#include "core/order/order_spec.hpp"
+#include "tool/reports/advice_report.hpp"
+
+#include <numeric>
+
+namespace radixrank {
+namespace {
+
+std::string shape_text(const std::vector<int> &extents) { return join(extents, " x "); }
+
+// "an 8 x 8 grid"
+std::string grid_text(const std::vector<int> &extents) {
+    const int first = extents.front();
+    return (std::to_string(first)[0] == '8' || first == 11 || first == 18 ? "an " : "a ") +
+           shape_text(extents) + " grid";
+}
+
+// Those with a quarter of the busiest rank's bytes, or more.
+std::vector<char> busy_ranks_of(const TrafficPhase &phase) {
+    std::vector<double> bytes(phase.pairs.ranks);
+    add_bytes_by_rank(phase, bytes);
+    const double most = *std::max_element(bytes.begin(), bytes.end());
+    std::vector<char> is_busy;
+    is_busy.reserve(bytes.size());
+    for (const double own : bytes)
+        is_busy.push_back(own > 0 && 4 * own >= most ? 1 : 0);
+    return is_busy;
+}
+
+int nodes_holding(const std::vector<char> &is_busy, const Layout &layout, const Map &map) {
+    const auto starts = layout.node_starts();
+    const auto first = map.ranks_by_slot().begin();
+    int nodes = 0;
+    for (int node = 0; node + 1 < count_of(starts); node++)
+        nodes += std::any_of(first + starts[node], first + starts[node + 1],
+                             [&](int rank) { return is_busy[rank]; })
+                     ? 1
+                     : 0;
+    return nodes;
+}
+
+int most_improved_phase(const Advice &advice) {
+    const auto saved = [&](int phase) {
+        return advice.launcher().prediction.phases[phase].seconds -
+               advice.best().prediction.phases[phase].seconds;
+    };
+    int best = 0;
+    for (int phase = 1; phase < count_of(advice.best().prediction.phases); phase++)
+        best = saved(phase) > saved(best) ? phase : best;
+    return best;
+}
+
+bool saves_time(const AdviceReport &report) {
+    return (1 + report.advice.margin) * report.share_of_default(report.advice.best()) < 1;
+}
+
+// What the best candidate does for the traffic, as the end of a sentence.
+std::string remedy_of(const AdviceReport &report) {
+    const Advice &advice = report.advice;
+    const Layout &layout = report.target.launch.layout;
+    const TrafficPhase &phase = report.workload.phases[most_improved_phase(advice)];
+    const auto is_busy = busy_ranks_of(phase);
+    const int nodes_before = nodes_holding(is_busy, layout, advice.launcher().map());
+    const int nodes_after = nodes_holding(is_busy, layout, advice.best().map());
+    if (nodes_after > nodes_before)
+        return "spread the " + counted(std::count(is_busy.begin(), is_busy.end(), 1), "busy rank") +
+               (most_improved_phase(advice) == report.slowest_phase()
+                    ? " of that phase"
+                    : " of another phase (" + phase.subject + ")") +
+               " over " + counted(nodes_after, "node") + " in place of " +
+               std::to_string(nodes_before) + ", so that they have more links.";
+    const auto tile = report.node_tile(advice.best());
+    const auto tile_before = report.node_tile(advice.launcher());
+    if (tile && tile != tile_before)
+        return "place the " + shape_text(advice.grid) + " grid in tiles of " + shape_text(*tile) +
+               ", one to a node" +
+               (tile_before ? ", in place of " + shape_text(*tile_before) : "") + ".";
+    const double before = report.totals_of(advice.launcher()).bytes_between_nodes;
+    const double after = report.totals_of(advice.best()).bytes_between_nodes;
+    if (after < 0.95 * before)
+        return (advice.grid.empty()
+                    ? "put the ranks that exchange most on one node"
+                    : "give each node a compact part of the " + shape_text(advice.grid) + " grid") +
+               ". Then " + rounded_bytes(after) + " go between nodes in place of " +
+               rounded_bytes(before) + ".";
+    const PhasePrediction &slow = advice.launcher().prediction.phases[most_improved_phase(advice)];
+    return slow.is_memory || slow.level > node_level(layout.levels())
+               ? "rearrange the ranks so that less traffic meets inside a node."
+               : "share the traffic more evenly among the network's links.";
+}
+
+std::string ranks_under(const Quota &quota) {
+    const auto ranks = std::count_if(quota.weights.begin(), quota.weights.end(),
+                                     [](double weight) { return weight > 0; });
+    return "the " + counted(ranks, "rank") +
+           (quota.kind == Quota::Kind::apart    ? " to be kept apart"
+            : quota.kind == Quota::Kind::memory ? " that hold most memory"
+                                                : " that write most files");
+}
+
+// Why a candidate that looks quicker was not advised.
+Words remarks_on_choice(const AdviceReport &report) {
+    const Advice &advice = report.advice;
+    const Layout &layout = report.target.launch.layout;
+    Words remarks;
+    const auto refused =
+        std::find_if(advice.candidates.begin(), advice.candidates.end(), [&](const Candidate &c) {
+            return c.broken_quota >= 0 &&
+                   (1 + advice.margin) * c.prediction.seconds < advice.best().prediction.seconds;
+        });
+    if (refused != advice.candidates.end()) {
+        Quota counts = advice.quotas[refused->broken_quota];
+        for (double &weight : counts.weights)
+            weight = weight > 0 ? 1 : 0;
+        const auto most_on_a_node = [&](const Candidate &candidate) {
+            const auto loads = loads_by_node(counts, layout, candidate.map());
+            return static_cast<int>(*std::max_element(loads.begin(), loads.end()));
+        };
+        const int crowd = most_on_a_node(*refused);
+        const int advised = most_on_a_node(advice.best());
+        remarks.push_back(
+            "Refused: " + report.name_of(*refused) + " would take " +
+            percent_text(report.share_of_default(*refused)) + "% of the default's time, but it " +
+            (crowd > advised ? "puts " + std::to_string(crowd) + " of " + ranks_under(counts) +
+                                   " on one node. The advice puts at most " +
+                                   std::to_string(advised) + " there."
+                             : "shares out " + ranks_under(counts) + " less evenly."));
+    }
+    if (advice.evens_computing)
+        remarks.push_back("The ranks compute for unequal times, and the advice mixes busy ones "
+                          "with idle ones. The busiest node or socket then computes " +
+                          percent_text(advice.best().computing_imbalance - 1) +
+                          "% more than the mean, in place of " +
+                          percent_text(advice.launcher().computing_imbalance - 1) + "%.");
+    if (advice.is_refined)
+        remarks.emplace_back("The map was last fitted to the GPUs or the network's routes, which "
+                             "the predicted times leave out.");
+    return remarks;
+}
+
+// What the recording could not show.
+Words remarks_on_recording(const AdviceReport &report) {
+    const auto &job = report.recording.job;
+    const LevelTotals totals = report.totals_of(report.advice.launcher());
+    const double much = 0.1 * std::accumulate(totals.bytes.begin(), totals.bytes.end(), 0.0);
+    const std::string consequence =
+        " That traffic is not in the prediction, so check the advice with `radixrank compare`.";
+    Words remarks;
+    if (job && job->mpi_io_bytes > much)
+        remarks.push_back(
+            "Unseen: the program moved " + rounded_bytes(job->mpi_io_bytes) +
+            " through collective MPI-IO, which sends it between ranks by ways of its own." +
+            consequence);
+    double unmodelled = 0;
+    for (const auto &communicator : report.recording.communicators)
+        unmodelled += communicator.modelled ? 0 : communicator.bytes();
+    if (unmodelled > much)
+        remarks.push_back(
+            "Unseen: collectives moved " + rounded_bytes(unmodelled) +
+            " on intercommunicators, or on more communicators than a recording keeps apart." +
+            consequence);
+    if (report.workload.is_estimated())
+        remarks.emplace_back("So many pairs of ranks communicate that the figures are estimates, "
+                             "from a sample of them.");
+    if (job && report.recording.usage.peak_memory.empty())
+        remarks.emplace_back("This recording is from an earlier release, and has no phases, memory "
+                             "or file bytes. A new one may give better advice.");
+    return remarks;
+}
+
+} // namespace
+
+std::string AdviceReport::name_of(const Candidate &candidate) const {
+    using Kind = Candidate::Kind;
+    if (candidate.kind == Kind::launcher)
+        return "the default";
+    if (candidate.kind == Kind::grid)
+        return "order " + candidate.order_text;
+    if (candidate.kind == Kind::order && candidate.order) {
+        const std::string names = order_names(*candidate.order, candidate.levels);
+        return "order " + printable(names.empty() ? candidate.order_text : names);
+    }
+    const char *map =
+        advice.best().kind == Kind::map && &candidate != &advice.best() ? "another map" : "a map";
+    const auto tile = node_tile(candidate);
+    return std::string(candidate.kind == Kind::map ? map : "an order of split levels") +
+           (tile ? " in tiles of " + shape_text(*tile) : "");
+}
+
+std::string AdviceReport::refusal_of(const Candidate &candidate) const {
+    if (candidate.broken_quota < 0)
+        return "";
+    const Quota::Kind kind = advice.quotas[candidate.broken_quota].kind;
+    return kind == Quota::Kind::apart    ? "breaks --apart"
+           : kind == Quota::Kind::memory ? "crowds memory"
+                                         : "crowds writers";
+}
+
+std::string AdviceReport::resource_of(const PhasePrediction &phase) const {
+    const auto &levels = target.launch.layout.levels();
+    if (2 * phase.message_seconds > phase.seconds)
+        return "the number of messages";
+    if (phase.level < 0)
+        return "the node's memory";
+    const bool is_node = phase.level == node_level(levels);
+    const std::string label = is_node ? "node" : printable(level_label(levels, phase.level));
+    const bool is_cache = label == "l3" || label == "l2" || label == "l1";
+    return (is_cache          ? "an " + upper(label) + " cache"
+            : label == "numa" ? "a NUMA domain"
+                              : "a " + label) +
+           (phase.is_memory ? "'s memory"
+            : is_node       ? "'s network link"
+                            : "'s link");
+}
+
+std::string AdviceReport::introduction() const {
+    std::string text = counted(recording.ranks(), "rank") + " on " +
+                       printable(describe(target.launch.layout.levels())) + ".";
+    if (!advice.grid.empty())
+        text += " They form " + grid_text(advice.grid) + ".";
+    if (const auto &job = recording.job; job && job->seconds > 0)
+        text += "\n" + printable(job->program) + " ran for " + significant(job->seconds, 3) +
+                " s and spent " + significant(job->mpi_seconds, 3) + " s in MPI, or " +
+                percent_text(job->mpi_seconds / job->seconds) + "%.";
+    return text;
+}
+
+std::string AdviceReport::bottleneck() const {
+    const Prediction &whole = advice.launcher().prediction;
+    if (whole.seconds <= 0)
+        return "No traffic between ranks was seen.";
+    const int number = slowest_phase();
+    const PhasePrediction &phase = whole.phases[number];
+    std::string text =
+        "Bottleneck: " + resource_of(phase) + ", in the " + workload.phases[number].subject + ".";
+    if (2 * phase.message_seconds <= phase.seconds)
+        text += "\nBy default the busiest carries " + rounded_bytes(phase.bytes) + ".";
+    if (phase.seconds < 0.99 * whole.seconds)
+        text += " That phase takes " + percent_text(phase.seconds / whole.seconds) +
+                "% of the communication time.";
+    return text;
+}
+
+std::string AdviceReport::verdict() const {
+    if (advice.best().kind == Candidate::Kind::launcher)
+        return std::string("Advice: keep the default. Nothing ") +
+               (advice.quotas.empty() ? "" : "that is safe ") + "is predicted to be more than " +
+               percent_text(advice.margin) + "% quicker.";
+    if (saves_time(*this))
+        return "Advice: " + remedy_of(*this);
+    if (const int broken = advice.launcher().broken_quota; broken >= 0)
+        return "Advice: spread " + ranks_under(advice.quotas[broken]) +
+               " over the nodes, which the default does not.";
+    return advice.evens_computing
+               ? "Advice: even out the computing over the nodes."
+               : "Advice: place the ranks to suit the GPUs or the network's routes.";
+}
+
+std::string AdviceReport::saving() const {
+    if (advice.best().kind == Candidate::Kind::launcher)
+        return "";
+    std::string text = "Communication is predicted to take " +
+                       percent_text(share_of_default(advice.best())) + "% of the default's time.";
+    if (const auto share = saving_of_run(); share && saves_time(*this))
+        text +=
+            *share < 0.01
+                ? " That is less than 1% of the whole run."
+                : "\nThat may save up to " + percent_text(*share) +
+                      "% of the whole run, and less if ranks wait in MPI for others to compute.";
+    return text;
+}
+
+Words AdviceReport::remarks() const {
+    Words all = remarks_on_choice(*this);
+    const Words more = remarks_on_recording(*this);
+    all.insert(all.end(), more.begin(), more.end());
+    return all;
+}
+
+} // namespace radixrank
