@@ -40,6 +40,8 @@ def may_include(source: str, target: str) -> bool:
     part, target_part = source.split("/")[0], target.split("/")[0]
     if target == "radixrank.h":
         return part in ("shim", "runtime")
+    if target == "abi/later_functions.h":  # plain names, which doctor needs too
+        return part in ("shim", "tool")
     if part != target_part:
         return target_part in MAY_USE[part]
     folders = FOLDERS.get(part, [""])

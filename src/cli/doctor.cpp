@@ -12,7 +12,7 @@ int run_doctor(const Arguments &arguments) {
     for (const auto &finding : examine_settings())
         findings.push_back(finding);
     if (arguments.has("program"))
-        findings.push_back(examine_program(arguments.text("program"), family));
+        findings.push_back(examine_program(arguments.text("program"), library));
     if (!arguments.launch_line.empty())
         findings.push_back(examine_launch(launch_setup_from(arguments)));
 

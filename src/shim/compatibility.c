@@ -1,12 +1,16 @@
 #include "shim/compatibility.h"
 
+#include "abi/later_functions.h"
 #include "abi/mpi_family.h"
+#include "shim/entries.h"
 #include "shim/lookup.h"
 #include "shim/message.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define REBUILD "Build radixrank with that MPI's compiler: ./configure MPICC=/path/to/its/mpicc"
 
@@ -44,7 +48,37 @@ void rr_stop_if_foreign_mpi(void) {
     rr_end_job(1);
 }
 
+static bool is_wrapped(const char *name) {
+    for (size_t i = 0; i < rr_entry_count; i++)
+        if (strcmp(rr_entries[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* NULL if there is none. */
+static const char *unwrapped_function_of(const char *library) {
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    const char *found = NULL;
+    for (size_t i = 0;
+         handle && !found && i < sizeof rr_later_functions / sizeof *rr_later_functions; i++)
+        if (!is_wrapped(rr_later_functions[i]) && dlsym(handle, rr_later_functions[i]))
+            found = rr_later_functions[i];
+    if (handle)
+        dlclose(handle);
+    dlerror(); /* The application must not read our failed searches as its own. */
+    return found;
+}
+
 bool rr_mpi_is_newer(char *message, size_t size) {
+    const char *library = rr_object_path(rr_find_next("PMPI_Init"));
+    const char *unwrapped = unwrapped_function_of(library);
+    if (unwrapped) {
+        snprintf(message, size,
+                 "the program's MPI (%s) is newer than the one that this libradixrank.so was built "
+                 "for. It has %s, which would miss the order.\n" REBUILD,
+                 library, unwrapped + 1);
+        return true;
+    }
     int major = 0;
     int minor = 0;
     RR_MPI(Get_version)(&major, &minor);

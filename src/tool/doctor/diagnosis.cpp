@@ -1,5 +1,6 @@
 #include "tool/doctor/diagnosis.hpp"
 
+#include "abi/later_functions.h"
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
@@ -50,7 +51,17 @@ Finding about_program(Status status, const std::string &text) {
     return {.subject = "program", .status = status, .text = text};
 }
 
-Finding examine_linked(const std::string &path, const ElfFile &program, const std::string &family) {
+// Empty if the shim wraps all that the MPI has.
+std::string unwrapped_function_of(const ElfFile &mpi, const std::string &shim) {
+    const auto wrapped = ElfFile::read(shim).value_or(ElfFile()).defined;
+    for (const char *name : rr_later_functions)
+        if (mpi.defined.count(name) != 0 && wrapped.count(name) == 0)
+            return name + 1;
+    return "";
+}
+
+Finding examine_linked(const std::string &path, const ElfFile &program, const std::string &shim) {
+    const std::string family = family_of_build(shim);
     const std::string name = printable(path);
     if (program.defined.count("PMPI_Init") != 0)
         return about_program(Status::problem, name + " has MPI linked in statically.\n" + way_out);
@@ -72,11 +83,14 @@ Finding examine_linked(const std::string &path, const ElfFile &program, const st
                                                                                  : "";
         const std::string uses =
             name + " uses " + family_name(found) + " (" + printable(library) + ")";
-        if (found == family)
+        const std::string unwrapped = unwrapped_function_of(file, shim);
+        if (found == family && unwrapped.empty())
             return about_program(Status::ok, uses + ", like this build.");
+        const std::string misfit =
+            found == family ? "an older one, which lacked " + unwrapped : family_name(family);
         return about_program(
             Status::problem,
-            uses + ", but this build is for " + family_name(family) +
+            uses + ", but this build is for " + misfit +
                 ".\nBuild radixrank with that MPI's compiler: ./configure MPICC=...");
     }
     if (stubs)
@@ -156,7 +170,7 @@ std::vector<Finding> examine_settings() {
     return findings;
 }
 
-Finding examine_program(const std::string &name, const std::string &family) {
+Finding examine_program(const std::string &name, const std::string &library) {
     std::error_code ignored;
     const std::string path =
         std::filesystem::is_regular_file(name, ignored) ? name : find_program(name);
@@ -171,7 +185,7 @@ Finding examine_program(const std::string &name, const std::string &family) {
     if (!program->dynamic && !program->needs_libraries)
         return about_program(Status::problem,
                              printable(path) + " is linked statically.\n" + way_out);
-    return examine_linked(path, *program, family);
+    return examine_linked(path, *program, library);
 }
 
 Finding examine_launch(const LaunchSetup &setup) {

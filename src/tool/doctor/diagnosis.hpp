@@ -16,7 +16,7 @@ Finding examine_hardware();
 std::vector<Finding> examine_settings();
 
 // Without running it. Throws if there is no such file.
-Finding examine_program(const std::string &name, const std::string &family);
+Finding examine_program(const std::string &name, const std::string &library);
 
 // Runs the launch line once, in the launcher's order.
 Finding examine_launch(const LaunchSetup &setup);
