@@ -7,7 +7,9 @@
 #include <chrono>
 #include <cstring>
 #include <filesystem>
+#include <memory>
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -209,6 +211,18 @@ void StagedFiles::commit() {
     for (const auto &[draft, path] : drafts_)
         if (::rename(draft.c_str(), path.c_str()) != 0)
             throw file_error("write", path, "Remove what is in its way.");
+}
+
+// Not std::filesystem's iterator, which ends the process if an allocation fails.
+std::optional<std::vector<std::string>> names_in_folder(const std::string &path) {
+    const std::unique_ptr<DIR, int (*)(DIR *)> folder(opendir(path.c_str()), closedir);
+    if (!folder)
+        return std::nullopt;
+    std::vector<std::string> names;
+    while (const dirent *entry = readdir(folder.get()))
+        if (entry->d_name[0] != '.')
+            names.emplace_back(entry->d_name);
+    return names;
 }
 
 void make_folder(const std::string &path) {

@@ -85,6 +85,9 @@ private:
     std::vector<std::pair<std::string, std::string>> drafts_; // with their paths to come
 };
 
+// In no order, and without those that start with a dot. Nothing if it cannot be read as a folder.
+std::optional<std::vector<std::string>> names_in_folder(const std::string &path);
+
 // With its parents. Throws unless the folder then exists.
 void make_folder(const std::string &path);
 

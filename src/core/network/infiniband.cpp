@@ -207,14 +207,13 @@ Network parse_ibnetdiscover(std::string_view text, const std::string &path) {
 }
 
 std::map<std::string, ForwardingTable> read_forwarding_tables(const std::string &path) {
-    namespace fs = std::filesystem;
-    std::error_code not_a_folder;
+    const auto names = names_in_folder(path);
     std::set<std::string> files;
-    for (const auto &entry : fs::directory_iterator(path, not_a_folder))
-        if (entry.is_regular_file() && !starts_with(entry.path().filename().string(), "."))
-            files.insert(entry.path().string());
-    if (not_a_folder)
+    if (!names)
         files = {path};
+    for (const auto &name : names.value_or(std::vector<std::string>()))
+        if (const auto file = std::filesystem::path(path) / name; is_regular_file(file))
+            files.insert(file.string());
     std::map<std::string, ForwardingTable> tables;
     for (const auto &file : files)
         read_tables(file, tables);
