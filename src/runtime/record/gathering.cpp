@@ -78,16 +78,23 @@ struct RankFigures {
     double mpi_io_bytes;
 };
 
+// Where ranks outnumber the cores, much of the time outside MPI is spent waiting for one.
+double computing_seconds_of(const RankFigures &figures) {
+    const OwnUsage &usage = figures.usage;
+    const double ready = usage.cpu_seconds + usage.seconds_without_a_core;
+    const double share_on_a_core = ready > 0 ? usage.cpu_seconds / ready : 1;
+    const double seconds =
+        std::min((usage.seconds - figures.mpi_seconds) * share_on_a_core, usage.cpu_seconds);
+    return std::round(1e3 * seconds) / 1e3;
+}
+
 void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) {
     RankUsage &usage = sum.recording.usage;
     const auto set = [&](std::vector<double> &by_rank, double value) {
         by_rank.resize(ranks);
         by_rank[figures.rank] = value;
     };
-    // Where ranks outnumber the cores, much of the time outside MPI is spent waiting for one.
-    const double computing =
-        std::min(figures.usage.seconds - figures.mpi_seconds, figures.usage.cpu_seconds);
-    set(usage.computing_seconds, std::round(1e3 * computing) / 1e3);
+    set(usage.computing_seconds, computing_seconds_of(figures));
     set(usage.peak_memory, figures.usage.peak_memory);
     set(usage.file_bytes, figures.usage.file_bytes);
     sum.seconds += figures.usage.seconds / ranks;

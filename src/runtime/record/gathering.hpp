@@ -10,6 +10,7 @@ namespace radixrank {
 struct OwnUsage {
     double seconds; // for which it was recorded
     double cpu_seconds;
+    double seconds_without_a_core;
     double peak_memory;
     double file_bytes;
 };

@@ -1,8 +1,8 @@
 #include "runtime/record/process_usage.hpp"
 
+#include "core/base/file.hpp"
 #include "core/base/text.hpp"
 
-#include <filesystem>
 #include <fstream>
 
 #include <linux/tcp.h>
@@ -22,16 +22,15 @@ double field_of(const char *path, std::string_view name) {
 
 double bytes_sent_on_open_sockets() {
     double bytes = 0;
-    std::error_code failure;
-    for (std::filesystem::directory_iterator entry("/proc/self/fd", failure), end;
-         !failure && entry != end; entry.increment(failure)) {
-        const auto descriptor = parse_unsigned(entry->path().filename().string(), INT32_MAX);
+    for (const auto &name : names_in_folder("/proc/self/fd").value_or(std::vector<std::string>())) {
+        const auto descriptor = parse_unsigned(name, INT32_MAX);
         tcp_info info{};
         socklen_t size = sizeof info;
         if (descriptor &&
             getsockopt(static_cast<int>(*descriptor), IPPROTO_TCP, TCP_INFO, &info, &size) == 0)
             bytes += static_cast<double>(info.tcpi_bytes_acked);
     }
+
     return bytes;
 }
 
@@ -44,6 +43,16 @@ double peak_memory() { return 1024 * field_of("/proc/self/status", "VmHWM:"); }
 double bytes_written_to_files() {
     return std::max(field_of("/proc/self/io", "write_bytes:"),
                     field_of("/proc/self/io", "wchar:") - bytes_sent_on_open_sockets());
+}
+
+double seconds_without_a_core() {
+    std::ifstream file("/proc/self/schedstat");
+    std::string line;
+    std::getline(file, line);
+    const auto nanoseconds = words_of(line); // on a core, and waiting for one
+    return nanoseconds.size() < 2
+               ? 0
+               : 1e-9 * static_cast<double>(parse_unsigned(nanoseconds[1], UINT64_MAX).value_or(0));
 }
 
 std::vector<std::string> command_of_process() {

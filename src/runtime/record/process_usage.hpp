@@ -12,6 +12,9 @@ double peak_memory();
 // Since the process began.
 double bytes_written_to_files();
 
+// For which the main thread was ready to run and had no core, since the process began.
+double seconds_without_a_core();
+
 std::vector<std::string> command_of_process();
 
 } // namespace radixrank

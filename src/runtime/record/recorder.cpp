@@ -51,8 +51,15 @@ struct Destination {
 
 const Destination *destination = nullptr; // kept to the end
 
-double file_bytes_at_start = 0;
-std::int64_t cpu_time_at_start = 0;
+OwnUsage usage_so_far() {
+    return {.seconds = stopwatch.seconds(),
+            .cpu_seconds = 1e-9 * static_cast<double>(nanoseconds(CLOCK_PROCESS_CPUTIME_ID)),
+            .seconds_without_a_core = seconds_without_a_core(),
+            .peak_memory = peak_memory(),
+            .file_bytes = bytes_written_to_files()};
+}
+
+OwnUsage usage_at_start;
 
 void write(const GatheredRecording &sum) {
     const JobLayout &job = *destination->job;
@@ -76,12 +83,10 @@ void write(const GatheredRecording &sum) {
 
 void gather_and_write(const Exchange &everyone) {
     check_recording();
-    const OwnUsage usage{
-        .seconds = stopwatch.seconds(),
-        .cpu_seconds =
-            1e-9 * static_cast<double>(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_time_at_start),
-        .peak_memory = peak_memory(),
-        .file_bytes = std::max(bytes_written_to_files() - file_bytes_at_start, 0.0)};
+    OwnUsage usage = usage_so_far();
+    for (double OwnUsage::*count :
+         {&OwnUsage::cpu_seconds, &OwnUsage::seconds_without_a_core, &OwnUsage::file_bytes})
+        usage.*count = std::max(usage.*count - usage_at_start.*count, 0.0);
     const GatheredRecording sum = gather_recording(everyone, usage);
     if (everyone.rank() == 0)
         write(sum);
@@ -94,8 +99,7 @@ void start_recording(MPI_Comm world, const std::shared_ptr<const JobLayout> &job
                      const std::string &launch_line) {
     destination =
         new Destination{.job = job, .folder = folder, .order = order, .launch_line = launch_line};
-    file_bytes_at_start = bytes_written_to_files();
-    cpu_time_at_start = nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+    usage_at_start = usage_so_far();
     start_comm_stats();
     start_recorded_comms(world, job);
     hook_transfers();
