@@ -101,6 +101,7 @@ static void memory(void) {
 
 static void files(void) {
     FILE *file = tmpfile();
+    EXPECT(file != NULL);
     for (int block = 0; block < 64 && rank % 4 == 2; block++)
         EXPECT(fwrite(out, 1, BLOCK, file) == BLOCK);
     fclose(file);

@@ -234,14 +234,14 @@ private:
         std::stable_sort(all.begin() + 1, all.end(), quicker);
     }
 
-    // Communication may take a hundredth longer for it, or grow to a thousandth of the computing.
+    // Communication may take a hundredth longer for it, or grow while it is negligible. That bound
+    // is low, since the real network may be far slower than the costs say.
     void even_out_computing() {
         constexpr double worth_a_change = 0.05;
         auto &all = advice_.candidates;
         const auto &computing = recording_.usage.computing_seconds;
-        const double limit =
-            std::max(1.01 * all.front().prediction.seconds,
-                     0.001 * *std::max_element(computing.begin(), computing.end()));
+        const double limit = std::max(1.01 * all.front().prediction.seconds,
+                                      1e-4 * *std::max_element(computing.begin(), computing.end()));
         const auto take_if_more_even = [&](std::vector<Candidate>::iterator other) {
             if (other->broken_quota >= 0 || other->prediction.seconds > limit ||
                 other->computing_imbalance > all.front().computing_imbalance - worth_a_change)

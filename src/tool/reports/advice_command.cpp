@@ -7,16 +7,16 @@ namespace {
 
 const char *const usual_map_file = "advised.map";
 
-bool knows_launch_line(const Recording &recording) {
-    // It is shown on one line of a terminal.
+// Empty if there is none that can be shown on one line of a terminal.
+std::string recorded_launch_line(const Recording &recording) {
     const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
     const std::string line = recording.job ? recording.job->launch_line : "";
-    return !line.empty() && std::none_of(line.begin(), line.end(), is_control);
+    return std::none_of(line.begin(), line.end(), is_control) ? line : "";
 }
 
 std::string launch_line_of(const Recording &recording) {
-    if (knows_launch_line(recording))
-        return recording.job->launch_line;
+    if (std::string line = recorded_launch_line(recording); !line.empty())
+        return line;
     Words words = {"mpiexec", "-n", std::to_string(recording.ranks())};
     const auto &job = recording.job;
     const auto is_plain = [](const std::string &word) { return printable(word) == word; };
@@ -63,7 +63,7 @@ std::string AdviceReport::command_for(const Candidate &candidate) const {
 }
 
 std::string AdviceReport::command_heading() const {
-    return knows_launch_line(recording)
+    return !recorded_launch_line(recording).empty()
                ? "To follow the advice:"
                : "To follow the advice, with your own launch line after the --:";
 }

@@ -1,5 +1,6 @@
 // The advice in words: what is slow, what to do about it, and what that may save.
 #include "core/base/quantity.hpp"
+#include "core/base/text.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/reports/advice_report.hpp"
 
@@ -263,6 +264,9 @@ std::string AdviceReport::saving() const {
         return "";
     std::string text = "Communication is predicted to take " +
                        percent_text(share_of_default(advice.best())) + "% of the default's time.";
+    if (advice.evens_computing && share_of_default(advice.best()) > 1 + advice.margin &&
+        advice.launcher().broken_quota < 0)
+        text += " That is negligible beside the computing.";
     if (const auto share = saving_of_run(); share && saves_time(*this))
         text +=
             *share < 0.01

@@ -83,6 +83,20 @@ TEST(Advice, SearchesForAMapThatSharesOutTheBusyRanks) {
     EXPECT_LT(advice.best().prediction.seconds, advice.launcher().prediction.seconds / 4);
 }
 
+TEST(Advice, EvensOutComputingOnlyWhereThatCostsLittle) {
+    const Layout layout = layout_of("2,4");
+    const MappingTarget target{{layout, Map::identity(8)}};
+    for (const auto &[bytes, busy_on_first_node] : {std::pair{1e3, 2.0}, {1e9, 4.0}}) {
+        Traffic ring{8, {}};
+        for (int rank = 0; rank < 8; rank++)
+            ring.flows.push_back({rank, rank / 4 * 4 + (rank + 1) % 4, bytes, 1});
+        Recording recording = of_matrix(ring);
+        recording.usage.computing_seconds = {9, 9, 9, 9, 1, 1, 1, 1};
+        EXPECT_EQ(low_ranks_by_node(layout, advice_for(recording, target).best().map(), 4)[0],
+                  busy_on_first_node);
+    }
+}
+
 TEST(Interleaving, GivesEachKindOfRankItsShareOfEveryNode) {
     const Layout layout = layout_of("50,2,10");
     Traffic traffic = grid_traffic(20, 50);
