@@ -127,9 +127,7 @@ void read_fields_of_version_2(const Json &root, Recording &recording, RecordedJo
 
 void read_phase_file(const std::string &path, const std::string &checksum, Recording &recording) {
     const std::string text = read_text_file(path, 512 * mebibyte);
-    if (checksum_of(text) != checksum)
-        throw Error(printable(path) + ": the file is cut short, changed, or of another recording.",
-                    record_again);
+    check_checksum(path, checksum_of(text), checksum);
     read_phase_flows(text, path, recording.phase_traffic);
 }
 

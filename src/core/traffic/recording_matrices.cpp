@@ -54,12 +54,7 @@ private:
         }
     }
 
-    void check() {
-        if (lines_.checksum() != checksum_)
-            throw Error(printable(lines_.file().path()) +
-                            ": the file is cut short, changed, or of another recording.",
-                        record_again);
-    }
+    void check() { check_checksum(lines_.file().path(), lines_.checksum(), checksum_); }
 
     LineReader lines_;
     std::string checksum_;
@@ -116,6 +111,12 @@ std::string write_matrix(const std::string &folder, const MatrixFile &file, cons
 } // namespace
 
 std::string checksum_of(std::string_view text) { return Checksum().add(text).decimal(); }
+
+void check_checksum(const std::string &path, const std::string &found, const std::string &stated) {
+    if (found != stated)
+        throw Error(printable(path) + ": the file is cut short, changed, or of another recording.",
+                    record_again);
+}
 
 std::vector<std::string> matrix_file_names() {
     std::vector<std::string> names;

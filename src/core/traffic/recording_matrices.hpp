@@ -17,6 +17,9 @@ using Checksums = std::map<std::string, std::string>;
 
 std::string checksum_of(std::string_view text);
 
+// Throws unless the checksum found for a file is the one that the recording states.
+void check_checksum(const std::string &path, const std::string &found, const std::string &stated);
+
 std::vector<std::string> matrix_file_names();
 
 Checksums write_matrices(const std::string &folder, const Recording &recording, StagedFiles &files);
