@@ -7,19 +7,18 @@
 namespace radixrank {
 namespace {
 
-// A rank's kind is its busiest phase, and whether it has a quarter of the busiest rank's bytes
-// there.
+// A rank's kind is its busiest phase, and whether it is one of the busy ranks there.
 std::vector<std::vector<int>> ranks_by_kind(const Workload &workload) {
     std::vector<int> kinds(workload.ranks(), -1);
     std::vector<double> most(workload.ranks());
     for (int phase = 0; phase < count_of(workload.phases); phase++) {
         std::vector<double> bytes(workload.ranks());
         add_bytes_by_rank(workload.phases[phase], bytes);
-        const double busiest = *std::max_element(bytes.begin(), bytes.end());
+        const auto is_busy = busy_ranks_among(bytes);
         for (int rank = 0; rank < workload.ranks(); rank++) {
             if (bytes[rank] > most[rank]) {
                 most[rank] = bytes[rank];
-                kinds[rank] = 2 * phase + (4 * bytes[rank] >= busiest ? 0 : 1);
+                kinds[rank] = 2 * phase + (is_busy[rank] ? 0 : 1);
             }
         }
     }

@@ -39,8 +39,7 @@ Quota no_more_than_launched(Quota::Kind kind, std::vector<double> weights, doubl
                 .weights = std::move(weights),
                 .least = std::vector<double>(nodes),
                 .most = std::vector<double>(nodes)};
-    const auto loads = loads_by_node(quota, launch.layout, launch.map);
-    quota.most.assign(nodes, *std::max_element(loads.begin(), loads.end()) + tolerance);
+    quota.most.assign(nodes, highest_load(quota, launch.layout, launch.map) + tolerance);
     return quota;
 }
 

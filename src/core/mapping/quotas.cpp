@@ -238,6 +238,11 @@ std::vector<double> loads_by_node(const Quota &quota, const Layout &layout, cons
     return loads;
 }
 
+double highest_load(const Quota &quota, const Layout &layout, const Map &map) {
+    const auto loads = loads_by_node(quota, layout, map);
+    return *std::max_element(loads.begin(), loads.end());
+}
+
 bool meets(const Quota &quota, const Layout &layout, const Map &map) {
     const auto loads = loads_by_node(quota, layout, map);
     for (int node = 0; node < count_of(loads); node++)

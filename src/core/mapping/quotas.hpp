@@ -24,6 +24,8 @@ struct Quota {
 
 std::vector<double> loads_by_node(const Quota &quota, const Layout &layout, const Map &map);
 
+double highest_load(const Quota &quota, const Layout &layout, const Map &map);
+
 bool meets(const Quota &quota, const Layout &layout, const Map &map);
 
 // Swaps ranks between nodes until the quotas hold, each time at the least rise in cost_of that a

@@ -181,6 +181,15 @@ void add_bytes_by_rank(const TrafficPhase &phase, std::vector<double> &bytes) {
     }
 }
 
+std::vector<char> busy_ranks_among(const std::vector<double> &bytes) {
+    const double most = *std::max_element(bytes.begin(), bytes.end());
+    std::vector<char> is_busy;
+    is_busy.reserve(bytes.size());
+    for (const double own : bytes)
+        is_busy.push_back(own > 0 && 4 * own >= most ? 1 : 0);
+    return is_busy;
+}
+
 Workload Workload::take_from(Recording &recording) {
     Workload workload{.phases = take_recorded_pairs(recording)};
     for (int phase = 0; phase < count_of(workload.phases); phase++)

@@ -29,6 +29,9 @@ struct TrafficPhase {
 // Adds what each rank sends and receives in the phase.
 void add_bytes_by_rank(const TrafficPhase &phase, std::vector<double> &bytes);
 
+// By rank, whether it has a quarter of the busiest rank's bytes, or more.
+std::vector<char> busy_ranks_among(const std::vector<double> &bytes);
+
 struct Workload {
     static Workload of(Recording recording) { return take_from(recording); }
 

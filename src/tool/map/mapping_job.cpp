@@ -74,10 +74,8 @@ std::vector<std::pair<std::string, double>> MappingJob::figures(const Map &map) 
                                  {"mean_congestion", load.mean},
                                  {"congestion_variance", load.variance}});
     }
-    if (apart) {
-        const auto loads = loads_by_node(*apart, layout, map);
-        list.emplace_back("most_apart_on_a_node", *std::max_element(loads.begin(), loads.end()));
-    }
+    if (apart)
+        list.emplace_back("most_apart_on_a_node", highest_load(*apart, target.launch.layout, map));
     return list;
 }
 

@@ -18,18 +18,6 @@ std::string grid_text(const std::vector<int> &extents) {
            shape_text(extents) + " grid";
 }
 
-// Those with a quarter of the busiest rank's bytes, or more.
-std::vector<char> busy_ranks_of(const TrafficPhase &phase) {
-    std::vector<double> bytes(phase.pairs.ranks);
-    add_bytes_by_rank(phase, bytes);
-    const double most = *std::max_element(bytes.begin(), bytes.end());
-    std::vector<char> is_busy;
-    is_busy.reserve(bytes.size());
-    for (const double own : bytes)
-        is_busy.push_back(own > 0 && 4 * own >= most ? 1 : 0);
-    return is_busy;
-}
-
 int nodes_holding(const std::vector<char> &is_busy, const Layout &layout, const Map &map) {
     const auto starts = layout.node_starts();
     const auto first = map.ranks_by_slot().begin();
@@ -61,15 +49,17 @@ bool saves_time(const AdviceReport &report) {
 std::string remedy_of(const AdviceReport &report) {
     const Advice &advice = report.advice;
     const Layout &layout = report.target.launch.layout;
-    const TrafficPhase &phase = report.workload.phases[most_improved_phase(advice)];
-    const auto is_busy = busy_ranks_of(phase);
+    const int improved = most_improved_phase(advice);
+    const TrafficPhase &phase = report.workload.phases[improved];
+    std::vector<double> bytes(layout.size());
+    add_bytes_by_rank(phase, bytes);
+    const auto is_busy = busy_ranks_among(bytes);
     const int nodes_before = nodes_holding(is_busy, layout, advice.launcher().map());
     const int nodes_after = nodes_holding(is_busy, layout, advice.best().map());
     if (nodes_after > nodes_before)
         return "spread the " + counted(std::count(is_busy.begin(), is_busy.end(), 1), "busy rank") +
-               (most_improved_phase(advice) == report.slowest_phase()
-                    ? " of that phase"
-                    : " of another phase (" + phase.subject + ")") +
+               (improved == report.slowest_phase() ? " of that phase"
+                                                   : " of another phase (" + phase.subject + ")") +
                " over " + counted(nodes_after, "node") + " in place of " +
                std::to_string(nodes_before) + ", so that they have more links.";
     const auto tile = report.node_tile(advice.best());
@@ -86,7 +76,7 @@ std::string remedy_of(const AdviceReport &report) {
                     : "give each node a compact part of the " + shape_text(advice.grid) + " grid") +
                ". Then " + rounded_bytes(after) + " go between nodes in place of " +
                rounded_bytes(before) + ".";
-    const PhasePrediction &slow = advice.launcher().prediction.phases[most_improved_phase(advice)];
+    const PhasePrediction &slow = advice.launcher().prediction.phases[improved];
     return slow.is_memory || slow.level > node_level(layout.levels())
                ? "rearrange the ranks so that less traffic meets inside a node."
                : "share the traffic more evenly among the network's links.";
@@ -116,8 +106,7 @@ Words remarks_on_choice(const AdviceReport &report) {
         for (double &weight : counts.weights)
             weight = weight > 0 ? 1 : 0;
         const auto most_on_a_node = [&](const Candidate &candidate) {
-            const auto loads = loads_by_node(counts, layout, candidate.map());
-            return static_cast<int>(*std::max_element(loads.begin(), loads.end()));
+            return static_cast<int>(highest_load(counts, layout, candidate.map()));
         };
         const int crowd = most_on_a_node(*refused);
         const int advised = most_on_a_node(advice.best());
