@@ -2,6 +2,7 @@
 # time, not linked. METIS has no pkg-config file, so the prefixes of PKG_CONFIG_PATH are searched.
 AC_DEFUN([RR_FIND_METIS], [
 AC_ARG_VAR([METIS_PREFIX], [where METIS 5 is installed as a shared library])
+AC_ARG_VAR([METIS_LIBRARY], [the path to load METIS by, or the name of a copy of it in libdir])
 AC_MSG_CHECKING([for METIS])
 rr_metis=
 for rr_prefix in $METIS_PREFIX `echo "$PKG_CONFIG_PATH" | sed 's|/[[^/]]*/pkgconfig||g; s/:/ /g'`; do
@@ -18,6 +19,7 @@ If it is in a prefix of your own, name that prefix in METIS_PREFIX.], [1])
 # By its soname, which nodes without the development package have too.
 rr_soname=`objdump -p "$rr_metis" | sed -n 's/^ *SONAME *//p'`
 rr_metis=`cd "${rr_metis%/*}" && pwd -P`/${rr_soname:-libmetis.so}
+rr_metis=${METIS_LIBRARY:-$rr_metis}
 AC_MSG_RESULT([$rr_metis])
 AC_SUBST([METIS_CFLAGS], ["$METIS_CFLAGS -DMETIS_LIBRARY='\"$rr_metis\"'"])
 ])
