@@ -1,5 +1,6 @@
 // Picks the subcommand, parses its options, and turns errors into messages and exit statuses.
 #include "cli/command.hpp"
+#include "cli/launch_options.hpp"
 #include "tool/draw/table.hpp"
 #include "tool/launch/process.hpp"
 
@@ -23,7 +24,8 @@ std::string overview() {
            aligned(rows) +
            "\nExamples:\n  radixrank compare -- mpiexec -n 16 ./app\n"
            "  radixrank run --order spread -- mpiexec -n 16 ./app\n"
-           "  radixrank orders --help\n";
+           "  radixrank orders --help\n"
+           "  export LD_PRELOAD=$(radixrank --print-library)\n";
 }
 
 [[noreturn]] void refuse_extra(const Command &command, const std::string &word) {
@@ -86,6 +88,10 @@ int dispatch(Words words) {
     words.erase(words.begin());
     if (name == "--version" || name == "--help" || name == "-h" || name == "help") {
         print(name == "--version" ? "radixrank " PACKAGE_VERSION "\n" : overview());
+        return 0;
+    }
+    if (name == "--print-library") {
+        print(library_path(Arguments()) + "\n");
         return 0;
     }
     const Words own(words.begin(), std::find(words.begin(), words.end(), "--"));
