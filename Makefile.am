@@ -1,5 +1,11 @@
+# $(call relative_path,TO,FROM). The installed files find each other by such paths, so that an
+# installation can be moved.
+relative_path = `$(PYTHON) -c 'import os, sys; print(os.path.relpath(*sys.argv[1:]))' '$(1)' '$(2)'`
+
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/src -I$(srcdir)/include \
-	$(HWLOC_CFLAGS) $(LIBCONFIG_CFLAGS) $(JSON_CFLAGS) $(YAML_CFLAGS) $(METIS_CFLAGS)
+	$(HWLOC_CFLAGS) $(LIBCONFIG_CFLAGS) $(JSON_CFLAGS) $(YAML_CFLAGS) $(METIS_CFLAGS) \
+	-DSYSCONFDIR_FROM_BINDIR="\"$(call relative_path,$(sysconfdir),$(bindir))\"" \
+	-DSYSCONFDIR_FROM_LIBDIR="\"$(call relative_path,$(sysconfdir),$(libdir))\""
 AM_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS)
 AM_CXXFLAGS = -std=c++17 -fPIC -fvisibility=hidden -ffunction-sections $(OPTIMIZATION) $(WARNINGS)
 AM_LDFLAGS = $(RUN_PATHS)
@@ -20,7 +26,8 @@ dist_program_DATA = docs/examples/halo.c docs/examples/summa.c
 imagedir = $(pagedir)/images
 dist_image_DATA = docs/images/bench.svg docs/images/compare.svg docs/images/explain.svg
 exampledir = $(docdir)/config
-dist_example_DATA = config/communicators.cfg config/portable.cfg config/simple.cfg config/tiles.map
+dist_example_DATA = config/communicators.cfg config/portable.cfg config/simple.cfg config/site.cfg \
+	config/tiles.map
 
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = scripts/completion/radixrank

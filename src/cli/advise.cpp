@@ -1,4 +1,5 @@
 #include "cli/launch_options.hpp"
+#include "cli/machine_defaults.hpp"
 #include "cli/machine_options.hpp"
 #include "core/advice/automatic.hpp"
 #include "core/base/file.hpp"
@@ -15,12 +16,13 @@ namespace {
 LevelCosts costs_from(const Arguments &arguments, const std::vector<Level> &levels) {
     if (arguments.has("--costs") && arguments.has("--distances"))
         throw Error("--costs and --distances both say what the levels cost.", "Leave out one.");
-    if (arguments.has("--costs"))
-        return LevelCosts::read(arguments.text("--costs"), levels);
     if (arguments.has("--distances"))
         return arguments.read("--distances",
                               [&](const auto &text) { return LevelCosts::parse(text, levels); });
-    return LevelCosts::usual(levels);
+    if (!arguments.has("--costs"))
+        return default_costs(levels);
+    const std::string path = arguments.text("--costs");
+    return lower(path) == "none" ? LevelCosts::usual(levels) : LevelCosts::read(path, levels);
 }
 
 // Those of `options` that were given, as they were written.
@@ -38,7 +40,8 @@ Words given(const Arguments &arguments, const std::vector<Option> &options) {
 
 // The options that auto has as settings.
 std::vector<Option> options_of_auto() {
-    return {{"--costs", "FILE", "the machine's costs, from `radixrank bench --costs`"},
+    return {{"--costs", "FILE",
+             "the machine's costs, from `radixrank bench --costs`, or none (the site's)"},
             {"--apart", "LIST",
              "ranks to spread evenly over the nodes: 0,5 or 960-1023, or every 64th as 0-1023:64"}};
 }
@@ -77,8 +80,8 @@ int run_advise(const Arguments &arguments) {
     const RankList apart =
         arguments.has("--apart") ? arguments.read("--apart", RankList::parse) : RankList();
     Recording recording = read_recording(path, slots_stated(arguments));
-    const MappingTarget target =
-        target_from(arguments, recording, cluster_for(arguments, recording));
+    const Arguments machine = with_default_network(arguments);
+    const MappingTarget target = target_from(machine, recording, cluster_for(machine, recording));
     const AdviceOptions options{.costs = costs_from(arguments, target.launch.layout.levels()),
                                 .effort = effort,
                                 .orders_only = arguments.has("--orders-only"),
@@ -105,33 +108,35 @@ int run_advise(const Arguments &arguments) {
 } // namespace
 
 Command advise_command() {
-    return {.name = "advise",
-            .summary = "predict the best order from a recording",
-            .usage = "RECORDING [OPTION...]",
-            .description =
-                "Predicts how long each phase of the recorded traffic holds up its busiest link or "
-                "memory, and searches orders and maps for the quickest. It says what the "
-                "bottleneck is, and gives the command that applies its advice. It launches "
-                "nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
-                "The hierarchy is the recorded one unless you give another. A matrix has none.",
-            .options =
-                std::vector<Option>{{"recording", "RECORDING",
-                                     "a folder that RADIXRANK_RECORD wrote, or a matrix of bytes, "
-                                     "sender by receiver: Matrix Market, CSV or space-separated"}} +
-                cluster_options() + route_options() + options_of_auto() +
-                options_that_auto_lacks() +
-                std::vector<Option>{
-                    {"--store", "",
-                     "keep the advice in the recording, so that auto need not work it out"},
-                    {"--output", "FILE", "write the best map, for file:FILE"},
-                    {"--html", "FILE", "write a report with heat maps"},
-                    {"--top", "N", "placements in the table (4)"},
-                    {"--json", "", "print JSON, with all candidates"}},
-            .examples = {{"After a run with RADIXRANK_RECORD=rec",
-                          "radixrank advise rec --html advice.html"},
-                         {"For a matrix from elsewhere",
-                          "radixrank advise bytes.csv --hierarchy 4,2,8"}},
-            .run = run_advise};
+    return {
+        .name = "advise",
+        .summary = "predict the best order from a recording",
+        .usage = "RECORDING [OPTION...]",
+        .description =
+            "Predicts how long each phase of the recorded traffic holds up its busiest link or "
+            "memory, and searches orders and maps for the quickest. It says what the "
+            "bottleneck is, and gives the command that applies its advice. It launches "
+            "nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
+            "The hierarchy is the recorded one unless you give another. A matrix has none. "
+            "The costs, and with --hosts or --hostfile the network and routes, default to the "
+            "settings of radixrank(7), which the site config may hold. The value none cancels one.",
+        .options =
+            std::vector<Option>{{"recording", "RECORDING",
+                                 "a folder that RADIXRANK_RECORD wrote, or a matrix of bytes, "
+                                 "sender by receiver: Matrix Market, CSV or space-separated"}} +
+            cluster_options() + route_options() + options_of_auto() + options_that_auto_lacks() +
+            std::vector<Option>{
+                {"--store", "",
+                 "keep the advice in the recording, so that auto need not work it out"},
+                {"--output", "FILE", "write the best map, for file:FILE"},
+                {"--html", "FILE", "write a report with heat maps"},
+                {"--top", "N", "placements in the table (4)"},
+                {"--json", "", "print JSON, with all candidates"}},
+        .examples = {{"After a run with RADIXRANK_RECORD=rec",
+                      "radixrank advise rec --html advice.html"},
+                     {"For a matrix from elsewhere",
+                      "radixrank advise bytes.csv --hierarchy 4,2,8"}},
+        .run = run_advise};
 }
 
 } // namespace radixrank

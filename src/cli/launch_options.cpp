@@ -35,7 +35,7 @@ Variables settings_from(const Arguments &arguments) {
     }
     Settings settings;
     try {
-        settings.load(values);
+        settings.load(values, ReadSite::if_needed);
     } catch (const Error &) {
         if (settings.on_error == OnError::abort)
             throw;

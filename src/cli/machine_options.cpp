@@ -31,6 +31,11 @@ std::vector<Option> route_options() {
             {"--threads", "N", "for the search over routes (up to 8 cores)"}};
 }
 
+std::vector<std::string> stated_hosts(const Arguments &arguments) {
+    return arguments.has("--hosts") ? arguments.read("--hosts", expand_hosts)
+                                    : read_host_file(arguments.text("--hostfile"));
+}
+
 std::vector<std::string> hosts_from(const Arguments &arguments, int nodes) {
     if (!arguments.has("--hosts") && !arguments.has("--hostfile")) {
         const char *allocation = std::getenv("SLURM_JOB_NODELIST");
@@ -39,8 +44,7 @@ std::vector<std::string> hosts_from(const Arguments &arguments, int nodes) {
         hosts.resize(count_of(hosts) < nodes ? 0 : nodes);
         return hosts;
     }
-    auto hosts = arguments.has("--hosts") ? arguments.read("--hosts", expand_hosts)
-                                          : read_host_file(arguments.text("--hostfile"));
+    auto hosts = stated_hosts(arguments);
     if (count_of(hosts) < nodes)
         throw Error("the machine has " + counted(nodes, "node") + ", but the list has " +
                         counted(count_of(hosts), "host") + ".",

@@ -24,6 +24,9 @@ std::optional<NodeTopology> topology_from(const Arguments &arguments, bool with_
 Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks = {},
                      bool with_gpus = false);
 
+// --hosts or --hostfile, one of which must be there.
+std::vector<std::string> stated_hosts(const Arguments &arguments);
+
 // Empty if they are not known.
 std::vector<std::string> hosts_from(const Arguments &arguments, int nodes);
 

@@ -1,3 +1,4 @@
+#include "cli/machine_defaults.hpp"
 #include "cli/machine_options.hpp"
 #include "core/base/file.hpp"
 #include "core/mapping/rank_list.hpp"
@@ -20,8 +21,9 @@ int run_map(const Arguments &arguments) {
                            : std::nullopt;
     Recording recording = read_recording(arguments.required("--matrix"), slots_stated(arguments));
     const bool with_gpus = arguments.has("--gpu-matrix") || !recording.gpu_traffic.flows.empty();
-    const auto cluster = cluster_for(arguments, recording, with_gpus);
-    MappingJob job(recording, target_from(arguments, recording, cluster));
+    const Arguments machine = with_default_network(arguments);
+    const auto cluster = cluster_for(machine, recording, with_gpus);
+    MappingJob job(recording, target_from(machine, recording, cluster));
     const Placement &launch = job.target.launch;
     const auto &levels = launch.layout.levels();
     if (arguments.has("--distances"))
@@ -59,7 +61,9 @@ Command map_command() {
             "launcher's, unless that one crowds the ranks of --apart. Use it with "
             "RADIXRANK_ORDER=file:FILE, or with `radixrank export`.\n"
             "With --network it also places the nodes' groups of ranks by the routes, and prints "
-            "the hop-bytes and the maximum, mean and variance of the links' congestion.",
+            "the hop-bytes and the maximum, mean and variance of the links' congestion. "
+            "With --hosts or --hostfile, the network and routes default to the settings of "
+            "radixrank(7), which the site config may hold. The value none cancels one.",
         .options =
             cluster_options() + route_options() +
             std::vector<Option>{

@@ -65,7 +65,7 @@ std::vector<std::string> own_entries() {
 
 bool has_any_variable() {
     for (char **entry = environ; entry && *entry; entry++)
-        if (is_ours(*entry))
+        if (is_ours(*entry) && !starts_with(*entry, "RADIXRANK_SITE_CONFIG="))
             return true;
     return false;
 }

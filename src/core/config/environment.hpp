@@ -16,7 +16,8 @@ struct Environment {
 // This process's entries that Environment would not ignore.
 std::vector<std::string> own_entries();
 
-// Whether there is any such entry. It allocates nothing.
+// Whether there is any such entry but RADIXRANK_SITE_CONFIG, which asks for nothing. It allocates
+// nothing.
 bool has_any_variable();
 
 // Whether this process has a variable that all ranks must have alike.

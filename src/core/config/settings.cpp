@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 
 #include "core/config/config_file.hpp"
+#include "core/config/site_config.hpp"
 
 namespace radixrank {
 namespace {
@@ -10,6 +11,18 @@ namespace {
 void read_setting(Settings &settings, const SettingRow &row) {
     if (const auto value = settings.values.find(row.name); value != settings.values.end())
         from_source(value->second.source, [&] { row.read(settings, value->second.text); });
+}
+
+// Returns the file's first bad key, as an error still to be thrown.
+std::optional<Error> add_config_values(Values &values) {
+    const auto path = values.find("config");
+    if (path == values.end())
+        return std::nullopt;
+    const auto &source = path->second.source;
+    const ConfigFile file =
+        from_source(source, [&] { return ConfigFile::read(path->second.text); });
+    values.insert(file.values.begin(), file.values.end());
+    return file.problem.empty() ? std::nullopt : std::optional(Error(file.problem, "").at(source));
 }
 
 void check_together(const Settings &settings) {
@@ -25,24 +38,35 @@ void check_together(const Settings &settings) {
 
 } // namespace
 
-void Settings::load(const Values &environment) {
+void Settings::load(const Values &environment, ReadSite read_site) {
     values = environment;
     // What is to be done about an error must be known before any can be found.
     const SettingRow &on_error_row = *find_setting("on_error");
     read_setting(*this, on_error_row);
-    if (const auto path = environment.find("config"); path != environment.end()) {
-        from_source(path->second.source, [&] {
-            const ConfigFile file = ConfigFile::read(path->second.text);
-            values.insert(file.values.begin(), file.values.end());
-            read_setting(*this, on_error_row);
-            if (!file.problem.empty())
-                throw Error(file.problem, "");
-        });
-    }
+    const auto problem = add_config_values(values);
+    read_setting(*this, on_error_row);
+    if (problem)
+        throw Error(*problem);
     read_setting(*this, *find_setting("report"));
     for (const SettingRow &row : settings_table())
         read_setting(*this, row);
+    if (read_site == ReadSite::always || asks_for_anything() || !routes.empty()) {
+        add_site_values(values);
+        for (const SettingRow &row : settings_table())
+            if (row.in_site_file)
+                read_setting(*this, row);
+    }
     check_together(*this);
+}
+
+bool Settings::asks_for_anything() const {
+    return order.kind != OrderSpec::Kind::none || !select.empty() || gpu || features.any() ||
+           !rules.empty() || verbose || !report.empty();
+}
+
+bool Settings::is_from_site(const std::string &key) const {
+    const auto value = values.find(key);
+    return value != values.end() && value->second.from_site;
 }
 
 std::string Settings::source(const std::string &key) const {
@@ -53,6 +77,14 @@ std::string Settings::source(const std::string &key) const {
 std::string Settings::order_text() const {
     const auto value = values.find("order");
     return value == values.end() ? "none" : value->second.text;
+}
+
+Values values_in_force(const Values &environment) {
+    Values values = environment;
+    if (const auto problem = add_config_values(values))
+        throw Error(*problem);
+    add_site_values(values);
+    return values;
 }
 
 } // namespace radixrank

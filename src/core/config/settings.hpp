@@ -12,10 +12,18 @@ namespace radixrank {
 enum class Base { slots, launcher };
 enum class OnError { abort, warn };
 
+// A job reads the site config only if its user has asked for something that the file bears on.
+enum class ReadSite { always, if_needed };
+
 struct Settings {
-    // Reads `environment`, and under it the config file that it names. If that throws, on_error
-    // already holds what could be learnt of it.
-    void load(const Values &environment);
+    // Reads `environment`, under it the config file that it names, and under that the site config.
+    // If that throws, on_error already holds what could be learnt of it.
+    void load(const Values &environment, ReadSite read_site = ReadSite::always);
+
+    // Whether an order, a feature or any output is switched on.
+    bool asks_for_anything() const;
+
+    bool is_from_site(const std::string &key) const;
 
     // Where a setting came from, for messages.
     std::string source(const std::string &key) const;
@@ -42,5 +50,8 @@ struct Settings {
     std::string rules; // as Rule::parse_all reads them
     Values values;
 };
+
+// The values that Settings::load would take from all three sources, without checking the user's.
+Values values_in_force(const Values &environment);
 
 } // namespace radixrank

@@ -35,6 +35,8 @@ int parse_positive(const std::string &text) {
     return static_cast<int>(*number);
 }
 
+std::string path_or_nothing(const std::string &text) { return lower(text) == "none" ? "" : text; }
+
 std::string collective_names() {
     return join(collective_kinds, ", ", [](const CollectiveKind &kind) { return kind.name; });
 }
@@ -48,8 +50,11 @@ SettingRow switch_over_size_of(std::size_t collective) {
                         "Write " + bytes_text(largest) + " or less.");
         settings.features.collectives[collective].size = size;
     };
-    return {
-        .name = kind.size_setting, .value = "BYTES", .summary = kind.size_summary, .read = read};
+    return {.name = kind.size_setting,
+            .value = "BYTES",
+            .summary = kind.size_summary,
+            .read = read,
+            .in_site_file = true};
 }
 
 std::vector<SettingRow> make_table() {
@@ -69,6 +74,13 @@ std::vector<SettingRow> make_table() {
          .summary = "a libconfig file with these settings as lower-case keys",
          .read = [](Settings &, Text) { /* Settings::load has read the file. */ },
          .option_of = OptionOf::bench,
+         .in_file = false},
+        {.name = "site_config",
+         .value = "FILE",
+         .summary = "the site's costs and network, or none (the installation's etc/radixrank.cfg)",
+         .read = [](Settings &, Text) { /* Settings::load has read the file. */ },
+         .option_of = OptionOf::bench,
+         .shared = false,
          .in_file = false},
         {.name = "base",
          .value = "BASE",
@@ -134,9 +146,10 @@ std::vector<SettingRow> make_table() {
          .read = [](Settings &settings, Text text) { settings.profile = text; }},
         {.name = "costs",
          .value = "FILE",
-         .summary = "the machine's costs for auto, from `radixrank bench --costs`",
-         .read = [](Settings &settings, Text text) { settings.costs = text; },
-         .option_of = OptionOf::compare},
+         .summary = "the machine's costs for auto, from `radixrank bench --costs`, or none",
+         .read = [](Settings &settings, Text text) { settings.costs = path_or_nothing(text); },
+         .option_of = OptionOf::compare,
+         .in_site_file = true},
         {.name = "apart",
          .value = "LIST",
          .summary = "ranks that auto spreads evenly over the nodes: 0,5 or 0-1023:64",
@@ -147,11 +160,13 @@ std::vector<SettingRow> make_table() {
          .summary = "Slurm's topology file or ibnetdiscover's output, or none",
          .read = [](Settings &settings,
                     Text text) { settings.network = lower(text) == "none" ? "none" : text; },
-         .option_of = OptionOf::bench},
+         .option_of = OptionOf::bench,
+         .in_site_file = true},
         {.name = "routes",
          .value = "FOLDER",
-         .summary = "a folder of ibroute tables, for auto to place nodes by",
-         .read = [](Settings &settings, Text text) { settings.routes = text; }},
+         .summary = "a folder of ibroute tables, for auto to place nodes by, or none",
+         .read = [](Settings &settings, Text text) { settings.routes = path_or_nothing(text); },
+         .in_site_file = true},
         {.name = "gpu",
          .value = "",
          .summary = "each rank gets one GPU, through its vendor's variable",
@@ -217,5 +232,12 @@ const SettingRow *find_setting(const std::string &name) {
 }
 
 std::string variable_of(const std::string &name) { return "RADIXRANK_" + upper(name); }
+
+bool Value::is_none() const { return lower(text) == "none"; }
+
+bool names_file(const Values &values, const std::string &name) {
+    const auto value = values.find(name);
+    return value != values.end() && !value->second.is_none();
+}
 
 } // namespace radixrank

@@ -26,8 +26,9 @@ struct SettingRow {
     std::function<void(Settings &, const std::string &text)> read;
     OptionOf option_of = OptionOf::run;
     std::string other_option = {}; // if the name would mean something else on a command line
-    bool shared = true;  // it must be the same on all ranks; otherwise only rank 0's counts
-    bool in_file = true; // a config file may set it
+    bool shared = true;        // it must be the same on all ranks; otherwise only rank 0's counts
+    bool in_file = true;       // a config file may set it
+    bool in_site_file = false; // it only describes the machine, so the site config may set it
 };
 
 const std::vector<SettingRow> &settings_table();
@@ -38,11 +39,17 @@ const SettingRow *find_setting(const std::string &name);
 std::string variable_of(const std::string &name);
 
 struct Value {
+    bool is_none() const;
+
     std::string text;
-    std::string source; // for messages: "RADIXRANK_ORDER=1-0" or "job.cfg:3: order"
+    std::string source;     // for messages: "RADIXRANK_ORDER=1-0" or "job.cfg:3: order"
+    bool from_site = false; // the user did not ask for it
 };
 
 // By name. An empty value counts as unset, and is left out.
 using Values = std::map<std::string, Value>;
+
+// Whether the setting is there, and is not "none".
+bool names_file(const Values &values, const std::string &name);
 
 } // namespace radixrank

@@ -3,9 +3,10 @@
 #include "core/advice/automatic.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-
+#include "core/config/site_config.hpp"
 #include "core/mapping/magc.hpp"
 #include "core/order/map_file.hpp"
+#include "core/plan/job_network.hpp"
 
 namespace radixrank {
 namespace {
@@ -38,20 +39,32 @@ std::vector<int> within_programs(const std::vector<int> &wanted, const std::vect
     return ranks;
 }
 
+std::string site_lines(const Settings &settings, const Plan &plan) {
+    std::string lines;
+    for (const auto &[name, value] : settings.values) {
+        if (value.from_site)
+            lines += "\n" + value.source;
+        if (name == "network" && !plan.why_not_sites_network.empty())
+            lines += " is left out: " + plan.why_not_sites_network;
+    }
+    return lines;
+}
+
 class Planner {
 public:
     Planner(const Settings &settings, const Job &job)
         : settings_(settings), job_(job), size_(count_of(job.positions)) {
-        if (!settings.network.empty() && settings.network != "none")
-            network_ = from_source(settings.source("network"),
-                                   [&] { return Network::read(settings.network); });
         if (settings.order.kind == Kind::automatic || (settings.gpu && !settings.profile.empty()))
             recording_ = from_source(settings.source("profile"),
                                      [&] { return read_recording(settings.profile, size_); });
     }
 
     Plan run() {
-        Plan plan{.job = detect(job_.positions, switches()), .ranks_by_process = sequence(size_)};
+        JobNetwork found = JobNetwork::of(settings_, job_);
+        network_ = std::move(found.network);
+        Plan plan{.job = std::move(found.detection),
+                  .ranks_by_process = sequence(size_),
+                  .why_not_sites_network = found.why_not_sites};
         Placement &launch = plan.job.launch;
         if (settings_.base == Base::launcher)
             launch.map = Map::identity(size_);
@@ -82,15 +95,6 @@ public:
     }
 
 private:
-    SwitchTiers switches() const {
-        if (network_)
-            return from_source(variable_of("network"),
-                               [&] { return network_->tiers_of(job_.hosts); });
-        return settings_.network.empty() && !job_.addresses.empty()
-                   ? tiers_from_addresses(job_.addresses)
-                   : SwitchTiers();
-    }
-
     Map stated_map(Plan &plan) const {
         const OrderSpec &spec = settings_.order;
         const Layout &layout = plan.job.launch.layout;
@@ -109,9 +113,8 @@ private:
             for (const int slot : target.launch.layout.node_starts())
                 if (slot < size_)
                     hosts.push_back(job_.hosts[job_.positions[processes[slot]].node]);
-            target.routes = from_source(settings_.source("routes"), [&] {
-                return Routes::of(*network_, hosts, settings_.routes);
-            });
+            try_file_of(settings_.values.at("routes"),
+                        [&] { target.routes = Routes::of(*network_, hosts, settings_.routes); });
         }
         const auto choice = choose_automatically(recording, settings_.profile, target,
                                                  advice_options(settings_, target.launch.layout));
@@ -200,19 +203,18 @@ bool needs_locations(const Settings &settings, bool linked) {
         return true;
     if (settings.hierarchy && settings.base == Base::launcher)
         return false;
-    const Features &features = settings.features;
     return linked || (settings.hierarchy && settings.values.count("order") == 0) ||
-           settings.order.kind != Kind::none || settings.verbose || !settings.report.empty() ||
-           features.record || features.cart || features.graph || features.hsplit ||
-           features.any_collective() || !settings.rules.empty();
+           settings.asks_for_anything();
 }
 
 AdviceOptions advice_options(const Settings &settings, const Layout &layout) {
-    const auto read_costs = [&] { return LevelCosts::read(settings.costs, layout.levels()); };
-    return {.costs = settings.costs.empty() ? LevelCosts::usual(layout.levels())
-                                            : from_source(settings.source("costs"), read_costs),
-            .apart = from_source(settings.source("apart"),
-                                 [&] { return settings.apart.within(layout.size()); })};
+    LevelCosts costs = LevelCosts::usual(layout.levels());
+    if (!settings.costs.empty())
+        try_file_of(settings.values.at("costs"),
+                    [&] { costs = LevelCosts::read(settings.costs, layout.levels()); });
+    return {.costs = costs, .apart = from_source(settings.source("apart"), [&] {
+                                return settings.apart.within(layout.size());
+                            })};
 }
 
 Plan make_plan(const Settings &settings, const Job &job) { return Planner(settings, job).run(); }
@@ -234,7 +236,8 @@ std::string summary(const Settings &settings, const Plan &plan) {
            (layout.regular() ? "" : "irregular ") + "hierarchy " + describe(layout.levels()) +
            (settings.base == Base::launcher ? " of launcher ranks" : "") + ": " +
            std::to_string(plan.moved()) + " of " + counted(layout.size(), "rank") + " moved" +
-           (settings.select.empty() ? "" : ", on cores selected by " + printable(settings.select));
+           (settings.select.empty() ? "" : ", on cores selected by " + printable(settings.select)) +
+           site_lines(settings, plan);
 }
 
 } // namespace radixrank

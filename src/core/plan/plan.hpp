@@ -30,6 +30,7 @@ struct Plan {
     std::string choice = {};           // what auto chose
     std::vector<Gpu> gpus = {};        // by launcher rank, if they were asked for
     std::vector<std::string> warnings = {};
+    std::string why_not_sites_network = {}; // if the site has one that was left out
 
     // Of the new ranks.
     Placement placement() const;
@@ -47,7 +48,7 @@ AdviceOptions advice_options(const Settings &settings, const Layout &layout);
 
 Plan make_plan(const Settings &settings, const Job &job);
 
-// One line for RADIXRANK_VERBOSE.
+// For RADIXRANK_VERBOSE: one line, and one for each value from the site config.
 std::string summary(const Settings &settings, const Plan &plan);
 
 } // namespace radixrank

@@ -34,11 +34,11 @@ void Coordinator::load_settings() {
 }
 
 void Coordinator::read_settings() {
-    settings_.load(Environment(own_entries()).values);
+    settings_.load(Environment(own_entries()).values, ReadSite::if_needed);
     if (mode_.layout_only) {
         // A stated hierarchy is of the whole job, and this may be only a part of it.
         Settings kept;
-        kept.network = settings_.network;
+        kept.network = settings_.is_from_site("network") ? "" : settings_.network;
         kept.base = settings_.base;
         kept.hierarchy = settings_.hierarchy;
         kept.values = {{"order", {"none", ""}}};

@@ -1,0 +1,110 @@
+#include "core/config/site_config.hpp"
+
+#include "core/base/text.hpp"
+#include "core/config/config_file.hpp"
+#include "core/config/settings.hpp"
+
+#include <filesystem>
+
+#include <dlfcn.h>
+#include <sys/auxv.h>
+
+// Makefile.am defines them for the folders that were configured.
+#ifndef SYSCONFDIR_FROM_BINDIR
+#define SYSCONFDIR_FROM_BINDIR "../etc"
+#define SYSCONFDIR_FROM_LIBDIR "../etc"
+#endif
+
+namespace radixrank {
+namespace {
+
+// Relative to the command or library that holds this code, so that an installation can be moved.
+// Empty if there is no such file.
+std::string installed_site_config() {
+    static const char in_this_object = 0;
+    Dl_info own{};
+    Dl_info program{};
+    dladdr(&in_this_object, &own);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    dladdr(reinterpret_cast<void *>(getauxval(AT_PHDR)), &program);
+    // For the program itself, dladdr gives argv[0], which need not be a path.
+    const bool is_command = own.dli_fbase == program.dli_fbase;
+    std::error_code failure;
+    const auto object =
+        std::filesystem::canonical(is_command ? "/proc/self/exe" : own.dli_fname, failure);
+    const auto path = object.parent_path() /
+                      (is_command ? std::string(SYSCONFDIR_FROM_BINDIR) : SYSCONFDIR_FROM_LIBDIR) /
+                      "radixrank.cfg";
+    return !failure && std::filesystem::exists(path, failure) ? path.lexically_normal() : "";
+}
+
+void check_site_value(const std::string &name, const Value &value) {
+    const SettingRow &row = *find_setting(name);
+    if (!row.in_site_file) {
+        std::vector<std::string> names;
+        for (const SettingRow &known : settings_table())
+            if (known.in_site_file)
+                names.push_back(known.name);
+        throw Error("a site config only describes the machine, and this would act on every job.",
+                    "Move it to a file that users name in RADIXRANK_CONFIG. A site's keys are " +
+                        join(names, ", ") + ".");
+    }
+    Settings unused;
+    row.read(unused, value.text);
+}
+
+Values read_site_config(const std::string &path) {
+    const ConfigFile file = ConfigFile::read(path);
+    if (!file.problem.empty())
+        throw Error(file.problem, "");
+    Values values = file.values;
+    for (auto &entry : values) {
+        Value &value = entry.second;
+        from_source(value.source, [&] { check_site_value(entry.first, value); });
+        if (find_setting(entry.first)->is_path() && !value.is_none())
+            value.text = (std::filesystem::absolute(path).parent_path() / value.text).string();
+    }
+    if (names_file(values, "routes") && !names_file(values, "network"))
+        throw Error("forwarding tables need the network that they belong to.",
+                    "Set network to the output of ibnetdiscover.")
+            .at(values.at("routes").source);
+    for (auto &[name, value] : values) {
+        value.source = "site config: " + value.source;
+        value.from_site = true;
+    }
+    return values;
+}
+
+Values site_values(const std::string &path) {
+    try {
+        return read_site_config(path);
+    } catch (const Error &error) {
+        const std::string cause = std::string("site config: ") + error.what();
+        // The fault is the system's in a program in which libconfig cannot work. Its job ran before
+        // the site had a config.
+        if (error.exit_status() != static_cast<int>(Fault::system))
+            throw Error(cause, "To go on without the site config, set RADIXRANK_SITE_CONFIG=none.");
+        say("warning: going on without the " + cause);
+        return {};
+    }
+}
+
+} // namespace
+
+void add_site_values(Values &values) {
+    const auto stated = values.find("site_config");
+    if (stated != values.end() && stated->second.is_none())
+        return;
+    const std::string path = stated == values.end() ? installed_site_config() : stated->second.text;
+    if (path.empty())
+        return;
+    Values site = site_values(path);
+    // Routes belong to one network. A user who gives them for the site's has asked for that too.
+    if (values.count("network") != 0)
+        site.erase("routes");
+    else if (names_file(values, "routes") && site.count("network") != 0)
+        site.at("network").from_site = false;
+    values.merge(site);
+}
+
+} // namespace radixrank

@@ -1,0 +1,23 @@
+// Which network a job's switches come from: the user's, the site's, or that of Slurm's variables.
+#pragma once
+
+#include "core/config/settings.hpp"
+#include "core/topology/detect.hpp"
+
+namespace radixrank {
+
+struct Job;
+
+struct JobNetwork {
+    static JobNetwork of(const Settings &settings, const Job &job);
+
+    Detection detection;
+    std::optional<Network> network = {}; // if the switches are from a file
+    std::string why_not_sites = {};      // if the site has a network, and the job leaves it out
+};
+
+// A sentence that names one of `hosts` which the network lacks, if there is one.
+std::optional<std::string> host_outside(const Network &network,
+                                        const std::vector<std::string> &hosts);
+
+} // namespace radixrank
