@@ -32,8 +32,20 @@ dist_example_DATA = config/communicators.cfg config/portable.cfg config/simple.c
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = scripts/completion/radixrank
 
-EXTRA_DIST = .clang-format .clang-tidy ruff.toml autogen.sh docs scripts
-CLEANFILES =
+moduledir = $(datadir)/modulefiles/radixrank
+module_DATA = modulefiles/radixrank/$(VERSION)
+toolsmoduledir = $(moduledir)-tools
+toolsmodule_DATA = modulefiles/radixrank-tools/$(VERSION)
+$(toolsmodule_DATA): MODULE_EDITS = -e 's/^set preloads 1/set preloads 0/'
+$(module_DATA) $(toolsmodule_DATA): config/modulefile Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed $(MODULE_EDITS) \
+		-e "s|^set bindir .*|set bindir {$(call relative_path,$(bindir),$(moduledir))}|" \
+		-e "s|^set libdir .*|set libdir {$(call relative_path,$(libdir),$(moduledir))}|" \
+		-e "s|^set mandir .*|set mandir {$(call relative_path,$(mandir),$(moduledir))}|" \
+		$(srcdir)/config/modulefile >$@.tmp && mv $@.tmp $@
+
+EXTRA_DIST = .clang-format .clang-tidy ruff.toml autogen.sh config/modulefile docs scripts
+CLEANFILES = $(module_DATA) $(toolsmodule_DATA)
 
 include src/local.mk
 include test/local.mk

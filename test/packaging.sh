@@ -10,10 +10,10 @@ build ranks.c
 check "make distcheck" make -C "$BUILD" distcheck TESTS=test/e2e/settings.sh check_PROGRAMS= \
     DISTCHECK_CONFIGURE_FLAGS="MPICC=$MPICC --enable-werror"
 
-# installs SOURCE_FOLDER
+# installs SOURCE_FOLDER [OPTION...]
 installs() {
     mkdir -p "$1/build/here"
-    (cd "$1/build/here" && ../../configure --prefix="$WORK/prefix-$1" --enable-werror MPICC="$MPICC" &&
+    (cd "$1/build/here" && ../../configure --prefix="$WORK/prefix-$1" --enable-werror MPICC="$MPICC" "${@:2}" &&
         make install)
     rm -rf "$1"
     set_preload "$WORK/prefix-$1/lib/libradixrank.so"
@@ -23,7 +23,9 @@ installs() {
 from_tarball() {
     mkdir tarball
     tar -xf "$BUILD"/radixrank-*.tar.gz -C tarball --strip-components=1
-    installs tarball
+    mkdir -p prefix-tarball/site/etc
+    echo 'bcast_from = "1K";' >prefix-tarball/site/etc/radixrank.cfg
+    installs tarball --sysconfdir="$WORK/prefix-tarball/site/etc" --datadir="$WORK/prefix-tarball/site/data/deep"
 }
 check "installed from the tarball" from_tarball
 
@@ -43,6 +45,37 @@ linked() {
     prints "$(pkg-config --modversion radixrank)" ./v
 }
 check "a program links through pkg-config" linked
+
+site_config() {
+    mv prefix-tarball moved
+    local source
+    source="site config: $(realpath moved)/site/etc/radixrank.cfg:1: bcast_from = '1K'"
+    set_preload "$WORK/moved/lib/libradixrank.so"
+    exits 0 preloaded 2 RADIXRANK_VERBOSE=1 ./ranks
+    one_message "$source"
+    ln -s moved/bin/radixrank link
+    exits 0 ./link doctor
+    has out "$source"
+    exits 0 preloaded 2 RADIXRANK_VERBOSE=1 RADIXRANK_SITE_CONFIG=none ./ranks
+    lacks err "site config"
+}
+check "a moved installation finds the site config that was there before it" site_config
+
+# loads MODULE: prints LD_PRELOAD, the command's path and the first folder of MANPATH.
+# shellcheck disable=SC2016
+loads() {
+    MODULEPATH=$WORK/moved/site/data/deep/modulefiles MANPATH=/own HOME=$WORK LMOD_IGNORE_CACHE=1 bash -c \
+        'source $0; module load $1 && echo "${LD_PRELOAD-unset} $(type -P radixrank) ${MANPATH%%:*}"' "$LMOD_INIT" "$1"
+}
+
+modules() {
+    local LMOD_INIT=/usr/share/lmod/lmod/init/bash prefix
+    [[ -e $LMOD_INIT ]] || skip "no Lmod"
+    prefix=$(realpath moved)
+    prints "$prefix/lib/libradixrank.so $prefix/bin/radixrank $prefix/share/man" loads radixrank
+    prints "unset $prefix/bin/radixrank $prefix/share/man" loads radixrank-tools
+}
+check "its modules follow it, and only one of them preloads" modules
 
 missing() {
     mkdir -p bare
