@@ -39,9 +39,11 @@ def folder_of(path: str) -> str:
 def may_include(source: str, target: str) -> bool:
     part, target_part = source.split("/")[0], target.split("/")[0]
     if target == "radixrank.h":
-        return part in ("shim", "runtime")
-    if target == "abi/later_functions.h":  # plain names, which doctor needs too
-        return part in ("shim", "tool")
+        return part == "runtime"
+    if target == "abi/abis.h":  # the command tells MPIs apart as the shim does
+        return part != "core"
+    if target.startswith("abi/mpi_"):  # these include mpi.h
+        return part in ("abi", "runtime")
     if part != target_part:
         return target_part in MAY_USE[part]
     folders = FOLDERS.get(part, [""])

@@ -18,41 +18,72 @@ $(UNITS): always
 	@$(call write_unit,$(@:units/%.cpp=src/%))
 .PHONY: always
 
-noinst_LIBRARIES = libcommand.a libcore.a
+noinst_LIBRARIES = libabi.a libcommand.a libcore.a
 nodist_libcore_a_SOURCES = $(CORE_UNITS)
 CORE_LIBS = libcore.a $(HWLOC_LIBS) $(LIBCONFIG_LIBS) $(YAML_LIBS) -ldl -lpthread
 
 nodist_libcommand_a_SOURCES = units/tool.cpp
 libcommand_a_CXXFLAGS = $(AM_CXXFLAGS) $(COMMAND_OPTIMIZATION)
 
-# The two libraries are linked as programs: libtool cannot give the runtime its own libstdc++.
-sharedexecdir = $(libdir)
-sharedexec_PROGRAMS = libradixrank.so libradixrank-runtime.so
+# What tells one MPI from another, for the shim and for `doctor`.
+libabi_a_SOURCES = src/abi/abis.c src/abi/constants.c
+nodist_libabi_a_SOURCES = src/abi/known_functions.c
+FUNCTION_TABLES = src/abi/function_tables.py src/abi/other_functions.txt src/abi/wrapped_functions.txt
 
-libradixrank_so_SOURCES = src/shim/callbacks.c src/shim/compatibility.c src/shim/entries.c \
-	src/shim/init.c src/shim/interface.c src/shim/loader.c src/shim/lookup.c src/shim/message.c \
-	src/shim/presence_check.c src/shim/start.c src/shim/watchdog.c src/shim/world.c
+# $(call generate,SCRIPT)
+generate = $(MKDIR_P) $(@D) && PYTHONPATH=$(srcdir)/src $(PYTHON) -B $(srcdir)/$(1) >$@.tmp && mv $@.tmp $@
+src/abi/known_functions.c: $(FUNCTION_TABLES)
+	$(AM_V_GEN)$(call generate,src/abi/function_tables.py)
+src/shim/wrappers.c: $(FUNCTION_TABLES) src/abi/private_entry_points.py src/shim/generate_wrappers.py
+	$(AM_V_GEN)$(call generate,src/shim/generate_wrappers.py)
+
+# The libraries are linked as programs: libtool cannot give a runtime its own libstdc++.
+sharedexecdir = $(libdir)
+sharedexec_PROGRAMS = libradixrank.so
+
+libradixrank_so_SOURCES = src/shim/absent_functions.c src/shim/callbacks.c src/shim/entries.c \
+	src/shim/init.c src/shim/interface.c src/shim/loaded_objects.c src/shim/loader.c \
+	src/shim/lookup.c src/shim/message.c src/shim/mpi_library.c src/shim/presence_check.c \
+	src/shim/start.c src/shim/unknown_functions.c src/shim/watchdog.c src/shim/world.c
 nodist_libradixrank_so_SOURCES = src/shim/wrappers.c
-libradixrank_so_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 libradixrank_so_LDFLAGS = -shared -Wl,-z,defs -Wl,-soname,libradixrank.so \
 	-Wl,--version-script=$(srcdir)/src/shim/shim.map
-libradixrank_so_LDADD = -ldl -lpthread
-EXTRA_libradixrank_so_DEPENDENCIES = src/shim/shim.map
+libradixrank_so_LDADD = libabi.a -ldl -lpthread
+libradixrank_so_DEPENDENCIES = libabi.a src/shim/shim.map
 
-src/shim/wrappers.c: src/shim/generate_wrappers.py src/abi/private_entry_points.py \
-		src/abi/mpi_family.h src/abi/mpi_unlinked.h config.status
-	$(AM_V_GEN)$(MKDIR_P) src/shim && \
-	$(CC) -I$(srcdir)/src $(MPI_CPPFLAGS) $(CPPFLAGS) -E -x c $(srcdir)/src/abi/mpi_family.h >$@.i && \
-	PYTHONPATH=$(srcdir)/src $(PYTHON) -B $(srcdir)/src/shim/generate_wrappers.py $@.i >$@.tmp && \
-	rm $@.i && mv $@.tmp $@
+# The runtime is compiled once for each ABI that MPICC names.
+RUNTIME_LINK_FLAGS = $(AM_LDFLAGS) -shared -Wl,-z,defs -Wl,--gc-sections $(OWN_LIBSTDCXX) \
+	-Wl,--version-script=$(srcdir)/src/runtime/runtime.map -Wl,-rpath,'$$ORIGIN'
 
-libradixrank_runtime_so_SOURCES = src/runtime/entry.cpp
-nodist_libradixrank_runtime_so_SOURCES = $(RUNTIME_UNITS)
-libradixrank_runtime_so_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-libradixrank_runtime_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-z,defs -Wl,--gc-sections \
-	$(OWN_LIBSTDCXX) -Wl,--version-script=$(srcdir)/src/runtime/runtime.map -Wl,-rpath,'$$ORIGIN'
-libradixrank_runtime_so_LDADD = $(CORE_LIBS)
-libradixrank_runtime_so_DEPENDENCIES = libcore.a src/runtime/runtime.map
+if WITH_MPICH
+sharedexec_PROGRAMS += libradixrank-runtime-mpich.so
+endif
+libradixrank_runtime_mpich_so_SOURCES = src/runtime/entry.cpp
+nodist_libradixrank_runtime_mpich_so_SOURCES = $(RUNTIME_UNITS)
+libradixrank_runtime_mpich_so_CPPFLAGS = $(AM_CPPFLAGS) $(MPICH_CPPFLAGS)
+libradixrank_runtime_mpich_so_LDFLAGS = $(RUNTIME_LINK_FLAGS)
+libradixrank_runtime_mpich_so_LDADD = $(CORE_LIBS)
+libradixrank_runtime_mpich_so_DEPENDENCIES = libcore.a src/runtime/runtime.map
+
+if WITH_OPENMPI
+sharedexec_PROGRAMS += libradixrank-runtime-openmpi.so
+endif
+libradixrank_runtime_openmpi_so_SOURCES = src/runtime/entry.cpp
+nodist_libradixrank_runtime_openmpi_so_SOURCES = $(RUNTIME_UNITS)
+libradixrank_runtime_openmpi_so_CPPFLAGS = $(AM_CPPFLAGS) $(OPENMPI_CPPFLAGS)
+libradixrank_runtime_openmpi_so_LDFLAGS = $(RUNTIME_LINK_FLAGS)
+libradixrank_runtime_openmpi_so_LDADD = $(CORE_LIBS)
+libradixrank_runtime_openmpi_so_DEPENDENCIES = libcore.a src/runtime/runtime.map
+
+if WITH_STANDARD
+sharedexec_PROGRAMS += libradixrank-runtime-standard.so
+endif
+libradixrank_runtime_standard_so_SOURCES = src/runtime/entry.cpp
+nodist_libradixrank_runtime_standard_so_SOURCES = $(RUNTIME_UNITS)
+libradixrank_runtime_standard_so_CPPFLAGS = $(AM_CPPFLAGS) $(STANDARD_CPPFLAGS)
+libradixrank_runtime_standard_so_LDFLAGS = $(RUNTIME_LINK_FLAGS)
+libradixrank_runtime_standard_so_LDADD = $(CORE_LIBS)
+libradixrank_runtime_standard_so_DEPENDENCIES = libcore.a src/runtime/runtime.map
 
 # Whatever links libcore.a has this library's folder in its run path. It is loaded with a libc of
 # its own, where a sanitizer's runtime cannot work.
@@ -71,13 +102,10 @@ radixrank_CPPFLAGS = $(AM_CPPFLAGS) $(CLI11_CFLAGS) \
 radixrank_CXXFLAGS = $(AM_CXXFLAGS) $(COMMAND_OPTIMIZATION)
 radixrank_LDFLAGS = $(AM_LDFLAGS) $(OWN_LIBSTDCXX) \
 	-Wl,-rpath,'$$ORIGIN:$$ORIGIN/'"$(call from_bindir,$(libdir))"
-radixrank_LDADD = libcommand.a $(CORE_LIBS)
-radixrank_DEPENDENCIES = libcommand.a libcore.a
+radixrank_LDADD = libcommand.a libabi.a $(CORE_LIBS)
+radixrank_DEPENDENCIES = libabi.a libcommand.a libcore.a
 
-pkglibexec_SCRIPTS = radixrank-bench
-radixrank-bench: src/tool/bench/worker.c
-	$(AM_V_GEN)LD_RUN_PATH='$(MPI_CPPFLAGS:-I%=%)/../lib' $(MPI_ENV) $(MPICC) -std=gnu11 $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ \
-		$(srcdir)/src/tool/bench/worker.c
+include src/tool/bench/local.mk
 
 COMMAND_PAGES = radixrank-advise.1 radixrank-map.1 \
 	radixrank-bench.1 radixrank-compare.1 radixrank-doctor.1 radixrank-explain.1 \
@@ -86,6 +114,8 @@ nodist_man_MANS = $(COMMAND_PAGES)
 $(COMMAND_PAGES): radixrank$(EXEEXT)
 	$(AM_V_GEN)./radixrank $(@:radixrank-%.1=%) --man >$@.tmp && mv $@.tmp $@
 
-CLEANFILES += $(UNITS) libradixrank-metis.so radixrank-bench $(COMMAND_PAGES) src/shim/wrappers.c
-EXTRA_DIST += src/abi src/cli src/core src/tool $(RUNTIME_UNITS:units/%.cpp=src/%) src/runtime/runtime.map
+CLEANFILES += $(UNITS) libradixrank-metis.so $(COMMAND_PAGES) src/abi/known_functions.c \
+	src/shim/wrappers.c
+EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/src/abi/*.,h hpp py txt))
+EXTRA_DIST += src/cli src/core src/tool $(RUNTIME_UNITS:units/%.cpp=src/%) src/runtime/runtime.map
 EXTRA_DIST += $(wildcard $(srcdir)/src/shim/*.h) src/shim/generate_wrappers.py src/shim/shim.map

@@ -6,17 +6,19 @@ namespace radixrank {
 namespace {
 
 int run_doctor(const Arguments &arguments) {
-    const std::string library = library_path(arguments);
-    const std::string family = family_of_build(library);
-    std::vector<Finding> findings = {examine_build(library), examine_hardware()};
+    const Installation installation(library_path(arguments));
+    std::vector<Finding> findings = {installation.examine(), examine_hardware()};
     for (const auto &finding : examine_settings())
         findings.push_back(finding);
     if (arguments.has("program"))
-        findings.push_back(examine_program(arguments.text("program"), library));
+        findings.push_back(examine_program(arguments.text("program"), installation));
     if (!arguments.launch_line.empty())
         findings.push_back(examine_launch(launch_setup_from(arguments)));
 
-    print(arguments.has("--json") ? findings_json(findings, family) : findings_text(findings));
+    Words abis;
+    for (const rr_abi abi : installation.abis())
+        abis.emplace_back(rr_abi_name(abi));
+    print(arguments.has("--json") ? findings_json(findings, abis) : findings_text(findings));
     return has_problem(findings) ? 1 : 0;
 }
 
@@ -26,7 +28,7 @@ Command doctor_command() {
     return {.name = "doctor",
             .summary = "check this build, this node, the settings and a program",
             .usage = "[PROGRAM] [OPTION...] [-- LAUNCH LINE]",
-            .description = "Says which MPI this build serves, what hwloc finds on this node, and "
+            .description = "Says which MPIs this build serves, what hwloc finds on this node, and "
                            "which settings are in force. Given a program, it checks without "
                            "running it that the library can reach its MPI. Given a launch line, it "
                            "runs it once to be sure.\nThe exit status is 1 if it finds a problem.",

@@ -46,7 +46,7 @@ Variables settings_from(const Arguments &arguments) {
 } // namespace
 
 Option library_option() {
-    return {"--library", "FILE", "the libradixrank.so of a build for another MPI"};
+    return {"--library", "FILE", "the libradixrank.so of another installation"};
 }
 
 std::vector<Option> setting_options(OptionOf command) {

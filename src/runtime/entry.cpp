@@ -1,4 +1,5 @@
-// The runtime's one exported function, and what start-up leads to.
+// What the runtime exports, and what start-up leads to.
+#include "abi/abis.h"
 #include "abi/runtime_interface.h"
 #include "core/config/environment.hpp"
 #include "runtime/collectives/selection.hpp"
@@ -110,8 +111,29 @@ bool may_have_shared_setting() {
     return has_one;
 }
 
+template <class Parameter, class Argument>
+Parameter as(Argument argument) {
+    return (Parameter)argument; // a handle is an int or a pointer
+}
+
+// Gives a function the parameters that the shim passes, which knows no types of MPI.
+template <auto function>
+struct ForShim;
+
+template <class... Parameters, int (*function)(Parameters...)>
+struct ForShim<function> {
+    template <class... Arguments>
+    static int call(Arguments... arguments) {
+        return function(as<Parameters>(arguments)...);
+    }
+};
+
 } // namespace
 } // namespace radixrank
+
+#if RR_HAS_LARGE_COUNTS
+extern "C" __attribute__((visibility("default"))) const bool RR_LARGE_COUNTS_MARK = true;
+#endif
 
 void *rr_mpi_function(const char *name) { return radixrank::shim.load()->function(name); }
 
@@ -120,13 +142,13 @@ void *rr_mpi_variable(const char *name) { return radixrank::shim.load()->variabl
 __attribute__((visibility("default"))) const rr_runtime *
 RR_RUNTIME_OPEN(const rr_services *services) {
     using namespace radixrank;
-    static constexpr rr_runtime runtime = {.start = start,
+    static constexpr rr_runtime runtime = {.start = ForShim<start>::call,
                                            .has_shared_setting = may_have_shared_setting,
                                            .hook = find_hook,
-                                           .hsplit = hsplit,
-                                           .get_hlevel_info = get_hlevel_info,
-                                           .get_min_hlevel = get_min_hlevel,
-                                           .reorder = reorder};
+                                           .hsplit = ForShim<hsplit>::call,
+                                           .get_hlevel_info = ForShim<get_hlevel_info>::call,
+                                           .get_min_hlevel = ForShim<get_min_hlevel>::call,
+                                           .reorder = ForShim<reorder>::call};
     shim = services;
     // The first throw in a thread allocates its state, and ends the process if it cannot.
     static_cast<void>(std::current_exception());

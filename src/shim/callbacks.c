@@ -1,33 +1,28 @@
 /* Error handlers carry no user data, so each distinct callback gets a trampoline of its own from
- * a fixed pool. A trampoline passes on eight whole machine words whatever the signature: MPICH
- * registers Fortran and C++ callbacks through the C functions, and a trampoline typed as the C
- * callback would cut their pointers short. Every Linux ABI allows such a call when, as here, no
- * argument is a float or wider than a pointer. */
+ * a fixed pool. A trampoline passes on eight words whatever the signature, since MPICH registers
+ * Fortran and C++ callbacks through the C functions. */
 #include "shim/callbacks.h"
 
 #include "shim/message.h"
+#include "shim/mpi_library.h"
 #include "shim/world.h"
 
 #include <stdatomic.h>
-#include <stdint.h>
-#include <string.h>
-
-typedef uintptr_t word;
-typedef int (*any_callback)(word, ...);
 
 enum { POOL_SIZE = 512, WORDS = 8 };
 
 static struct {
-    _Atomic rr_function callback;
+    _Atomic rr_word callback;
     enum rr_callback_kind kind;
 } pool[POOL_SIZE];
 static atomic_uint pool_used;
 
-static int dispatch(unsigned slot, word *a) __attribute__((noinline));
+static int dispatch(unsigned slot, rr_word *a) __attribute__((noinline));
 
 #define TRAMPOLINE(n)                                                                              \
-    static int trampoline_##n(word a, word b, word c, word d, word e, word f, word g, word h) {    \
-        return dispatch(0##n, (word[WORDS]){a, b, c, d, e, f, g, h});                              \
+    static int trampoline_##n(rr_word a, rr_word b, rr_word c, rr_word d, rr_word e, rr_word f,    \
+                              rr_word g, rr_word h) {                                              \
+        return dispatch(0##n, (rr_word[WORDS]){a, b, c, d, e, f, g, h});                           \
     }
 #define ADDRESS(n) (rr_function) trampoline_##n,
 #define TIMES_8(m, n) m(n##0) m(n##1) m(n##2) m(n##3) m(n##4) m(n##5) m(n##6) m(n##7)
@@ -46,55 +41,45 @@ static unsigned slots_in_use(void) {
 }
 
 /* A proxy converts the arguments to another language, so it must get the callback itself. */
-static word without_trampoline(word function) {
+static rr_word without_trampoline(rr_word function) {
     for (unsigned slot = 0; slot < slots_in_use(); slot++)
-        if ((word)trampolines[slot] == function)
-            return (word)pool[slot].callback;
+        if ((rr_word)trampolines[slot] == function)
+            return pool[slot].callback;
     return function;
 }
 
-static void hide_value(word *argument) {
-    if ((MPI_Comm)*argument == rr_world.reordered)
-        *argument = (word)rr_world.real;
-}
-
-static void hide_pointee(word *argument, const void *reordered, void *real, size_t size) {
-    if (*argument && memcmp((const void *)*argument, reordered, size) == 0)
-        *argument = (word)real;
-}
-
-static int dispatch(unsigned slot, word *a) {
-    MPI_Comm real = rr_world.real;
-    MPI_Fint fortran_real = rr_world.fortran_real;
+static int dispatch(unsigned slot, rr_word *a) {
+    rr_word real = 0;
+    int fortran_real = rr_world.fortran_real;
     switch (pool[slot].kind) {
     case RR_HANDLE:
-        hide_value(&a[0]);
+        a[0] = rr_unswap(a[0]);
         break;
     case RR_HANDLE_POINTER:
-        hide_pointee(&a[0], &rr_world.reordered, &real, sizeof(MPI_Comm));
+        a[0] = rr_unswap_pointee(a[0], &real);
         break;
     case RR_FORTRAN_HANDLE:
-        hide_pointee(&a[0], &rr_world.fortran_reordered, &fortran_real, sizeof(MPI_Fint));
+        if (a[0] && *(const int *)a[0] == rr_world.fortran_reordered)
+            a[0] = (rr_word)&fortran_real;
         break;
     case RR_KEYVAL_PROXY:
         a[0] = without_trampoline(a[0]);
-        hide_value(&a[1]);
+        a[1] = rr_unswap(a[1]);
         break;
     case RR_HANDLER_PROXY:
-        hide_pointee(&a[1], &rr_world.reordered, &real, sizeof(MPI_Comm));
+        a[1] = rr_unswap_pointee(a[1], &real);
         a[3] = without_trampoline(a[3]);
         break;
     }
-    return ((any_callback)pool[slot].callback)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    return ((rr_call)pool[slot].callback)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
 }
 
-rr_function rr_callback(const struct rr_entry *e, rr_function callback,
-                        enum rr_callback_kind kind) {
+rr_word rr_callback(const struct rr_entry *e, rr_word callback, enum rr_callback_kind kind) {
     if (!callback || !rr_swaps(e))
         return callback;
     for (unsigned slot = 0; slot < slots_in_use(); slot++)
         if (pool[slot].callback == callback && pool[slot].kind == kind)
-            return trampolines[slot];
+            return (rr_word)trampolines[slot];
 
     unsigned slot = pool_used++;
     if (slot == POOL_SIZE)
@@ -105,5 +90,5 @@ rr_function rr_callback(const struct rr_entry *e, rr_function callback,
         return callback;
     pool[slot].kind = kind;
     pool[slot].callback = callback;
-    return trampolines[slot];
+    return (rr_word)trampolines[slot];
 }

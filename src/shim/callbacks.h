@@ -14,6 +14,6 @@ enum rr_callback_kind {
 };
 
 /* The function to give MPI in place of `callback`. */
-rr_function rr_callback(const struct rr_entry *e, rr_function callback, enum rr_callback_kind kind);
+rr_word rr_callback(const struct rr_entry *e, rr_word callback, enum rr_callback_kind kind);
 
 #endif

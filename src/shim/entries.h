@@ -2,7 +2,8 @@
 #ifndef RADIXRANK_SHIM_ENTRIES_H
 #define RADIXRANK_SHIM_ENTRIES_H
 
-#include "abi/mpi_family.h"
+#include "abi/abis.h"
+#include "abi/word.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,14 +12,17 @@
 
 typedef void (*rr_function)(void);
 
-/* `from` equals `to` while nothing is reordered, and when the target is a profiler: that must
- * see the application's handle, and comes back to us through the PMPI name. */
 struct rr_entry {
     rr_function target; /* read and written atomically */
-    MPI_Comm from;
-    MPI_Comm to;
+    /* The bits in which the two worlds differ. They are 0 while nothing is reordered, and when the
+     * target is a profiler: that must see the application's handle, and comes back to us through
+     * the PMPI name. */
+    rr_word swap_bits;
     const char *name;
-    const char *pmpi_name; /* the PMPI name of an MPI name */
+    bool has_pmpi_name; /* the same with a P or p before it */
+    /* A private entry point takes handles of one ABI. Another's function may have its name. */
+    bool is_private;
+    enum rr_abi private_to;
 };
 
 extern __attribute__((visibility("hidden"))) struct rr_entry rr_entries[];
@@ -28,13 +32,9 @@ static inline rr_function rr_target(struct rr_entry *e) {
     return __atomic_load_n(&e->target, __ATOMIC_ACQUIRE);
 }
 
-static inline MPI_Comm rr_swap(const struct rr_entry *e, MPI_Comm comm) {
-    return __builtin_expect(comm == e->from, 1) ? e->to : comm;
-}
+static inline bool rr_swaps(const struct rr_entry *e) { return e->swap_bits != 0; }
 
-static inline bool rr_swaps(const struct rr_entry *e) { return e->from != e->to; }
-
-/* The next definition of `name`. Ends the process if there is none, or if it is another MPI's. */
+/* The next definition of `name`. Ends the process if there is none. */
 void *rr_next_or_stop(const char *name);
 
 void rr_bind_or_stop(struct rr_entry *e);

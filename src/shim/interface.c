@@ -1,11 +1,9 @@
-/* The functions of radixrank.h, and the entry points of its Fortran module. */
-#include "shim/compatibility.h"
+/* The functions of radixrank.h, with a word for each handle, and the entry points of its Fortran
+ * module. */
 #include "shim/loader.h"
 #include "shim/message.h"
+#include "shim/mpi_library.h"
 #include "shim/world.h"
-
-/* After mpi_family.h, which must be the one to include mpi.h. */
-#include "radixrank.h"
 
 #include <stdatomic.h>
 
@@ -14,69 +12,81 @@ RR_EXPORT const char *radixrank_version(void) { return PACKAGE_VERSION; }
 static const struct rr_runtime *runtime(void) {
     static atomic_bool said;
     char problem[1024] = "";
-    rr_stop_if_foreign_mpi();
-    const struct rr_runtime *loaded =
-        rr_has_real_mpi() ? rr_load_runtime(problem, sizeof problem) : NULL;
+    const struct rr_runtime *loaded = NULL;
+    if (rr_mpi_abi() != RR_UNKNOWN_ABI)
+        loaded = rr_load_runtime(problem, sizeof problem);
+    else if (rr_mpi_library())
+        rr_describe_unknown_mpi(problem, sizeof problem);
     if (*problem && !atomic_exchange(&said, true))
         rr_say("%s", problem);
     return loaded;
 }
 
-static MPI_Comm swapped(MPI_Comm comm) {
-    return rr_world.active && comm == rr_world.real ? rr_world.reordered : comm;
+static rr_word swapped(rr_word comm) {
+    return rr_world.active && rr_is_same(comm, rr_world.real) ? rr_world.reordered : comm;
 }
 
-#define CALL(function, comm, ...)                                                                  \
-    (runtime() ? runtime()->function(swapped(comm), __VA_ARGS__) : MPI_ERR_OTHER)
+/* Any MPI's success is 0. */
+static int error(const int *known) { return rr_mpi_abi() == RR_UNKNOWN_ABI ? 1 : *known; }
 
-RR_EXPORT int radixrank_comm_hsplit(MPI_Comm comm, int key, MPI_Info info, MPI_Comm *newcomm) {
+#define CALL(function, comm, ...)                                                                  \
+    (runtime() ? runtime()->function(swapped(comm), __VA_ARGS__) : error(&rr_mpi.err_other))
+
+RR_EXPORT int radixrank_comm_hsplit(rr_word comm, int key, rr_word info, void *newcomm) {
     return CALL(hsplit, comm, key, info, newcomm, NULL);
 }
 
-RR_EXPORT int radixrank_comm_hsplit_with_roots(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm,
-                                               MPI_Comm *rootscomm) {
-    return rootscomm ? CALL(hsplit, comm, 0, info, newcomm, rootscomm) : MPI_ERR_ARG;
+RR_EXPORT int radixrank_comm_hsplit_with_roots(rr_word comm, rr_word info, void *newcomm,
+                                               void *rootscomm) {
+    return rootscomm ? CALL(hsplit, comm, 0, info, newcomm, rootscomm) : error(&rr_mpi.err_arg);
 }
 
-RR_EXPORT int radixrank_comm_get_hlevel_info(MPI_Comm comm, int *num_comms, int *index,
+RR_EXPORT int radixrank_comm_get_hlevel_info(rr_word comm, int *num_comms, int *index,
                                              const char **type) {
     return CALL(get_hlevel_info, comm, num_comms, index, type);
 }
 
-RR_EXPORT int radixrank_comm_get_min_hlevel(MPI_Comm comm, int nranks, const int ranks[],
+RR_EXPORT int radixrank_comm_get_min_hlevel(rr_word comm, int nranks, const int ranks[],
                                             const char **type) {
     return CALL(get_min_hlevel, comm, nranks, ranks, type);
 }
 
-RR_EXPORT int radixrank_comm_reorder(MPI_Comm comm, const char *order, MPI_Comm *newcomm) {
+RR_EXPORT int radixrank_comm_reorder(rr_word comm, const char *order, void *newcomm) {
     return CALL(reorder, comm, order, newcomm);
 }
 
-RR_EXPORT int radixrank_fortran_hsplit(MPI_Fint comm, int key, MPI_Fint info, MPI_Fint *newcomm,
-                                       MPI_Fint *rootscomm) {
-    MPI_Comm part = MPI_COMM_NULL;
-    MPI_Comm roots = MPI_COMM_NULL;
-    int status = CALL(hsplit, RR_COMM_FROM_FORTRAN(comm), key, RR_INFO_FROM_FORTRAN(info), &part,
+/* Room for an MPI_Comm that holds MPI_COMM_NULL. */
+static rr_word room_for_result(void) {
+    rr_word room = 0;
+    if (rr_mpi_library())
+        rr_store_handle(&room, rr_mpi.comm_null);
+    return room;
+}
+
+RR_EXPORT int radixrank_fortran_hsplit(int comm, int key, int info, int *newcomm, int *rootscomm) {
+    rr_word part = room_for_result();
+    rr_word roots = room_for_result();
+    int status = CALL(hsplit, rr_comm_from_fortran(comm), key, rr_info_from_fortran(info), &part,
                       rootscomm ? &roots : NULL);
-    *newcomm = RR_COMM_TO_FORTRAN(part);
+    *newcomm = rr_comm_to_fortran(rr_handle_at(&part));
     if (rootscomm)
-        *rootscomm = RR_COMM_TO_FORTRAN(roots);
+        *rootscomm = rr_comm_to_fortran(rr_handle_at(&roots));
     return status;
 }
 
-RR_EXPORT int radixrank_fortran_get_hlevel_info(MPI_Fint comm, int *num_comms, int *index,
+RR_EXPORT int radixrank_fortran_get_hlevel_info(int comm, int *num_comms, int *index,
                                                 const char **type) {
-    return CALL(get_hlevel_info, RR_COMM_FROM_FORTRAN(comm), num_comms, index, type);
+    return CALL(get_hlevel_info, rr_comm_from_fortran(comm), num_comms, index, type);
 }
 
-RR_EXPORT int radixrank_fortran_get_min_hlevel(MPI_Fint comm, int nranks, const int ranks[],
+RR_EXPORT int radixrank_fortran_get_min_hlevel(int comm, int nranks, const int ranks[],
                                                const char **type) {
-    return CALL(get_min_hlevel, RR_COMM_FROM_FORTRAN(comm), nranks, ranks, type);
+    return CALL(get_min_hlevel, rr_comm_from_fortran(comm), nranks, ranks, type);
 }
 
-RR_EXPORT int radixrank_fortran_reorder(MPI_Fint comm, const char *order, MPI_Fint *newcomm) {
-    MPI_Comm reordered = MPI_COMM_NULL;
-    int status = CALL(reorder, RR_COMM_FROM_FORTRAN(comm), order, &reordered);
-    *newcomm = RR_COMM_TO_FORTRAN(reordered);
+RR_EXPORT int radixrank_fortran_reorder(int comm, const char *order, int *newcomm) {
+    rr_word reordered = room_for_result();
+    int status = CALL(reorder, rr_comm_from_fortran(comm), order, &reordered);
+    *newcomm = rr_comm_to_fortran(rr_handle_at(&reordered));
     return status;
 }

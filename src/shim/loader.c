@@ -1,16 +1,16 @@
 #include "shim/loader.h"
 
-#include "shim/compatibility.h"
+#include "abi/abis.h"
 #include "shim/lookup.h"
+#include "shim/mpi_library.h"
+#include "shim/unknown_functions.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define QUOTE(name) #name
-#define NAME_OF(macro) QUOTE(macro)
+#include <unistd.h>
 
 static const struct rr_runtime *_Atomic runtime;
 
@@ -23,25 +23,55 @@ __attribute__((constructor)) static void remember_own_path(void) {
         snprintf(own_path, sizeof own_path, "%s", path);
 }
 
-const struct rr_runtime *rr_load_runtime(char *problem, size_t size) {
-    if (runtime || rr_mpi_is_newer(problem, size))
-        return runtime;
+#define REBUILD                                                                                    \
+    "Use radixrank's binary archive, which serves every MPI, or add this MPI's compiler to the "   \
+    "build: ./configure MPICC=\"... /path/to/its/mpicc\""
+
+static void path_of_runtime(char *path, size_t size) {
     char folder[PATH_MAX];
-    char path[PATH_MAX + 32];
     char *slash = realpath(own_path, folder) ? strrchr(folder, '/') : NULL;
-    snprintf(path, sizeof path, "%.*s/libradixrank-runtime.so", slash ? (int)(slash - folder) : 1,
-             slash ? folder : ".");
+    snprintf(path, size, "%.*s/libradixrank-runtime-%s.so", slash ? (int)(slash - folder) : 1,
+             slash ? folder : ".", rr_abi_name(rr_mpi_abi()));
+}
+
+static const struct rr_runtime *open_runtime(char *problem, size_t size) {
+    const char *mpi = rr_object_path(rr_mpi_library());
+    char path[PATH_MAX + 64];
+    path_of_runtime(path, sizeof path);
+    if (access(path, F_OK) != 0) {
+        snprintf(problem, size,
+                 "the program's MPI (%.300s) has %s, and this installation has no runtime library "
+                 "for it: there is no %.400s\n" REBUILD,
+                 mpi, rr_abi_title(rr_mpi_abi()), path);
+        return NULL;
+    }
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *entry = library ? dlsym(library, NAME_OF(RR_RUNTIME_OPEN)) : NULL;
-    static const struct rr_services services = {rr_mpi_function, rr_mpi_variable};
-    if (entry)
-        runtime = ((__typeof__(&RR_RUNTIME_OPEN))entry)(&services);
-    else
+    void *entry = library ? dlsym(library, RR_NAME_OF(RR_RUNTIME_OPEN)) : NULL;
+    if (!entry) {
         snprintf(problem, size,
                  "cannot load the runtime library: %s\n"
-                 "Keep libradixrank-runtime.so beside libradixrank.so, and hwloc, libconfig and "
-                 "libyaml where every node finds them.",
+                 "Keep the files of an installation together, and hwloc, libconfig and libyaml "
+                 "where every node finds them.",
                  dlerror());
+        return NULL;
+    }
+    /* Calls with large counts would miss the hooks that the same calls on other ranks take. */
+    if (!dlsym(library, RR_NAME_OF(RR_LARGE_COUNTS_MARK)) &&
+        rr_find_next(RR_LARGE_COUNTS_FUNCTION)) {
+        snprintf(problem, size,
+                 "the program's MPI (%.300s) has large counts, such as MPI_Send_c, and this "
+                 "installation was built for one without.\n" REBUILD,
+                 mpi);
+        return NULL;
+    }
+    static const struct rr_services services = {rr_find_next, rr_find_variable};
+    return ((__typeof__(&RR_RUNTIME_OPEN))entry)(&services);
+}
+
+const struct rr_runtime *rr_load_runtime(char *problem, size_t size) {
+    if (!runtime && !rr_has_unknown_function(problem, size))
+        runtime = open_runtime(problem, size);
+    dlerror(); /* The application must not read our failed searches as its own. */
     return runtime;
 }
 

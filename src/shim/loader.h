@@ -1,4 +1,4 @@
-/* Loads the runtime library, when something first needs it. */
+/* Loads the runtime library for the ABI of the program's MPI, when something first needs it. */
 #ifndef RADIXRANK_SHIM_LOADER_H
 #define RADIXRANK_SHIM_LOADER_H
 
@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-/* NULL, with a message in `problem`, if it cannot be used. */
+/* NULL, with a message in `problem`, if it cannot be used. The ABI must be a known one. */
 const struct rr_runtime *rr_load_runtime(char *problem, size_t size);
 
 /* What the runtime wants called in place of a function, by its MPI or PMPI name; or NULL. */

@@ -1,6 +1,6 @@
 #include "shim/lookup.h"
 
-#include "abi/mpi_family.h"
+#include "shim/loaded_objects.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -21,11 +21,12 @@ const char *rr_object_path(const void *address) {
     return dladdr(address, &info) && info.dli_fname ? info.dli_fname : "?";
 }
 
-bool rr_object_defines(const void *address, const char *name) {
+bool rr_file_defines(const void *address, const char *name) {
     void *handle = dlopen(rr_object_path(address), RTLD_LAZY | RTLD_NOLOAD);
     void *symbol = handle ? dlsym(handle, name) : NULL;
     if (handle)
         dlclose(handle);
+    dlerror(); /* The application must not read our failed searches as its own. */
     return symbol && rr_same_object(symbol, address);
 }
 
@@ -77,31 +78,15 @@ void *rr_find_next(const char *name) {
     return symbol;
 }
 
-void *rr_mpi_function(const char *name) { return rr_find_next(name); }
-
-void *rr_mpi_variable(const char *name) {
+void *rr_find_variable(const char *name) {
     /* An executable holds its own copy of the variables that it names, and that copy counts. */
     void *symbol = dlsym(RTLD_DEFAULT, name);
     return symbol ? symbol : rr_find_next(name);
 }
 
-static int needs_us(struct dl_phdr_info *object, size_t size, void *data) {
-    (void)size, (void)data;
-    const ElfW(Dyn) *dynamic = NULL;
-    for (int i = 0; i < object->dlpi_phnum; i++)
-        if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
-            dynamic = (const ElfW(Dyn) *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-    ElfW(Addr) strings = 0;
-    for (const ElfW(Dyn) *entry = dynamic; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_STRTAB)
-            strings = entry->d_un.d_ptr;
-    if (strings < object->dlpi_addr) /* Not every loader relocates it. */
-        strings += object->dlpi_addr;
-    for (const ElfW(Dyn) *entry = dynamic; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_NEEDED &&
-            strcmp((const char *)(strings + entry->d_un.d_val), "libradixrank.so") == 0)
-            return 1;
-    return 0;
+static bool needs_us(const struct rr_object *object, void *data) {
+    (void)data;
+    return rr_object_needs(object, "libradixrank.so");
 }
 
-bool rr_is_linked(void) { return dl_iterate_phdr(needs_us, NULL) != 0; }
+bool rr_is_linked(void) { return rr_any_object(needs_us, NULL); }

@@ -7,10 +7,13 @@
 /* The definition that the application would have got without us, or NULL. */
 void *rr_find_next(const char *name);
 
+/* One of MPI's variables, or NULL. */
+void *rr_find_variable(const char *name);
+
 bool rr_same_object(const void *first, const void *second);
 
 /* Whether the file that holds an address itself defines `name`. */
-bool rr_object_defines(const void *address, const char *name);
+bool rr_file_defines(const void *address, const char *name);
 
 /* The file that holds an address; "?" if none does. */
 const char *rr_object_path(const void *address);

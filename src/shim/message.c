@@ -1,6 +1,6 @@
 #include "shim/message.h"
 
-#include "abi/mpi_family.h"
+#include "shim/mpi_library.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -42,7 +42,8 @@ static void limit_remaining_time(void) {
 /* Not so in a session. */
 static bool has_world(void) {
     int initialised = 0;
-    RR_MPI(Initialized)(&initialised);
+    if (RR_MPI(Initialized))
+        RR_MPI(Initialized)((rr_word)&initialised);
     return initialised;
 }
 
@@ -53,7 +54,7 @@ void rr_abort_job(const char *message) {
     /* Not every launcher ends a job when one of its processes exits. But before MPI_Init,
      * MPI_Abort may wait for a lock that another thread holds in its call. */
     if (has_world())
-        RR_MPI(Abort)(MPI_COMM_WORLD, 1);
+        RR_MPI(Abort)(rr_mpi.comm_world, 1);
     _exit(1);
 }
 
@@ -61,7 +62,7 @@ void rr_end_job(int status) {
     /* MPI_Abort would bury the message under the launcher's. */
     fflush(NULL);
     limit_remaining_time();
-    if (has_world())
-        RR_MPI(Finalize)();
+    if (has_world() && RR_MPI(Finalize))
+        RR_MPI(Finalize)(0);
     _exit(status);
 }

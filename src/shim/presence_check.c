@@ -2,6 +2,7 @@
 
 #include "shim/lookup.h"
 #include "shim/message.h"
+#include "shim/mpi_library.h"
 #include "shim/watchdog.h"
 
 #include <stdio.h>
@@ -13,9 +14,11 @@
 
 bool rr_has_settings(void) {
     static const char prefix[] = "RADIXRANK_";
+    static const char site_config[] = "RADIXRANK_SITE_CONFIG=";
     for (char **entry = environ; entry && *entry; entry++) {
         const char *equals = strchr(*entry, '=');
-        if (strncasecmp(*entry, prefix, sizeof prefix - 1) == 0 && equals && equals[1])
+        if (strncasecmp(*entry, prefix, sizeof prefix - 1) == 0 && equals && equals[1] &&
+            strncasecmp(*entry, site_config, sizeof site_config - 1) != 0)
             return true;
     }
     return false;
@@ -37,11 +40,11 @@ static double timeout_seconds(int size) {
 /* Lower ranks give up first, so that one message ends the job. */
 static double extra_seconds(int rank) { return rank == 0 ? 0 : 2 + 0.5 * (rank < 40 ? rank : 40); }
 
-static bool completes_within(MPI_Request *request, double seconds) {
+static bool completes_within(rr_word *request, double seconds) {
     double start = now();
-    int (*test)(MPI_Request *, int *, MPI_Status *) = RR_MPI(Test);
+    rr_call test = RR_MPI(Test);
     int done = 0;
-    while (test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done) {
+    while (test((rr_word)request, &done, rr_mpi.status_ignore) == RR_MPI_SUCCESS && !done) {
         double waited = now() - start;
         if (waited > seconds)
             break;
@@ -51,31 +54,32 @@ static bool completes_within(MPI_Request *request, double seconds) {
     return done;
 }
 
-#if RR_HAS_MPI_4_CALLS
 /* Only this library uses the tag, so the communicator itself shows that every process has it. No
  * request may be tested here: in a session of one process, MPICH 4.0 never starts its network, and
  * crashes when it polls it. False if the communicator cannot be made. */
-static bool meet(MPI_Group world, double seconds, const char *message_if_late,
+static bool meet(rr_word world, double seconds, const char *message_if_late,
                  rr_session_negotiation *negotiate) {
     struct rr_watchdog watchdog;
     if (!rr_watchdog_start(&watchdog, seconds, message_if_late))
         return false;
-    MPI_Comm everyone = MPI_COMM_NULL;
+    rr_word made = 0;
     int mine[2] = {rr_has_settings(), rr_is_linked()};
-    int any[2] = {0, 0};
-    bool met = RR_MPI(Comm_create_from_group)(world, "radixrank.start", MPI_INFO_NULL,
-                                              MPI_ERRORS_RETURN, &everyone) == MPI_SUCCESS &&
-               RR_MPI(Allreduce)(mine, any, 2, MPI_INT, MPI_MAX, everyone) == MPI_SUCCESS;
+    int sums[2] = {0, 0};
+    bool met = RR_MPI(Comm_create_from_group)(world, "radixrank.start", rr_mpi.info_null,
+                                              rr_mpi.errors_return, &made) == RR_MPI_SUCCESS &&
+               RR_MPI(Allreduce)((rr_word)mine, sums, 2, rr_mpi.int_type, rr_mpi.sum,
+                                 rr_handle_at(&made)) == RR_MPI_SUCCESS;
     rr_watchdog_stop(&watchdog);
     if (!met)
         return false;
-    RR_MPI(Comm_set_errhandler)(everyone, MPI_ERRORS_ARE_FATAL);
-    negotiate(everyone, (struct rr_presence){.settings = any[0], .linked = any[1]});
-    RR_MPI(Comm_free)(&everyone);
+    rr_word everyone = rr_handle_at(&made);
+    RR_MPI(Comm_set_errhandler)(everyone, rr_mpi.errors_are_fatal);
+    negotiate(everyone, (struct rr_presence){.settings = sums[0] > 0, .linked = sums[1] > 0});
+    rr_free_handle(RR_MPI(Comm_free), everyone);
     return true;
 }
 
-void rr_meet_in_session(MPI_Group world, rr_session_negotiation *negotiate) {
+void rr_meet_in_session(rr_word world, rr_session_negotiation *negotiate) {
     int rank = 0;
     int size = 0;
     RR_MPI(Group_rank)(world, &rank);
@@ -97,30 +101,31 @@ void rr_meet_in_session(MPI_Group world, rr_session_negotiation *negotiate) {
 
 static bool meet_in_own_session(double seconds, const char *message_if_late,
                                 rr_session_negotiation *negotiate) {
-    MPI_Session session = MPI_SESSION_NULL;
-    MPI_Group world = MPI_GROUP_NULL;
-    if (RR_MPI(Session_init)(MPI_INFO_NULL, MPI_ERRORS_RETURN, &session) != MPI_SUCCESS ||
-        RR_MPI(Group_from_session_pset)(session, "mpi://WORLD", &world) != MPI_SUCCESS ||
-        !meet(world, seconds, message_if_late, negotiate))
+    rr_word session = 0;
+    rr_word group = 0;
+    if (RR_MPI(Session_init)(rr_mpi.info_null, rr_mpi.errors_return, &session) != RR_MPI_SUCCESS ||
+        RR_MPI(Group_from_session_pset)(rr_handle_at(&session), "mpi://WORLD", &group) !=
+            RR_MPI_SUCCESS ||
+        !meet(rr_handle_at(&group), seconds, message_if_late, negotiate))
         return false;
-    RR_MPI(Group_free)(&world);
-    RR_MPI(Session_finalize)(&session);
+    RR_MPI(Group_free)((rr_word)&group);
+    RR_MPI(Session_finalize)((rr_word)&session);
     return true;
 }
-#endif
 
 struct rr_presence rr_check_presence(rr_session_negotiation *negotiate) {
     int rank = 0;
     int size = 0;
-    RR_MPI(Comm_rank)(MPI_COMM_WORLD, &rank);
-    RR_MPI(Comm_size)(MPI_COMM_WORLD, &size);
+    RR_MPI(Comm_rank)(rr_mpi.comm_world, &rank);
+    RR_MPI(Comm_size)(rr_mpi.comm_world, &size);
 
     /* Non-blocking, so that it can time out and cannot match a blocking collective of a rank that
      * has gone on without us. */
     int mine[3] = {1, rr_has_settings(), rr_is_linked()};
     int sums[3] = {0, 0, 0};
-    MPI_Request request;
-    RR_MPI(Iallreduce)(mine, sums, 3, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
+    rr_word request = 0;
+    RR_MPI(Iallreduce)((rr_word)mine, sums, 3, rr_mpi.int_type, rr_mpi.sum, rr_mpi.comm_world,
+                       &request);
 
     double timeout = timeout_seconds(size);
     double last_wait = timeout + extra_seconds(rank);
@@ -133,14 +138,12 @@ struct rr_presence rr_check_presence(rr_session_negotiation *negotiate) {
 
     bool done = false;
     bool session_used = !negotiate;
-#if RR_HAS_MPI_4_CALLS
-    if (negotiate) {
+    if (negotiate && RR_MPI(Session_init)) {
         done = completes_within(&request, timeout);
         if (!done && !meet_in_own_session(last_wait, message, negotiate))
             rr_abort_job(message);
         session_used = !done;
     }
-#endif
     if (session_used)
         snprintf(message, sizeof message,
                  "some of the %d ranks use a session and did not call MPI_Init within %.0f s of "

@@ -2,11 +2,12 @@
 #ifndef RADIXRANK_SHIM_PRESENCE_CHECK_H
 #define RADIXRANK_SHIM_PRESENCE_CHECK_H
 
-#include "abi/mpi_family.h"
+#include "abi/word.h"
 
 #include <stdbool.h>
 
-/* Whether this process has a RADIXRANK_ variable. */
+/* Whether this process has a RADIXRANK_ variable. The one that names a site's config file does not
+ * count. */
 bool rr_has_settings(void);
 
 /* Each is true if it holds for any rank. */
@@ -16,15 +17,13 @@ struct rr_presence {
 };
 
 /* Decides the order, collectively over a communicator that was made from a session. */
-typedef void rr_session_negotiation(MPI_Comm everyone, struct rr_presence answers);
+typedef void rr_session_negotiation(rr_word everyone, struct rr_presence answers);
 
 /* At MPI_Init. Ends the job if some rank never answers. A rank may be missing because it waits in
  * rr_meet_in_session: unless `negotiate` is NULL, the others then join it there, and call that. */
 struct rr_presence rr_check_presence(rr_session_negotiation *negotiate);
 
-#if RR_HAS_MPI_4_CALLS
 /* Waits for all the processes of a session's mpi://WORLD and calls `negotiate`, or ends the job. */
-void rr_meet_in_session(MPI_Group world, rr_session_negotiation *negotiate);
-#endif
+void rr_meet_in_session(rr_word world, rr_session_negotiation *negotiate);
 
 #endif

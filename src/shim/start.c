@@ -1,9 +1,9 @@
 #include "shim/start.h"
 
-#include "shim/compatibility.h"
 #include "shim/loader.h"
 #include "shim/lookup.h"
 #include "shim/message.h"
+#include "shim/mpi_library.h"
 #include "shim/presence_check.h"
 #include "shim/world.h"
 
@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 /* Held through a negotiation, so that no other thread sees the order half applied. Recursive,
  * since MPI may call our wrappers from within. It guards the two flags. */
@@ -19,36 +20,69 @@ static pthread_mutex_t start_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static bool world_started;
 static bool negotiated_in_session;
 
-/* Collective: the first rank with a problem reports it, and rank 0's ON_ERROR holds for all. */
-static bool all_ready(MPI_Comm everyone, int rank, const char *problem) {
-    const char *on_error = getenv("RADIXRANK_ON_ERROR");
-    bool warn = (on_error && strcasecmp(on_error, "warn") == 0) || !rr_has_settings();
-    int mine[2] = {*problem ? rank : INT_MAX, rank != 0 || warn};
-    int least[2];
-    RR_MPI(Allreduce)(mine, least, 2, MPI_INT, MPI_MIN, everyone);
-    if (least[0] == INT_MAX)
-        return true;
-    if (least[0] == rank)
-        rr_say("%s%s", problem, least[1] ? "\nThe job goes on in the launcher's order." : "");
-    RR_MPI(Barrier)(everyone); /* No rank may end the job before the message is out. */
-    if (!least[1])
-        rr_end_job(1);
-    return false;
-}
+#define GOES_ON "\nThe job goes on in the launcher's order."
 
 /* Of two copies of this library, only the first acts. */
 static bool is_first_copy(void) {
     return rr_same_object(dlsym(RTLD_DEFAULT, "radixrank_version"), &world_started);
 }
 
-/* A spawned job's ranks must agree with its parent's intercommunicator. */
-static bool was_spawned(void) {
-    MPI_Comm parent;
-    RR_MPI(Comm_get_parent)(&parent);
-    return parent != MPI_COMM_NULL;
+static bool only_warns(void) {
+    const char *on_error = getenv("RADIXRANK_ON_ERROR");
+    return (on_error && strcasecmp(on_error, "warn") == 0) || !rr_has_settings();
 }
 
-static void negotiate(MPI_Comm everyone, struct rr_presence answers, MPI_Comm *reordered) {
+static bool launched_as_first_rank(void) {
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
+                                            "PALS_RANKID", "SLURM_PROCID"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        const char *rank = getenv(variables[i]);
+        if (rank && *rank)
+            return strtol(rank, NULL, 10) == 0;
+    }
+    return true;
+}
+
+/* We have no handle of this MPI, so the ranks cannot agree on anything, nor ask for their number.
+ */
+static void decline_unknown_mpi(void) {
+    static bool declined;
+    if (declined || !rr_has_settings() || !is_first_copy())
+        return;
+    declined = true;
+    char problem[1024];
+    rr_describe_unknown_mpi(problem, sizeof problem);
+    if (launched_as_first_rank())
+        rr_say("%s%s", problem, only_warns() ? GOES_ON : "");
+    else if (!only_warns())
+        sleep(1); /* No rank may end the job before the message is out. */
+    if (!only_warns())
+        rr_end_job(1);
+}
+
+/* Collective: the first rank with a problem reports it, and rank 0's ON_ERROR holds for all. */
+static bool all_ready(rr_word everyone, int rank, const char *problem) {
+    int mine[2] = {*problem ? rank : INT_MAX, rank != 0 || only_warns()};
+    int least[2];
+    RR_MPI(Allreduce)((rr_word)mine, least, 2, rr_mpi.int_type, rr_mpi.min, everyone);
+    if (least[0] == INT_MAX)
+        return true;
+    if (least[0] == rank)
+        rr_say("%s%s", problem, least[1] ? GOES_ON : "");
+    RR_MPI(Barrier)(everyone); /* No rank may end the job before the message is out. */
+    if (!least[1])
+        rr_end_job(1);
+    return false;
+}
+
+/* A spawned job's ranks must agree with its parent's intercommunicator. */
+static bool was_spawned(void) {
+    rr_word parent = 0;
+    RR_MPI(Comm_get_parent)((rr_word)&parent);
+    return rr_handle_at(&parent) != rr_mpi.comm_null;
+}
+
+static void negotiate(rr_word everyone, struct rr_presence answers, void *reordered) {
     int rank = 0;
     RR_MPI(Comm_rank)(everyone, &rank);
     if (!answers.settings && !answers.linked)
@@ -62,38 +96,44 @@ static void negotiate(MPI_Comm everyone, struct rr_presence answers, MPI_Comm *r
         rr_end_job(status);
 }
 
-static void negotiate_in_session(MPI_Comm everyone, struct rr_presence answers) {
+static void negotiate_in_session(rr_word everyone, struct rr_presence answers) {
     negotiated_in_session = true;
     negotiate(everyone, answers, NULL);
 }
 
 static void start_world(void) {
     world_started = true;
-    MPI_Comm reordered = MPI_COMM_NULL;
+    rr_word reordered = 0;
+    rr_store_handle(&reordered, rr_mpi.comm_null);
     if (is_first_copy() && !was_spawned())
-        negotiate(MPI_COMM_WORLD,
+        negotiate(rr_mpi.comm_world,
                   rr_check_presence(negotiated_in_session ? NULL : negotiate_in_session),
                   &reordered);
-    if (reordered != MPI_COMM_NULL)
-        rr_world_adopt(reordered);
+    if (rr_handle_at(&reordered) != rr_mpi.comm_null)
+        rr_world_adopt(rr_handle_at(&reordered));
     rr_bind_all();
 }
 
 void rr_start(void) {
-    if (!rr_has_real_mpi())
+    if (!rr_mpi_library())
         return;
     pthread_mutex_lock(&start_mutex);
-    if (!world_started)
+    if (rr_mpi_abi() == RR_UNKNOWN_ABI)
+        decline_unknown_mpi();
+    else if (!world_started)
         start_world();
     pthread_mutex_unlock(&start_mutex);
 }
 
-#if RR_HAS_MPI_4_CALLS
 /* A wrapper that bound itself while another thread negotiates could overwrite its hook. */
 void rr_session_opened(void) {
     static bool bound;
+    if (!rr_mpi_library())
+        return;
     pthread_mutex_lock(&start_mutex);
-    if (!bound && !world_started && rr_has_settings())
+    if (rr_mpi_abi() == RR_UNKNOWN_ABI)
+        decline_unknown_mpi();
+    else if (!bound && !world_started && rr_has_settings())
         rr_bind_all();
     bound = true;
     pthread_mutex_unlock(&start_mutex);
@@ -109,17 +149,17 @@ static bool has_shared_setting(void) {
     return !runtime || runtime->has_shared_setting();
 }
 
-static void need_order(MPI_Session session) {
+static void need_order(rr_word session) {
     static bool started;
-    if (session == MPI_SESSION_NULL)
+    if (rr_mpi_abi() == RR_UNKNOWN_ABI || rr_handle_in(session) == rr_mpi.session_null)
         return;
     pthread_mutex_lock(&start_mutex);
     if (!started && !world_started && is_first_copy() && has_shared_setting()) {
-        MPI_Group world = MPI_GROUP_NULL;
+        rr_word world = 0;
         started = true;
-        if (RR_MPI(Group_from_session_pset)(session, "mpi://WORLD", &world) == MPI_SUCCESS) {
-            rr_meet_in_session(world, negotiate_in_session);
-            RR_MPI(Group_free)(&world);
+        if (RR_MPI(Group_from_session_pset)(session, "mpi://WORLD", &world) == RR_MPI_SUCCESS) {
+            rr_meet_in_session(rr_handle_at(&world), negotiate_in_session);
+            RR_MPI(Group_free)((rr_word)&world);
             rr_bind_all();
         } else {
             started = false;
@@ -133,15 +173,15 @@ static bool is_our_set(const char *name) {
     return name && strncasecmp(name, prefix, sizeof prefix - 1) == 0;
 }
 
-void rr_before_listing_sets(MPI_Session session) { need_order(session); }
+void rr_before_listing_sets(rr_word session) { need_order(session); }
 
-void rr_before_describing_set(MPI_Session session, const char *name) {
-    if (is_our_set(name))
+void rr_before_describing_set(rr_word session, rr_word name) {
+    if (is_our_set((const char *)name))
         need_order(session);
 }
 
-void rr_before_group_of_set(MPI_Session session, const char *name) {
-    if (is_our_set(name) || (name && strcasecmp(name, "mpi://WORLD") == 0))
+void rr_before_group_of_set(rr_word session, rr_word name) {
+    const char *text = (const char *)name;
+    if (is_our_set(text) || (text && strcasecmp(text, "mpi://WORLD") == 0))
         need_order(session);
 }
-#endif

@@ -86,7 +86,7 @@ resumes() {
 check "a killed comparison resumes" resumes
 
 interrupted() {
-    "$BUILD/radixrank" compare --output stopped -- sh -c 'echo $$ >child; exec sleep 100' 2>err &
+    "$BINDIR/radixrank" compare --output stopped -- sh -c 'echo $$ >child; exec sleep 100' 2>err &
     eventually test -s child
     refuses "another comparison is using" compare --output stopped -- true
     kill -TERM $!

@@ -2,7 +2,7 @@
 # Programs that link to the library: radixrank.h, the Fortran module, and the examples.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
-LINK=(-I"$SOURCE/include" -L"$BUILD" "-Wl,-rpath,$BUILD:$LD_RUN_PATH" -lradixrank)
+LINK=(-I"$SOURCE/include" -L"$LIBDIR" "-Wl,-rpath,$LIBDIR:$LD_RUN_PATH" -lradixrank)
 build hsplit.c "${LINK[@]}"
 build_preload fake_cluster
 set_preload "$LIBRARY" "$WORK/fake_cluster.so"

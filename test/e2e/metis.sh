@@ -16,7 +16,7 @@ map_with() {
     timeout 120 env LD_PRELOAD="$PRELOAD" "$1" map --hierarchy 4,16 --matrix traffic.mtx --output traffic.map |
         tail -n 1
 }
-check "the command's handlers are left alone" prints intact map_with "$BUILD/radixrank"
+check "the command's handlers are left alone" prints intact map_with "$BINDIR/radixrank"
 
 # map_in_job LIBRARY: rank 0 computes a map. METIS is used only for more than 32 ranks.
 JOB=(33 "RADIXRANK_HIERARCHY=3,11")

@@ -54,7 +54,7 @@ grid_rules() {
 check "a rule's grid applies where it fits, and warns once elsewhere" grid_rules
 
 reordered_part() {
-    build reorder.c -I"$SOURCE/include" -L"$BUILD" "-Wl,-rpath,$BUILD:$LD_RUN_PATH" -lradixrank
+    build reorder.c -I"$SOURCE/include" -L"$LIBDIR" "-Wl,-rpath,$LIBDIR:$LD_RUN_PATH" -lradixrank
     prints "$TILES" preloaded 16 RADIXRANK_HIERARCHY=4,4 ./reorder 12 'grid:2x*'
 }
 check "radixrank_comm_reorder fits a grid to its communicator" reordered_part

@@ -27,7 +27,7 @@ check "every setting has an option" prints 1 radixrank run --hsplit -- printenv 
 check "the exit status passes through" exits 7 in_order sh -c 'exit 7'
 
 signalled() {
-    "$BUILD/radixrank" run --order spread -- \
+    "$BINDIR/radixrank" run --order spread -- \
         bash -c 'trap "exit 9" USR1; : >ready; while ((SECONDS < 100)); do sleep 0.05; done' &
     eventually test -e ready
     kill -USR1 $!

@@ -115,7 +115,7 @@ LMOD_INIT=/usr/share/lmod/lmod/init/bash
 # An installation, and a site's folder of modules with a link into it.
 HERE=$(realpath "$WORK")
 mkdir -p prefix/{bin,lib,share/man,share/modulefiles/radixrank} modules/radixrank
-ln -s "$(realpath "$BUILD/radixrank")" prefix/bin
+ln -s "$(realpath "$BINDIR/radixrank")" prefix/bin
 ln -s "$(realpath "$LIBRARY")" prefix/lib/libradixrank.so
 cp "$SOURCE/config/modulefile" prefix/share/modulefiles/radixrank/1
 ln -s "$WORK/prefix/share/modulefiles/radixrank/1" modules/radixrank/1

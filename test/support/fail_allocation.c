@@ -1,4 +1,4 @@
-/* A preload that makes malloc, calloc and realloc fail when libradixrank-runtime.so calls them.
+/* A preload that makes malloc, calloc and realloc fail when the runtime library calls them.
  * That library holds its own libstdc++, so this covers its operator new as well.
  *
  *   FAIL_RANK=R        the launcher's rank on which they fail; without it, all ranks
@@ -66,7 +66,7 @@ void start_up_is_over(void) {
 static int find_runtime(struct dl_phdr_info *object, size_t size, void *unused) {
     (void)size;
     (void)unused;
-    if (!strstr(object->dlpi_name, "libradixrank-runtime.so"))
+    if (!strstr(object->dlpi_name, "libradixrank-runtime"))
         return 0;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];

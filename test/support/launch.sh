@@ -1,11 +1,19 @@
 # shellcheck shell=bash
 # Compiles and launches MPI programs for the tests and benchmarks. Sourcing it moves to a scratch
 # folder, which is removed on exit.
+#
+# It uses the build and the first MPI that TEST_ENVIRONMENT describes, unless TEST_PREFIX names an
+# installation or an unpacked archive, or TEST_MPICC another MPI's compiler.
 
 # shellcheck source=/dev/null
 source "${TEST_ENVIRONMENT:?name the file test/environment.sh of a build folder}"
-LIBRARY=$BUILD/libradixrank.so
-PATH=$BUILD:$PATH
+if [[ ${TEST_PREFIX:-} ]]; then
+    BINDIR=$TEST_PREFIX/bin LIBDIR=$TEST_PREFIX/lib SANITIZER_PRELOAD=
+else
+    BINDIR=$BUILD LIBDIR=$BUILD
+fi
+LIBRARY=$LIBDIR/libradixrank.so
+PATH=$BINDIR:$PATH
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 cd "$WORK" || exit
@@ -19,8 +27,20 @@ export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_po
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=^openib,ofi,uct
 export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$WORK
 
-# conda's compilers leave it to the user's flags to say where libmpi is.
-export LD_RUN_PATH=${LD_RUN_PATH:-${MPI_CPPFLAGS#-I}/../lib}
+# use_mpi [COMPILER]: builds and launches with that MPI from now on.
+use_mpi() {
+    local description
+    if (($# > 0)); then
+        description=$(CC=$CC "$SOURCE/scripts/describe-mpi" "$1") || return
+        eval "$description"
+        MPICC=$1
+    fi
+    [[ ! $MPI_ENV ]] || eval "export $MPI_ENV"
+    # conda's compilers leave it to the user's flags to say where libmpi is.
+    export LD_RUN_PATH=$MPI_INCLUDE/../lib${OWN_RUN_PATH:+:$OWN_RUN_PATH}
+}
+OWN_RUN_PATH=${LD_RUN_PATH:-}
+use_mpi ${TEST_MPICC:+"$TEST_MPICC"} || exit
 
 # build FILE [FLAG...]: compiles test/programs/FILE to ./NAME.
 build() {

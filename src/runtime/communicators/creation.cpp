@@ -215,11 +215,9 @@ void hook_creation(MPI_Comm world, const std::vector<Rule> &rules, CreationObser
     RR_CREATES(Comm_spawn, unnamed_call, same_members, 5, 6);
     RR_CREATES(Comm_spawn_multiple, unnamed_call, same_members, 6, 7);
     RR_CREATES(Comm_join, unnamed_call, other_members, no_parent, 1);
-#if RR_HAS_MPI_4_CALLS
     RR_CREATES(Comm_idup_with_info, unnamed_call, pending_duplicate, 0, 2);
     RR_CREATES(Comm_create_from_group, unnamed_call, other_members, no_parent, 4);
     RR_CREATES(Intercomm_create_from_groups, unnamed_call, other_members, no_parent, 7);
-#endif
     RR_HOOK(File_open, inside_mpi);
 }
 

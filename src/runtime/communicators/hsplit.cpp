@@ -49,7 +49,6 @@ std::unique_ptr<SplitInfo> plan_split(const JobLayout &job, std::vector<int> pre
     return std::make_unique<SplitInfo>(split);
 }
 
-#if RR_HAS_MPI_4_CALLS
 namespace {
 
 // Whose split a process asks for. One that passes MPI_UNDEFINED cannot know what the others do.
@@ -99,9 +98,10 @@ constexpr auto split_type = [](auto next, MPI_Comm comm, int type, int key, MPI_
 
 } // namespace
 
-void hook_hardware_splits() { RR_HOOK(Comm_split_type, split_type); }
-#else
-void hook_hardware_splits() {}
-#endif
+void hook_hardware_splits() {
+    // The two types of split came with sessions.
+    if (RR_MPI(Group_from_session_pset))
+        RR_HOOK(Comm_split_type, split_type);
+}
 
 } // namespace radixrank

@@ -9,7 +9,6 @@
 
 namespace radixrank {
 
-#if RR_HAS_MPI_4_CALLS
 namespace {
 
 const char *const world_set = "mpi://WORLD";
@@ -76,7 +75,7 @@ constexpr auto count_sets = [](auto next, MPI_Session session, MPI_Info info, in
 // Ours follow the two that every MPI has, since its others may grow in number and an index must
 // keep its name. A length of 0 asks for the length.
 constexpr auto nth_set = [](auto next, MPI_Session session, MPI_Info info, int index, int *length,
-                            char *name) {
+                            char *name) -> int {
     constexpr int first = 2;
     if (index < first || !length)
         return next(session, info, index, length, name);
@@ -105,6 +104,8 @@ constexpr auto describe_set = [](auto next, MPI_Session session, const char *nam
 } // namespace
 
 void hook_sessions(const std::shared_ptr<const JobLayout> &job, int launcher_rank) {
+    if (!RR_MPI(Group_from_session_pset))
+        return;
     sets = new ProcessSets{.job = job, .ranks = std::unique_ptr<int[]>(new int[job->size()])};
     const int slot = job->slots()[launcher_rank];
     for (int level = 0; level < job->bound_depth(slot); level++)
@@ -115,8 +116,5 @@ void hook_sessions(const std::shared_ptr<const JobLayout> &job, int launcher_ran
     RR_HOOK(Session_get_nth_pset, nth_set);
     RR_HOOK(Session_get_pset_info, describe_set);
 }
-#else
-void hook_sessions(const std::shared_ptr<const JobLayout> &, int) {}
-#endif
 
 } // namespace radixrank

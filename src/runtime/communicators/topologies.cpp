@@ -117,7 +117,7 @@ std::optional<int> agreed_rank(const Arguments &topology, MPI_Comm comm) {
 // error. If it has just that one, the topology is made with no rank moved.
 template <class Arguments>
 constexpr auto create_topology = [](auto next, MPI_Comm comm, int count, const int *first,
-                                    const int *second, int reorder, MPI_Comm *result) {
+                                    const int *second, int reorder, MPI_Comm *result) -> int {
     const auto rank =
         reorder && result ? agreed_rank(Arguments{count, first, second}, comm) : std::nullopt;
     if (rank) {

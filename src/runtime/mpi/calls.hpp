@@ -1,7 +1,7 @@
 // Calling MPI from the runtime, past the shim's wrappers.
 #pragma once
 
-#include "abi/mpi_family.h"
+#include "abi/mpi_family.hpp"
 #include "runtime/mpi/failure.hpp"
 
 #include <utility>
@@ -52,12 +52,15 @@ inline MPI_Count bytes_in(MPI_Count count, MPI_Datatype type) {
 inline bool is_predefined(MPI_Datatype type) {
     int combiner = 0;
 #if RR_HAS_LARGE_COUNTS
-    MPI_Count counts[4];
-    RR_MPI(Type_get_envelope_c)(type, &counts[0], &counts[1], &counts[2], &counts[3], &combiner);
-#else
+    // MPI_Type_get_envelope refuses a type that was made with large counts.
+    if (const auto get_envelope = RR_MPI(Type_get_envelope_c)) {
+        MPI_Count counts[4];
+        get_envelope(type, &counts[0], &counts[1], &counts[2], &counts[3], &combiner);
+        return combiner == MPI_COMBINER_NAMED;
+    }
+#endif
     int counts[3];
     RR_MPI(Type_get_envelope)(type, &counts[0], &counts[1], &counts[2], &combiner);
-#endif
     return combiner == MPI_COMBINER_NAMED;
 }
 

@@ -14,12 +14,17 @@ std::map<std::string, void *, std::less<>> *hooks = nullptr;
 void *add_hook(const char *name, void *hook) {
     if (!hooks)
         hooks = new std::map<std::string, void *, std::less<>>;
-    void *next = find_hook(name);
-    if (!next)
-        next = rr_mpi_function(("P" + std::string(name)).c_str());
-    if (next)
-        (*hooks)[name] = hook;
-    return next;
+    // Open MPI 4 has the persistent collectives as MPIX_Bcast_init and so on.
+    for (const std::string &spelling : {std::string(name), std::string(name).insert(3, "X")}) {
+        void *next = find_hook(spelling.c_str());
+        if (!next)
+            next = rr_mpi_function(("P" + spelling).c_str());
+        if (next) {
+            (*hooks)[spelling] = hook;
+            return next;
+        }
+    }
+    return nullptr;
 }
 
 void *find_hook(const char *name) {

@@ -10,7 +10,7 @@
 namespace radixrank {
 
 // Returns the function that the hook must go on to: the hook before it, or MPI's own. If MPI has no
-// function of that name, nothing is hooked. For start-up only.
+// function of that name, nor an extension in its place, nothing is hooked. For start-up only.
 void *add_hook(const char *name, void *hook);
 
 void *find_hook(const char *name);
@@ -61,14 +61,13 @@ constexpr auto replaced_by = [](auto next, auto... arguments) {
 } // namespace radixrank
 
 // The second argument is called with the next function, and then with the call's own arguments.
-#define RR_HOOK_NAMED(name, ...)                                                                   \
+#define RR_HOOK(name, ...)                                                                         \
     do {                                                                                           \
-        static decltype(&P##name) next;                                                            \
+        static decltype(&PMPI_##name) next;                                                        \
         const decltype(next) hook = [](auto... a) -> int { return __VA_ARGS__(next, a...); };      \
-        next = reinterpret_cast<decltype(next)>(add_hook(#name, reinterpret_cast<void *>(hook)));  \
+        next = reinterpret_cast<decltype(next)>(                                                   \
+            add_hook("MPI_" #name, reinterpret_cast<void *>(hook)));                               \
     } while (false)
-#define RR_HOOK_EXPANDED(name, ...) RR_HOOK_NAMED(name, __VA_ARGS__)
-#define RR_HOOK(name, ...) RR_HOOK_NAMED(MPI_##name, __VA_ARGS__)
 
 // The same, and for the large-count form too.
 #if RR_HAS_LARGE_COUNTS

@@ -2,7 +2,7 @@
 // one function serve both forms of a call.
 #pragma once
 
-#include "abi/mpi_family.h"
+#include "abi/mpi_family.hpp"
 
 namespace radixrank {
 

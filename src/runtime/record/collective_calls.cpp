@@ -76,19 +76,11 @@ int record_starts(const char *name, Counts counts_of, Next next, Arguments... ar
 #define RR_COUNTING_HOOK(record, name, counts)                                                     \
     [](auto... all) { return record(name, counts_of_call::counts, all...); }
 
-#if RR_HAS_MPI_4_CALLS
-#define RR_COUNT_PERSISTENT(hook, Name, ...) hook(Name##_init, __VA_ARGS__)
-#elif defined RR_PERSISTENT_FORM
-#define RR_COUNT_PERSISTENT(hook, Name, ...) RR_HOOK_EXPANDED(RR_PERSISTENT_FORM(Name), __VA_ARGS__)
-#else
-#define RR_COUNT_PERSISTENT(...) static_assert(true)
-#endif
-
 // For Bcast and bcast, this hooks MPI_Bcast, MPI_Ibcast and MPI_Bcast_init.
 #define RR_COUNT_ALL_FORMS(hook, Name, name, counts, completion)                                   \
     hook(Name, RR_COUNTING_HOOK(record_call<Completion::completion>, #name, counts));              \
     hook(I##name, RR_COUNTING_HOOK(record_call<Completion::at_once>, "i" #name, counts));          \
-    RR_COUNT_PERSISTENT(hook, Name, RR_COUNTING_HOOK(record_starts, #name "_init", counts))
+    hook(Name##_init, RR_COUNTING_HOOK(record_starts, #name "_init", counts))
 
 void hook_collective_calls() {
     RR_COUNT_ALL_FORMS(RR_HOOK, Barrier, barrier, barrier, after_all_entered);

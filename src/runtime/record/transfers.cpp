@@ -214,11 +214,9 @@ void hook_sends() {
     RR_HOOK_BOTH(Bsend_init, send_init);
     RR_HOOK_BOTH(Rsend_init, send_init);
     RR_HOOK_BOTH(Ssend_init, send_init);
-#if RR_HAS_MPI_4_CALLS
     RR_HOOK_BOTH(Isendrecv, start_send_and_receive);
     RR_HOOK_BOTH(Isendrecv_replace, start_send_and_receive);
     RR_HOOK(Psend_init, partitioned_init);
-#endif
 }
 
 void hook_one_sided() {

@@ -1,6 +1,5 @@
 #include "tool/doctor/diagnosis.hpp"
 
-#include "abi/later_functions.h"
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
@@ -20,48 +19,12 @@ const char *const way_out = "No preload can reach it: `radixrank export` gives t
                             "through the launcher.";
 const char *const try_it = "To be sure, try: radixrank doctor -- LAUNCH LINE";
 
-std::string family_name(const std::string &family) {
-    return family == "openmpi" ? "Open MPI" : family == "mpich" ? "MPICH" : "another MPI";
-}
-
-struct Libraries {
-    Words paths; // in the loader's order
-    Words missing;
-};
-
-Libraries libraries_of(const std::string &program) {
-    const TemporaryFolder scratch(std::filesystem::temp_directory_path().string());
-    Launch ldd{{"ldd", std::filesystem::absolute(program).string()}, current_environment()};
-    ldd.environment.erase("LD_PRELOAD");
-    run_logged(ldd, scratch.path("out"), 20);
-    const std::string output = read_text_file(scratch.path("out"), mebibyte);
-    Libraries libraries;
-    for (const auto line : split(output, "\n")) {
-        const auto arrow = line.find(" => ");
-        const auto rest = arrow == std::string_view::npos ? line : line.substr(arrow + 4);
-        if (rest == "not found")
-            libraries.missing.emplace_back(line.substr(0, arrow));
-        else if (starts_with(rest, "/"))
-            libraries.paths.emplace_back(rest.substr(0, rest.rfind(" (")));
-    }
-    return libraries;
-}
-
 Finding about_program(Status status, const std::string &text) {
     return {.subject = "program", .status = status, .text = text};
 }
 
-// Empty if the shim wraps all that the MPI has.
-std::string unwrapped_function_of(const ElfFile &mpi, const std::string &shim) {
-    const auto wrapped = ElfFile::read(shim).value_or(ElfFile()).defined;
-    for (const char *name : rr_later_functions)
-        if (mpi.defined.count(name) != 0 && wrapped.count(name) == 0)
-            return name + 1;
-    return "";
-}
-
-Finding examine_linked(const std::string &path, const ElfFile &program, const std::string &shim) {
-    const std::string family = family_of_build(shim);
+Finding examine_linked(const std::string &path, const ElfFile &program,
+                       const Installation &installation) {
     const std::string name = printable(path);
     if (program.defined.count("PMPI_Init") != 0)
         return about_program(Status::problem, name + " has MPI linked in statically.\n" + way_out);
@@ -73,25 +36,24 @@ Finding examine_linked(const std::string &path, const ElfFile &program, const st
     bool stubs = program.defined.count("MPI_Init") != 0;
     for (const auto &library : libraries.paths) {
         const auto file = ElfFile::read(library).value_or(ElfFile());
-        if (file.defined.count("PMPI_Init") == 0 ||
-            library.find("libradixrank") != std::string::npos) {
+        if (library.find("libradixrank") != std::string::npos)
+            continue;
+        if (file.defined.count("PMPI_Init") == 0) {
             stubs = stubs || file.defined.count("MPI_Init") != 0;
             continue;
         }
-        const std::string found = file.defined.count("ompi_mpi_comm_world") != 0 ? "openmpi"
-                                  : file.defined.count("MPIR_Dup_fn") != 0       ? "mpich"
-                                                                                 : "";
-        const std::string uses =
-            name + " uses " + family_name(found) + " (" + printable(library) + ")";
-        const std::string unwrapped = unwrapped_function_of(file, shim);
-        if (found == family && unwrapped.empty())
-            return about_program(Status::ok, uses + ", like this build.");
-        const std::string misfit =
-            found == family ? "an older one, which lacked " + unwrapped : family_name(family);
-        return about_program(
-            Status::problem,
-            uses + ", but this build is for " + misfit +
-                ".\nBuild radixrank with that MPI's compiler: ./configure MPICC=...");
+        const std::string uses = name + " uses " + printable(library) + ", which ";
+        if (const std::string objection = installation.objection_to(file); !objection.empty())
+            return about_program(Status::problem, uses + objection);
+        for (const auto &function : program.wanted)
+            if (rr_is_unknown_extension(function.c_str()))
+                return about_program(
+                    Status::problem,
+                    name + " calls " + printable(function) +
+                        ", an extension that this radixrank does not know.\n"
+                        "`radixrank export` gives the placement through the launcher.");
+        return about_program(Status::ok,
+                             uses + "has " + rr_abi_title(abi_of(file)) + ", like this build.");
     }
     if (stubs)
         return about_program(Status::note,
@@ -105,33 +67,6 @@ Finding examine_linked(const std::string &path, const ElfFile &program, const st
 }
 
 } // namespace
-
-std::string family_of_build(const std::string &library) {
-    const auto defined = ElfFile::read(library).value_or(ElfFile()).defined;
-    return defined.count("ompi_comm_get_attr_f") != 0 ? "openmpi"
-           : defined.count("MPII_Comm_get_attr") != 0 ? "mpich"
-                                                      : "";
-}
-
-Finding examine_build(const std::string &library) {
-    const std::string family = family_of_build(library);
-    if (family.empty())
-        return {.subject = "build",
-                .status = Status::problem,
-                .text = printable(library) + " is not radixrank's library."};
-    const auto runtime =
-        std::filesystem::canonical(library).replace_filename("libradixrank-runtime.so");
-    const Words missing =
-        std::filesystem::exists(runtime) ? libraries_of(runtime).missing : Words{runtime};
-    if (!missing.empty())
-        return {.subject = "build",
-                .status = Status::problem,
-                .text = printable(library) + " needs " + printable(join(missing, ", ")) +
-                        ", which cannot be found."};
-    return {.subject = "build",
-            .status = Status::ok,
-            .text = printable(library) + " is for " + family_name(family) + "."};
-}
 
 Finding examine_hardware() {
     try {
@@ -170,7 +105,7 @@ std::vector<Finding> examine_settings() {
     return findings;
 }
 
-Finding examine_program(const std::string &name, const std::string &library) {
+Finding examine_program(const std::string &name, const Installation &installation) {
     std::error_code ignored;
     const std::string path =
         std::filesystem::is_regular_file(name, ignored) ? name : find_program(name);
@@ -185,7 +120,7 @@ Finding examine_program(const std::string &name, const std::string &library) {
     if (!program->dynamic && !program->needs_libraries)
         return about_program(Status::problem,
                              printable(path) + " is linked statically.\n" + way_out);
-    return examine_linked(path, *program, library);
+    return examine_linked(path, *program, installation);
 }
 
 Finding examine_launch(const LaunchSetup &setup) {

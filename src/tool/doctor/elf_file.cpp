@@ -1,8 +1,11 @@
 #include "tool/doctor/elf_file.hpp"
 
+#include "core/base/file.hpp"
 #include "core/base/text.hpp"
+#include "tool/launch/process.hpp"
 
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include <link.h>
@@ -44,7 +47,8 @@ std::string_view name_at(const std::string &names, std::size_t offset) {
 
 bool matters(std::string_view name) {
     const std::string word = lower(name);
-    return word.find("mpi") != std::string::npos || word == "dlsym";
+    return word.find("mpi") != std::string::npos || word == "dlsym" ||
+           starts_with(word, "radixrank_");
 }
 
 } // namespace
@@ -76,11 +80,35 @@ std::optional<ElfFile> ElfFile::read(const std::string &path) {
         for (const auto &symbol :
              parts.read<ElfW(Sym)>(section.sh_offset, section.sh_size / sizeof(ElfW(Sym)))) {
             const auto name = split(name_at(names, symbol.st_name), "@").front();
-            if (matters(name))
-                (symbol.st_shndx == SHN_UNDEF ? file.wanted : file.defined).emplace(name);
+            if (!matters(name))
+                continue;
+            (symbol.st_shndx == SHN_UNDEF ? file.wanted : file.defined).emplace(name);
+            if (symbol.st_shndx == SHN_UNDEF || section.sh_type != SHT_DYNSYM)
+                continue;
+            file.exported.emplace(name);
+            if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT)
+                file.exported_functions.emplace(name);
         }
     }
     return file;
+}
+
+Libraries libraries_of(const std::string &program) {
+    const TemporaryFolder scratch(std::filesystem::temp_directory_path().string());
+    Launch ldd{{"ldd", std::filesystem::absolute(program).string()}, current_environment()};
+    ldd.environment.erase("LD_PRELOAD");
+    run_logged(ldd, scratch.path("out"), 20);
+    const std::string output = read_text_file(scratch.path("out"), mebibyte);
+    Libraries libraries;
+    for (const auto line : split(output, "\n")) {
+        const auto arrow = line.find(" => ");
+        const auto rest = arrow == std::string_view::npos ? line : line.substr(arrow + 4);
+        if (rest == "not found")
+            libraries.missing.emplace_back(line.substr(0, arrow));
+        else if (starts_with(rest, "/"))
+            libraries.paths.emplace_back(rest.substr(0, rest.rfind(" (")));
+    }
+    return libraries;
 }
 
 } // namespace radixrank

@@ -1,6 +1,8 @@
 // What an executable or a library defines and asks for.
 #pragma once
 
+#include "core/base/text.hpp"
+
 #include <optional>
 #include <set>
 #include <string>
@@ -16,7 +18,18 @@ struct ElfFile {
     // From both symbol tables; only names that matter to a diagnosis are kept.
     std::set<std::string> defined;
     std::set<std::string> wanted;
+    // Of the defined ones, those that other files can bind to.
+    std::set<std::string> exported;
+    std::set<std::string> exported_functions;
     bool mentions_init = false; // "MPI_Init" stands in its constant data
 };
+
+struct Libraries {
+    Words paths; // in the loader's order
+    Words missing;
+};
+
+// What ldd says.
+Libraries libraries_of(const std::string &program);
 
 } // namespace radixrank

@@ -36,13 +36,17 @@ std::string findings_text(const std::vector<Finding> &findings) {
     return text;
 }
 
-std::string findings_json(const std::vector<Finding> &findings, const std::string &mpi) {
+std::string findings_json(const std::vector<Finding> &findings,
+                          const std::vector<std::string> &abis) {
     Json items = Json::array();
     for (const auto &finding : findings)
         items.push_back({{"subject", finding.subject},
                          {"status", status_name(finding)},
                          {"text", finding.text}});
-    return document({{"mpi", mpi}, {"ok", !has_problem(findings)}, {"findings", items}});
+    return document({{"mpi", abis.empty() ? "" : abis.front()},
+                     {"abis", abis},
+                     {"ok", !has_problem(findings)},
+                     {"findings", items}});
 }
 
 } // namespace radixrank

@@ -16,6 +16,9 @@ struct Finding {
 
 bool has_problem(const std::vector<Finding> &findings);
 std::string findings_text(const std::vector<Finding> &findings);
-std::string findings_json(const std::vector<Finding> &findings, const std::string &mpi);
+
+// `abis`: the names of those that the build serves.
+std::string findings_json(const std::vector<Finding> &findings,
+                          const std::vector<std::string> &abis);
 
 } // namespace radixrank

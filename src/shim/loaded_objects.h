@@ -1,0 +1,38 @@
+/* Reads the dynamic symbols of the program and of its libraries, as the loader has mapped them. */
+#ifndef RADIXRANK_SHIM_LOADED_OBJECTS_H
+#define RADIXRANK_SHIM_LOADED_OBJECTS_H
+
+#include <link.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct rr_object {
+    const struct dl_phdr_info *mapping;
+    const ElfW(Dyn) * dynamic;
+    const char *names;
+    ElfW(Sym) * symbols;
+    /* Those that bind a symbol's address when the object is loaded, and not at a first call. */
+    const ElfW(Rela) * relocations;
+    size_t relocation_count;
+};
+
+/* Stops at the first object for which `test` holds. That runs under a lock of the loader, so it may
+ * call neither dlopen nor dlsym. */
+bool rr_any_object(bool (*test)(const struct rr_object *object, void *data), void *data);
+
+size_t rr_symbol_count(const struct rr_object *object);
+
+/* NULL if the relocation names none. */
+const ElfW(Sym) * rr_symbol_of(const struct rr_object *object, const ElfW(Rela) * relocation);
+
+bool rr_object_holds(const struct rr_object *object, const void *address);
+bool rr_object_needs(const struct rr_object *object, const char *soname);
+
+/* `object` is a struct rr_object. It reads every symbol. */
+bool rr_object_defines(const void *object, const char *name);
+
+/* Writes a word of an object, also in a page that the loader has made read-only. Does nothing if
+ * the system forbids that. */
+void rr_overwrite(const struct rr_object *object, ElfW(Addr) * place, ElfW(Addr) value);
+
+#endif
