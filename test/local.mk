@@ -21,7 +21,6 @@ E2E_TESTS = \
 	test/e2e/map.sh \
 	test/e2e/metis.sh \
 	test/e2e/neighbours.sh \
-	test/e2e/newer_mpi.sh \
 	test/e2e/orders.sh \
 	test/e2e/phases.sh \
 	test/e2e/record.sh \
@@ -30,6 +29,7 @@ E2E_TESTS = \
 	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
 	test/e2e/symbols.sh \
+	test/e2e/unknown_mpi.sh \
 	test/e2e/unusual_calls.sh
 TESTS = $(E2E_TESTS)
 check_PROGRAMS =

@@ -63,7 +63,9 @@ static bool is_unknown(const char *name, const char *prefix) {
     return !bsearch(name, rr_known_functions, rr_known_function_count, RR_NAME_SIZE, compare_names);
 }
 
-bool rr_is_unknown_standard_function(const char *name) { return is_unknown(name, "MPI_"); }
+bool rr_is_unknown_export(const char *name, bool in_main_file) {
+    return (in_main_file || name[0] == 'P') && is_unknown(name, "MPI_");
+}
 
 bool rr_is_unknown_extension(const char *name) { return is_unknown(name, "MPIX_"); }
 

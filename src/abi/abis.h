@@ -27,11 +27,12 @@ enum rr_abi rr_abi_of(const void *library, rr_defines *defines);
 /* For RR_UNKNOWN_ABI, words that go on from "the program's MPI". */
 const char *rr_why_unknown(const void *library, rr_defines *defines);
 
-/* Whether a name, with MPI_ or PMPI_, has the form of a standard C function and is in neither
- * wrapped_functions.txt nor other_functions.txt. It may take a communicator. */
-bool rr_is_unknown_standard_function(const char *name);
+/* Whether an exported name is that of a standard C function which is in neither
+ * wrapped_functions.txt nor other_functions.txt. It may take a communicator. An MPI may consist of
+ * several files; outside its main one, a PMPI name tells its functions from the program's own. */
+bool rr_is_unknown_export(const char *name, bool in_main_file);
 
-/* The same for MPIX_ and PMPIX_. */
+/* Whether a name with MPIX_ or PMPIX_ is in neither table. */
 bool rr_is_unknown_extension(const char *name);
 
 /* Whether a library is an MPI's Fortran binding, which names every function that the MPI has. */

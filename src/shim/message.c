@@ -42,8 +42,8 @@ static void limit_remaining_time(void) {
 /* Not so in a session. */
 static bool has_world(void) {
     int initialised = 0;
-    if (RR_MPI(Initialized))
-        RR_MPI(Initialized)((rr_word)&initialised);
+    if (RR_PMPI(Initialized))
+        RR_PMPI(Initialized)((rr_word)&initialised);
     return initialised;
 }
 
@@ -54,7 +54,7 @@ void rr_abort_job(const char *message) {
     /* Not every launcher ends a job when one of its processes exits. But before MPI_Init,
      * MPI_Abort may wait for a lock that another thread holds in its call. */
     if (has_world())
-        RR_MPI(Abort)(rr_mpi.comm_world, 1);
+        RR_PMPI(Abort)(rr_mpi.comm_world, 1);
     _exit(1);
 }
 
@@ -62,7 +62,7 @@ void rr_end_job(int status) {
     /* MPI_Abort would bury the message under the launcher's. */
     fflush(NULL);
     limit_remaining_time();
-    if (has_world() && RR_MPI(Finalize))
-        RR_MPI(Finalize)(0);
+    if (has_world() && RR_PMPI(Finalize))
+        RR_PMPI(Finalize)(0);
     _exit(status);
 }

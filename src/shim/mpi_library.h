@@ -23,8 +23,8 @@ void *rr_find_in_mpi(const char *name);
 /* Any function of MPI, or any callback: see word.h. */
 typedef int (*rr_call)(rr_word, ...);
 
-/* RR_MPI(Bcast)(...) calls PMPI_Bcast, with no swap and no hook. It is NULL if MPI lacks that. */
-#define RR_MPI(name) ((rr_call)rr_find_in_mpi("PMPI_" #name))
+/* RR_PMPI(Bcast)(...) calls PMPI_Bcast, with no swap and no hook. It is NULL if MPI lacks that. */
+#define RR_PMPI(name) ((rr_call)rr_find_in_mpi("PMPI_" #name))
 
 /* MPI reads and writes a handle in memory at its own size, for which an rr_word has room. */
 rr_word rr_handle_at(const void *address);

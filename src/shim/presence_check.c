@@ -42,7 +42,7 @@ static double extra_seconds(int rank) { return rank == 0 ? 0 : 2 + 0.5 * (rank <
 
 static bool completes_within(rr_word *request, double seconds) {
     double start = now();
-    rr_call test = RR_MPI(Test);
+    rr_call test = RR_PMPI(Test);
     int done = 0;
     while (test((rr_word)request, &done, rr_mpi.status_ignore) == RR_MPI_SUCCESS && !done) {
         double waited = now() - start;
@@ -65,25 +65,25 @@ static bool meet(rr_word world, double seconds, const char *message_if_late,
     rr_word made = 0;
     int mine[2] = {rr_has_settings(), rr_is_linked()};
     int sums[2] = {0, 0};
-    bool met = RR_MPI(Comm_create_from_group)(world, "radixrank.start", rr_mpi.info_null,
-                                              rr_mpi.errors_return, &made) == RR_MPI_SUCCESS &&
-               RR_MPI(Allreduce)((rr_word)mine, sums, 2, rr_mpi.int_type, rr_mpi.sum,
-                                 rr_handle_at(&made)) == RR_MPI_SUCCESS;
+    bool met = RR_PMPI(Comm_create_from_group)(world, "radixrank.start", rr_mpi.info_null,
+                                               rr_mpi.errors_return, &made) == RR_MPI_SUCCESS &&
+               RR_PMPI(Allreduce)((rr_word)mine, sums, 2, rr_mpi.int_type, rr_mpi.sum,
+                                  rr_handle_at(&made)) == RR_MPI_SUCCESS;
     rr_watchdog_stop(&watchdog);
     if (!met)
         return false;
     rr_word everyone = rr_handle_at(&made);
-    RR_MPI(Comm_set_errhandler)(everyone, rr_mpi.errors_are_fatal);
+    RR_PMPI(Comm_set_errhandler)(everyone, rr_mpi.errors_are_fatal);
     negotiate(everyone, (struct rr_presence){.settings = sums[0] > 0, .linked = sums[1] > 0});
-    rr_free_handle(RR_MPI(Comm_free), everyone);
+    rr_free_handle(RR_PMPI(Comm_free), everyone);
     return true;
 }
 
 void rr_meet_in_session(rr_word world, rr_session_negotiation *negotiate) {
     int rank = 0;
     int size = 0;
-    RR_MPI(Group_rank)(world, &rank);
-    RR_MPI(Group_size)(world, &size);
+    RR_PMPI(Group_rank)(world, &rank);
+    RR_PMPI(Group_size)(world, &size);
     /* Ranks that are in MPI_Init come only after their own timeout. */
     double timeout = 3 * timeout_seconds(size);
     char message[512];
@@ -103,29 +103,29 @@ static bool meet_in_own_session(double seconds, const char *message_if_late,
                                 rr_session_negotiation *negotiate) {
     rr_word session = 0;
     rr_word group = 0;
-    if (RR_MPI(Session_init)(rr_mpi.info_null, rr_mpi.errors_return, &session) != RR_MPI_SUCCESS ||
-        RR_MPI(Group_from_session_pset)(rr_handle_at(&session), "mpi://WORLD", &group) !=
+    if (RR_PMPI(Session_init)(rr_mpi.info_null, rr_mpi.errors_return, &session) != RR_MPI_SUCCESS ||
+        RR_PMPI(Group_from_session_pset)(rr_handle_at(&session), "mpi://WORLD", &group) !=
             RR_MPI_SUCCESS ||
         !meet(rr_handle_at(&group), seconds, message_if_late, negotiate))
         return false;
-    RR_MPI(Group_free)((rr_word)&group);
-    RR_MPI(Session_finalize)((rr_word)&session);
+    RR_PMPI(Group_free)((rr_word)&group);
+    RR_PMPI(Session_finalize)((rr_word)&session);
     return true;
 }
 
 struct rr_presence rr_check_presence(rr_session_negotiation *negotiate) {
     int rank = 0;
     int size = 0;
-    RR_MPI(Comm_rank)(rr_mpi.comm_world, &rank);
-    RR_MPI(Comm_size)(rr_mpi.comm_world, &size);
+    RR_PMPI(Comm_rank)(rr_mpi.comm_world, &rank);
+    RR_PMPI(Comm_size)(rr_mpi.comm_world, &size);
 
     /* Non-blocking, so that it can time out and cannot match a blocking collective of a rank that
      * has gone on without us. */
     int mine[3] = {1, rr_has_settings(), rr_is_linked()};
     int sums[3] = {0, 0, 0};
     rr_word request = 0;
-    RR_MPI(Iallreduce)((rr_word)mine, sums, 3, rr_mpi.int_type, rr_mpi.sum, rr_mpi.comm_world,
-                       &request);
+    RR_PMPI(Iallreduce)((rr_word)mine, sums, 3, rr_mpi.int_type, rr_mpi.sum, rr_mpi.comm_world,
+                        &request);
 
     double timeout = timeout_seconds(size);
     double last_wait = timeout + extra_seconds(rank);
@@ -138,7 +138,7 @@ struct rr_presence rr_check_presence(rr_session_negotiation *negotiate) {
 
     bool done = false;
     bool session_used = !negotiate;
-    if (negotiate && RR_MPI(Session_init)) {
+    if (negotiate && RR_PMPI(Session_init)) {
         done = completes_within(&request, timeout);
         if (!done && !meet_in_own_session(last_wait, message, negotiate))
             rr_abort_job(message);

@@ -64,12 +64,12 @@ static void decline_unknown_mpi(void) {
 static bool all_ready(rr_word everyone, int rank, const char *problem) {
     int mine[2] = {*problem ? rank : INT_MAX, rank != 0 || only_warns()};
     int least[2];
-    RR_MPI(Allreduce)((rr_word)mine, least, 2, rr_mpi.int_type, rr_mpi.min, everyone);
+    RR_PMPI(Allreduce)((rr_word)mine, least, 2, rr_mpi.int_type, rr_mpi.min, everyone);
     if (least[0] == INT_MAX)
         return true;
     if (least[0] == rank)
         rr_say("%s%s", problem, least[1] ? GOES_ON : "");
-    RR_MPI(Barrier)(everyone); /* No rank may end the job before the message is out. */
+    RR_PMPI(Barrier)(everyone); /* No rank may end the job before the message is out. */
     if (!least[1])
         rr_end_job(1);
     return false;
@@ -78,13 +78,13 @@ static bool all_ready(rr_word everyone, int rank, const char *problem) {
 /* A spawned job's ranks must agree with its parent's intercommunicator. */
 static bool was_spawned(void) {
     rr_word parent = 0;
-    RR_MPI(Comm_get_parent)((rr_word)&parent);
+    RR_PMPI(Comm_get_parent)((rr_word)&parent);
     return rr_handle_at(&parent) != rr_mpi.comm_null;
 }
 
 static void negotiate(rr_word everyone, struct rr_presence answers, void *reordered) {
     int rank = 0;
-    RR_MPI(Comm_rank)(everyone, &rank);
+    RR_PMPI(Comm_rank)(everyone, &rank);
     if (!answers.settings && !answers.linked)
         return;
     char problem[1024] = "";
@@ -157,9 +157,9 @@ static void need_order(rr_word session) {
     if (!started && !world_started && is_first_copy() && has_shared_setting()) {
         rr_word world = 0;
         started = true;
-        if (RR_MPI(Group_from_session_pset)(session, "mpi://WORLD", &world) == RR_MPI_SUCCESS) {
+        if (RR_PMPI(Group_from_session_pset)(session, "mpi://WORLD", &world) == RR_MPI_SUCCESS) {
             rr_meet_in_session(rr_handle_at(&world), negotiate_in_session);
-            RR_MPI(Group_free)((rr_word)&world);
+            RR_PMPI(Group_free)((rr_word)&world);
             rr_bind_all();
         } else {
             started = false;

@@ -12,18 +12,15 @@ struct search {
     const char *file;
 };
 
-/* An MPI may consist of several files. Outside its main one, a PMPI name tells its functions from
- * the program's own. */
 static bool has_unknown(const struct rr_object *object, void *data) {
     struct search *search = data;
     bool is_mpi = rr_object_holds(object, search->mpi);
     for (size_t i = 1, count = rr_symbol_count(object); i < count; i++) {
         const ElfW(Sym) *symbol = &object->symbols[i];
         const char *name = object->names + symbol->st_name;
-        if (symbol->st_shndx == SHN_UNDEF
-                ? !is_mpi && rr_is_unknown_extension(name)
-                : (is_mpi || name[0] == 'P') && ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT &&
-                      rr_is_unknown_standard_function(name)) {
+        if (symbol->st_shndx == SHN_UNDEF ? !is_mpi && rr_is_unknown_extension(name)
+                                          : ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT &&
+                                                rr_is_unknown_export(name, is_mpi)) {
             search->name = name + (name[0] == 'P');
             search->file = object->mapping->dlpi_name;
             return is_mpi || !rr_is_fortran_binding(object, rr_object_defines);

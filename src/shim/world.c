@@ -82,7 +82,7 @@ static int delete_attributes(rr_word comm) {
     int status = RR_MPI_SUCCESS;
     for (int i = keyval_count() - 1; i >= 0 && status == RR_MPI_SUCCESS; i--)
         if (has_attribute(comm, keyvals[i]))
-            status = RR_MPI(Comm_delete_attr)(comm, (int)keyvals[i]);
+            status = RR_PMPI(Comm_delete_attr)(comm, (int)keyvals[i]);
     return status;
 }
 
@@ -109,13 +109,13 @@ static int delete_nothing(rr_word comm, int keyval, void *value, void *state) {
 static int release(rr_word comm, int keyval, void *value, void *state) {
     (void)comm, (void)keyval, (void)value, (void)state;
     rr_word reordered = rr_world.reordered;
-    RR_MPI(Comm_free_keyval)((rr_word)&world_copy_keyval);
+    RR_PMPI(Comm_free_keyval)((rr_word)&world_copy_keyval);
     /* Some remembered keyvals no longer exist, and a callback's failure is MPI's to judge. */
-    RR_MPI(Comm_set_errhandler)(reordered, rr_mpi.errors_return);
+    RR_PMPI(Comm_set_errhandler)(reordered, rr_mpi.errors_return);
     int status =
         rr_mpi.requests_delay_attribute_deletion ? delete_attributes(reordered) : RR_MPI_SUCCESS;
     if (status == RR_MPI_SUCCESS)
-        status = rr_free_handle(RR_MPI(Comm_free), reordered);
+        status = rr_free_handle(RR_PMPI(Comm_free), reordered);
     rr_world.active = false;
     for (size_t i = 0; i < rr_entry_count; i++)
         rr_entries[i].swap_bits = 0;
@@ -126,17 +126,17 @@ void rr_world_adopt(rr_word reordered) {
     rr_word real = rr_mpi.comm_world;
     char name[RR_MAX_OBJECT_NAME];
     int length = 0;
-    RR_MPI(Comm_get_name)(real, name, &length);
-    RR_MPI(Comm_set_name)(reordered, name);
+    RR_PMPI(Comm_get_name)(real, name, &length);
+    RR_PMPI(Comm_set_name)(reordered, name);
 
-    get_attribute = RR_MPI(Comm_get_attr);
-    RR_MPI(Comm_create_keyval)((rr_word)copy_always, delete_nothing, &world_copy_keyval, NULL);
-    RR_MPI(Comm_set_attr)(reordered, world_copy_keyval, NULL);
+    get_attribute = RR_PMPI(Comm_get_attr);
+    RR_PMPI(Comm_create_keyval)((rr_word)copy_always, delete_nothing, &world_copy_keyval, NULL);
+    RR_PMPI(Comm_set_attr)(reordered, world_copy_keyval, NULL);
 
     int release_keyval = 0;
-    RR_MPI(Comm_create_keyval)((rr_word)copy_never, release, &release_keyval, NULL);
-    RR_MPI(Comm_set_attr)(real, release_keyval, NULL);
-    RR_MPI(Comm_free_keyval)((rr_word)&release_keyval);
+    RR_PMPI(Comm_create_keyval)((rr_word)copy_never, release, &release_keyval, NULL);
+    RR_PMPI(Comm_set_attr)(real, release_keyval, NULL);
+    RR_PMPI(Comm_free_keyval)((rr_word)&release_keyval);
 
     rr_world = (struct rr_world){.real = real,
                                  .handle_bits = rr_mpi.handles_are_ints ? UINT_MAX : UINTPTR_MAX,

@@ -97,7 +97,7 @@ help_examples() {
     for command in orders explain select export run compare bench doctor advise map; do
         radixrank "$command" --help >"$command.help"
         has "$command.help" Examples: "  radixrank $command "
-        has "$BUILD/radixrank-$command.1" "radixrank\\-$command" ".SH EXAMPLES"
+        has "$MANDIR/radixrank-$command.1" "radixrank\\-$command" ".SH EXAMPLES"
     done
     grep -h '^  radixrank ' {orders,explain,select,export,run,compare,bench,doctor}.help |
         grep -v -e ' -- ' -e ./app >examples

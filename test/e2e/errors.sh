@@ -75,22 +75,29 @@ slow_to_start() {
 }
 check "a rank that reaches MPI_Init late is waited for" slow_to_start
 
-without_runtime() {
-    cp "$LIBRARY" alone.so
-    set_preload "$WORK/alone.so"
+damaged_runtime() {
+    mkdir damaged
+    cp "$LIBRARY" damaged
+    echo text >"damaged/libradixrank-runtime-$MPI_FAMILY.so"
+    set_preload "$WORK/damaged/libradixrank.so"
     prints 0,1,2,3 preloaded 4 ./ranks
     exits 1 preloaded 4 RADIXRANK_ORDER=spread ./ranks
     one_message "cannot load the runtime library"
     exits 0 preloaded 4 RADIXRANK_ORDER=random:1 RADIXRANK_ON_ERROR=warn ./ranks
     equal "$(<out)" 0,1,2,3
 }
-check "the runtime is needed only when something is set" without_runtime
+check "the runtime is loaded only when something is set" damaged_runtime
 
 same_names_as_libconfig() {
     echo 'int config_init(void) { __builtin_trap(); }' >own.c
     build ranks.c own.c -rdynamic
-    exits 1 preloaded 2 RADIXRANK_CONFIG=misspelt.cfg ./ranks
-    one_message "Give the settings as environment variables"
+    if [[ -e $LIBDIR/libradixrank-private-config.so ]]; then
+        exits 2 preloaded 2 RADIXRANK_CONFIG=misspelt.cfg ./ranks
+        one_message "hierachy: unknown key"
+    else
+        exits 1 preloaded 2 RADIXRANK_CONFIG=misspelt.cfg ./ranks
+        one_message "Give the settings as environment variables"
+    fi
 }
 check "a program with a config_init of its own" same_names_as_libconfig
 

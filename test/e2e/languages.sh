@@ -14,7 +14,7 @@ check "C++" in_cxx
 
 in_fortran() {
     local flags=(-w -fallow-argument-mismatch "-D$1")
-    [[ $MPI_FAMILY == mpich ]] || flags+=(-DOPEN_MPI)
+    [[ $MPI_FAMILY != openmpi ]] || flags+=(-DOPEN_MPI)
     build_fortran fortran.F90 "${flags[@]}"
     runs ./fortran
 }
@@ -31,8 +31,8 @@ through_dlopen() {
 check "MPI loaded privately with dlopen" through_dlopen
 
 in_python() {
-    [[ ${MPI4PY_PYTHON:-} ]] || skip "MPI4PY_PYTHON names no Python with mpi4py for this MPI"
-    runs LD_LIBRARY_PATH="${MPI4PY_LIBRARY_PATH:-${LD_LIBRARY_PATH:-}}" "$MPI4PY_PYTHON" "$SOURCE/test/programs/ranks.py"
+    needs_mpi4py
+    runs "${MPI4PY[@]}" "$SOURCE/test/programs/ranks.py"
 }
 check "mpi4py" in_python
 

@@ -26,18 +26,23 @@ map_in_job() {
     exits 0 preloaded "${JOB[@]}" RADIXRANK_ORDER=auto RADIXRANK_PROFILE=pairs.rec ./pairs 7 10
     equal "$(grep -o intact out | wc -l)" 33
 }
+# copy_to FOLDER: the command and the libraries, side by side.
+copy_to() {
+    mkdir "$1"
+    cp "$BINDIR/radixrank" "$LIBDIR"/libradixrank*.so "$1"
+}
+
 moved() {
-    MAKEFLAGS='' make -C "$BUILD" -o radixrank -o libradixrank.so -o libradixrank-runtime.so \
-        install-binPROGRAMS install-sharedexecPROGRAMS install-sharedexecSCRIPTS DESTDIR="$WORK/moved"
-    prints intact map_with "$(find moved -name radixrank -type f)"
-    map_in_job "$(find "$WORK/moved" -name libradixrank.so)"
+    copy_to moved
+    prints intact map_with moved/radixrank
+    map_in_job "$WORK/moved/libradixrank.so"
     lacks err radixrank:
 }
 check "so are a job's, and a moved installation finds libradixrank-metis.so" moved
 
 missing() {
-    mkdir partial
-    cp "$BUILD"/{radixrank,libradixrank.so,libradixrank-runtime.so} partial
+    copy_to partial
+    rm partial/libradixrank-metis.so
     exits 0 map_with partial/radixrank
     one_message "cannot load METIS, so maps will be poorer" libradixrank-metis.so
     map_in_job "$WORK/partial/libradixrank.so"

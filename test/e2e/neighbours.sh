@@ -1,5 +1,5 @@
 #!/bin/bash
-# The library lives beside profilers, other programs and other MPIs.
+# The library lives beside profilers and other programs.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
 build ranks.c
@@ -21,7 +21,7 @@ check "a profiler linked statically" profiled "$LIBRARY" ./with_static
 check "a profiler linked dynamically" profiled "$LIBRARY" ./with_shared
 
 twice() {
-    cp "$LIBRARY" "$BUILD/libradixrank-runtime.so" .
+    cp "$LIBDIR"/libradixrank*.so .
     set_preload "$LIBRARY" "$WORK/libradixrank.so"
     prints "$SIX_MAP" preloaded 6 "${SIX[@]}" RADIXRANK_BASE=launcher ./ranks
 }
@@ -36,16 +36,5 @@ serial_stubs() {
     prints "size 1" env LD_PRELOAD="$LIBRARY" "${SIX[@]}" ./serial
 }
 check "a program with serial MPI stubs" serial_stubs
-
-other_mpi() {
-    local other=mpich
-    [[ $MPI_FAMILY == openmpi ]] || other=openmpi
-    MPICC=/usr/bin/mpicc.$other MPIEXEC=/usr/bin/mpiexec.$other
-    [[ -x $MPICC ]] || skip "no $MPICC"
-    build ranks.c
-    exits 1 preloaded 3 RADIXRANK_ORDER=spread ./ranks
-    one_message "but the program uses another MPI" "./configure MPICC="
-}
-check "a program of the other MPI stops with a message" other_mpi
 
 finish

@@ -56,8 +56,8 @@ check "from Fortran" in_fortran
 check "from mpi_f08" in_fortran -DF08
 
 in_python() {
-    [[ -n ${MPI4PY_PYTHON:-} ]] || skip "MPI4PY_PYTHON names no Python with mpi4py"
-    ring LD_LIBRARY_PATH="${MPI4PY_LIBRARY_PATH:-}" "$MPI4PY_PYTHON" "$SOURCE/test/programs/ring.py"
+    needs_mpi4py
+    ring "${MPI4PY[@]}" "$SOURCE/test/programs/ring.py"
 }
 check "from Python" in_python
 

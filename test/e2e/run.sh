@@ -79,18 +79,9 @@ settings() {
     RADIXRANK_CONFIG=job.cfg diagnosed 0 "job.cfg:1: order = 'spread'"
     RADIXRANK_HIERARCHY=2,0 diagnosed 1 "0 members"
     radixrank doctor --json >doctor.json
-    equal "$(json doctor.json 'd["mpi"], d["ok"]')" "$MPI_FAMILY True"
+    equal "$(json doctor.json "d['mpi'] == d['abis'][0], '$MPI_FAMILY' in d['abis'], d['ok']")" "True True True"
 }
 check "doctor: the settings in force" settings
-
-other_mpi() {
-    MPICC=/usr/bin/mpicc.mpich
-    [[ $MPI_FAMILY == openmpi ]] || MPICC=/usr/bin/mpicc.openmpi
-    [[ -x $MPICC ]] || skip "no $MPICC"
-    build model.c
-    diagnosed 1 "but this build is for" ./model
-}
-check "doctor: a program of the other MPI" other_mpi
 
 static() {
     echo 'int PMPI_Init(void) { return 0; } int main(void) { return PMPI_Init(); }' >static.c

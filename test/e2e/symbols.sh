@@ -12,34 +12,54 @@ only() {
     lacks others .
 }
 
-# The compiler, not the generator's parser, says which prototypes take a communicator.
+# The compiler says which prototypes take a communicator.
 no_gap() {
-    local libmpi
-    libmpi=$(libmpi_of first_calls)
     export CCACHE_DISABLE=1
     $CC -fsyntax-only -aux-info prototypes -x c /dev/null || skip "$CC has no -aux-info"
+    printf '%s\n' '#include <mpi.h>' '#ifdef OPEN_MPI' '#include <mpi-ext.h>' '#endif' >headers.c
     # shellcheck disable=SC2086
-    $CC $MPI_CPPFLAGS -I"$SOURCE/src" -fsyntax-only -aux-info prototypes -x c "$SOURCE/src/abi/mpi_family.h"
-    local name='s/^[^(]*[ *]P\?\(MPIX\?_[A-Za-z_0-9]*\) (.*/\1\nP\1/p'
-    sed -n "$name" prototypes | sort -u >declared
-    grep -E '[(,] ?(const )?(MPI_Comm|struct ompi_communicator_t \*)[,)]' prototypes |
-        sed -n "$name" | sort -u >with_comm
-    exported "$libmpi" | grep -E '^P?MPIX?_.*[a-z]' >in_libmpi
-    comm -12 with_comm in_libmpi >needed
-    (($(wc -l <needed) > 250)) || fail "only $(wc -l <needed) functions were found"
-    exported "$LIBRARY" | comm -13 - needed >unwrapped
-    only unwrapped '_(Abort|Comm_c2f|Comm_toint)$'
-    # A function that no header declares could take a communicator unseen.
-    comm -23 in_libmpi declared >undeclared
-    only undeclared '_(c|f|f08)2(c|f|f08)$'
+    $CC $MPI_CPPFLAGS -DOMPI_OMIT_MPI1_COMPAT_DECLS=0 -fsyntax-only -aux-info prototypes headers.c
+    exported "$(libmpi_of first_calls)" | grep -E '^P?MPIX?_[A-Z][a-z]' >in_libmpi
+    PYTHONPATH=$SOURCE/src "$PYTHON" -B "$SOURCE/test/support/compare_prototypes.py" prototypes in_libmpi >out
+    lacks out MPI
+    within "$(<out)" 150
+    sed -nE 's/^(MPI\w+).*/\1\nP\1/p' "$SOURCE/src/abi/wrapped_functions.txt" | sort -u >in_table
+    exported "$LIBRARY" | comm -13 - in_table >unwrapped
+    lacks unwrapped .
 }
-check "every function of libmpi that takes a communicator is wrapped" no_gap
+check "every function of libmpi that takes a communicator is wrapped, with its own parameters" no_gap
+
+constants() {
+    build constants.c -w -D_GNU_SOURCE -I"$SOURCE/src" "$SOURCE"/src/abi/{abis,constants}.c known_functions.c -ldl
+    prints "$MPI_FAMILY" bare 1 ./constants
+}
+"$PYTHON" -B "$SOURCE/src/abi/function_tables.py" >known_functions.c
+check "the shim's constants are those of mpi.h" constants
+
+# same_answers PROGRAM...
+same_answers() {
+    bare 1 "$@" >expected
+    has expected "MPI_Send 1" " 0 0"
+    prints "$(<expected)" preloaded 1 "$@"
+    prints "$(<expected)" preloaded 1 RADIXRANK_ORDER=spread "$@"
+}
+build probes.c -D_GNU_SOURCE -fPIC -ldl
+check "a program that probes for functions finds those of its MPI alone" same_answers ./probes
+
+probes_from_module() {
+    $CC -o load_module "$SOURCE/test/programs/load_module.c" -ldl
+    build probes.c -D_GNU_SOURCE -shared -fPIC -ldl
+    same_answers ./load_module ./probes
+}
+check "so does a module that brings MPI with it" probes_from_module
 
 nothing_else() {
     exported "$LIBRARY" | tr '[:upper:]' '[:lower:]' >names
     has names pmpi_init
     only names '^(p?mpi[xi]?_|ompi_|radixrank_)'
-    equal "$(exported "$BUILD/libradixrank-runtime.so")" radixrank_runtime_open_3
+    exported "$LIBDIR/libradixrank-runtime-$MPI_FAMILY.so" >names
+    has names radixrank_runtime_open_4
+    only names '^radixrank_runtime_(open_4|has_large_counts)$'
 }
 check "nothing else is exported" nothing_else
 

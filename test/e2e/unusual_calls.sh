@@ -15,7 +15,7 @@ check "a truncated broadcast calls that rank's handler once" prints "0 0 0 11" w
 check "placing a graph leaves the rounding mode alone" prints "0 2 1 3" with_features floating-point
 
 out_of_range() {
-    [[ $MPI_FAMILY == mpich ]] || skip "this MPI refuses the call"
+    [[ $MPI_FAMILY != openmpi ]] || skip "this MPI refuses the call"
     prints "0 1 2 3" with_features out-of-range
 }
 check "a graph with a neighbour out of range is left as MPI made it" out_of_range

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+#ifdef MPI_ABI_VERSION /* it lacks the functions that MPI 3 removed */
+#define MPI_Errhandler_create MPI_Comm_create_errhandler
+#define MPI_Errhandler_set MPI_Comm_set_errhandler
+#define MPI_Errhandler_get MPI_Comm_get_errhandler
+#endif
+
 static int calls_on_world;
 static int calls_elsewhere;
 

@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+#ifdef MPI_ABI_VERSION
+#define MPI_Comm_c2f MPI_Comm_toint
+#define MPI_Comm_f2c MPI_Comm_fromint
+#endif
+
 static void check_handle(int rank) {
     int result;
     MPI_Comm copy;
@@ -93,7 +98,8 @@ static void print_facts(void) {
         char value[256];
         MPI_Info_get_nthkey(info, i, key);
         MPI_Info_get(info, key, sizeof value - 1, value, &found);
-        printf("info %s=%s\n", key, value);
+        /* Intel MPI shows the number of the communicator behind the handle. */
+        printf("info %s=%s\n", key, strcmp(key, "comm_id") == 0 ? "" : value);
     }
     MPI_Info_free(&info);
 }

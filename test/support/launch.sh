@@ -8,9 +8,9 @@
 # shellcheck source=/dev/null
 source "${TEST_ENVIRONMENT:?name the file test/environment.sh of a build folder}"
 if [[ ${TEST_PREFIX:-} ]]; then
-    BINDIR=$TEST_PREFIX/bin LIBDIR=$TEST_PREFIX/lib SANITIZER_PRELOAD=
+    BINDIR=$TEST_PREFIX/bin LIBDIR=$TEST_PREFIX/lib MANDIR=$TEST_PREFIX/share/man/man1 SANITIZER_PRELOAD=
 else
-    BINDIR=$BUILD LIBDIR=$BUILD
+    BINDIR=$BUILD LIBDIR=$BUILD MANDIR=$BUILD
 fi
 LIBRARY=$LIBDIR/libradixrank.so
 PATH=$BINDIR:$PATH
@@ -26,6 +26,7 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy
 export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=^openib,ofi,uct
 export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$WORK
+export I_MPI_PIN=0 MVP_ENABLE_AFFINITY=0 # Intel MPI and MVAPICH bind ranks unless told not to
 
 # use_mpi [COMPILER]: builds and launches with that MPI from now on.
 use_mpi() {

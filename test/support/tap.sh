@@ -183,7 +183,21 @@ sends() {
 }
 
 # libmpi_of PROGRAM
-libmpi_of() { ldd "$1" | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }' | grep ^/; }
+libmpi_of() { ldd "$1" | awk '$1 ~ /^libmpi(ch|_abi)?\.so/ { print $3 }' | grep ^/; }
+
+# needs_mpi4py: sets MPI4PY to the settings and the command that run a script on this MPI.
+needs_mpi4py() {
+    [[ ${MPI4PY_PYTHON:-} ]] || skip "MPI4PY_PYTHON names no Python with mpi4py's wheel"
+    [[ $MPI_FAMILY != standard ]] || skip "mpi4py's wheel has no module for the standard ABI"
+    local libmpi
+    build ranks.c
+    libmpi=$(libmpi_of ranks)
+    # The wheel knows the library of MPICH's ABI by its upstream name alone.
+    mkdir -p upstream_name
+    [[ $MPI_FAMILY != mpich || $libmpi == */libmpi.so.12 ]] || ln -sf "$libmpi" upstream_name/libmpi.so.12
+    # shellcheck disable=SC2034
+    MPI4PY=("MPI4PY_LIBMPI=$libmpi" "LD_LIBRARY_PATH=$WORK/upstream_name:${libmpi%/*}" "$MPI4PY_PYTHON")
+}
 
 # A command that hangs must not hang the suite.
 radixrank() { timeout -k 5 300 radixrank "$@"; }

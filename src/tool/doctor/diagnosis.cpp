@@ -23,6 +23,23 @@ Finding about_program(Status status, const std::string &text) {
     return {.subject = "program", .status = status, .text = text};
 }
 
+// Words such as "FILE has FUNCTION" for the first that the shim would find, or nothing.
+std::string unknown_function_in(const std::string &program, Words paths, const std::string &mpi) {
+    paths.push_back(program);
+    for (const auto &path : paths) {
+        const auto file = ElfFile::read(path).value_or(ElfFile());
+        if (path != mpi && is_fortran_binding(file))
+            continue;
+        for (const auto &name : file.exported_functions)
+            if (rr_is_unknown_export(name.c_str(), path == mpi))
+                return printable(path) + " has " + printable(name.substr(name.find('M')));
+        for (const auto &name : file.wanted)
+            if (path != mpi && rr_is_unknown_extension(name.c_str()))
+                return printable(path) + " calls " + printable(name);
+    }
+    return "";
+}
+
 Finding examine_linked(const std::string &path, const ElfFile &program,
                        const Installation &installation) {
     const std::string name = printable(path);
@@ -45,13 +62,12 @@ Finding examine_linked(const std::string &path, const ElfFile &program,
         const std::string uses = name + " uses " + printable(library) + ", which ";
         if (const std::string objection = installation.objection_to(file); !objection.empty())
             return about_program(Status::problem, uses + objection);
-        for (const auto &function : program.wanted)
-            if (rr_is_unknown_extension(function.c_str()))
-                return about_program(
-                    Status::problem,
-                    name + " calls " + printable(function) +
-                        ", an extension that this radixrank does not know.\n"
-                        "`radixrank export` gives the placement through the launcher.");
+        if (const std::string unknown = unknown_function_in(path, libraries.paths, library);
+            !unknown.empty())
+            return about_program(Status::problem,
+                                 unknown + ", a function that this radixrank does not know.\n"
+                                           "Install a later radixrank, or have the launcher place "
+                                           "the ranks: see `radixrank export`.");
         return about_program(Status::ok,
                              uses + "has " + rr_abi_title(abi_of(file)) + ", like this build.");
     }

@@ -24,6 +24,8 @@ bool exports(const std::string &path, const char *name) {
 
 rr_abi abi_of(const ElfFile &mpi) { return rr_abi_of(&mpi, file_exports); }
 
+bool is_fortran_binding(const ElfFile &file) { return rr_is_fortran_binding(&file, file_exports); }
+
 Installation::Installation(std::string library) : library_(std::move(library)) {
     for (const rr_abi abi : {RR_MPICH, RR_OPEN_MPI, RR_STANDARD_ABI})
         if (std::filesystem::exists(runtime_of(abi)))
@@ -48,7 +50,7 @@ Finding Installation::examine() const {
         if (const Words missing = libraries_of(runtime_of(abi)).missing; !missing.empty())
             return finding(Finding::Status::problem,
                            " needs " + printable(join(missing, ", ")) + ", which cannot be found.");
-    return finding(Finding::Status::ok, " is for " + join(abis_, " and ", [](rr_abi abi) {
+    return finding(Finding::Status::ok, " is for " + join(abis_, ", and for ", [](rr_abi abi) {
                                             return std::string(rr_abi_title(abi));
                                         }) + ".");
 }
@@ -60,10 +62,6 @@ std::string Installation::objection_to(const ElfFile &mpi) const {
     if (std::find(abis_.begin(), abis_.end(), abi) == abis_.end())
         return "has " + std::string(rr_abi_title(abi)) + ", but this build is not for that.\n" +
                serve_more;
-    for (const auto &name : mpi.exported_functions)
-        if (rr_is_unknown_standard_function(name.c_str()))
-            return "has " + printable(name) +
-                   ", a function that this radixrank does not know.\nInstall a later radixrank.";
     if (file_exports(&mpi, RR_LARGE_COUNTS_FUNCTION) &&
         !exports(runtime_of(abi), RR_NAME_OF(RR_LARGE_COUNTS_MARK)))
         return std::string("has large counts, but this build is for an MPI without.\n") +

@@ -18,8 +18,8 @@ public:
 
     Finding examine() const;
 
-    // Words that go on from "PROGRAM uses LIBRARY, which", if the shim would not reorder under that
-    // MPI. Else empty.
+    // Words that go on from "PROGRAM uses LIBRARY, which", if there is no runtime for that MPI.
+    // Else empty.
     std::string objection_to(const ElfFile &mpi) const;
 
 private:
@@ -30,5 +30,6 @@ private:
 };
 
 rr_abi abi_of(const ElfFile &mpi);
+bool is_fortran_binding(const ElfFile &file);
 
 } // namespace radixrank
