@@ -22,7 +22,7 @@ MAY_USE = {
 FOLDERS = {
     "core": "base order traffic network topology mapping advice collective config plan".split(),
     "runtime": ["mpi", "startup", "communicators", "collectives", "record", ""],
-    "tool": "machine draw launch compare bench export doctor map reports".split(),
+    "tool": "machine draw launch compare export doctor bench map reports".split(),
 }
 
 # The only file outside src/abi that is compiled as an ordinary MPI program.

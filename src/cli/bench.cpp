@@ -6,6 +6,7 @@
 #include "tool/launch/candidates.hpp"
 #include "tool/machine/cluster.hpp"
 
+#include <filesystem>
 #include <set>
 
 namespace radixrank {
@@ -33,8 +34,19 @@ std::vector<std::int64_t> sizes_in(const std::string &list) {
     return {sizes.begin(), sizes.end()};
 }
 
+std::string library_file(const std::string &path) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored))
+        throw Error("there is no such file.", "Give the path of an MPI's libmpi.so.");
+    return std::filesystem::absolute(path);
+}
+
+std::string library_line(const std::string &mpi_library) {
+    return mpi_library.empty() ? "" : "The MPI library was " + printable(mpi_library) + ".\n";
+}
+
 void save_costs(const Arguments &arguments, const Benchmark &benchmark) {
-    const auto [levels, costs] = measure_costs(benchmark);
+    const auto [levels, costs, mpi_library] = measure_costs(benchmark);
     write_file(arguments.text("--costs"), costs.json(levels));
     std::vector<Row> rows = {{"level", "ns per byte", "ns per message", "GB/s of one link"}};
     for (int level = 0; level < count_of(levels); level++)
@@ -44,10 +56,10 @@ void save_costs(const Arguments &arguments, const Benchmark &benchmark) {
                             has_links(levels, level)
                                 ? significant(costs.capacities.links[level] / 1e9, 3)
                                 : ""});
-    print(arguments.has("--json")
-              ? costs.json(levels)
-              : aligned(rows) + "\nThe ranks that share one memory copy " +
-                    significant(costs.capacities.memory / 1e9, 3) + " GB/s together.\n");
+    print(arguments.has("--json") ? costs.json(levels)
+                                  : aligned(rows) + "\nThe ranks that share one memory copy " +
+                                        significant(costs.capacities.memory / 1e9, 3) +
+                                        " GB/s together.\n" + library_line(mpi_library));
 }
 
 int run_bench(const Arguments &arguments) {
@@ -58,6 +70,10 @@ int run_bench(const Arguments &arguments) {
     b.setup = launch_setup_from(arguments);
     b.worker = arguments.has("--worker") ? arguments.text("--worker")
                                          : own_file(LIBEXECDIR_FROM_BINDIR, "radixrank-bench");
+    if (arguments.has("--mpi-library"))
+        b.mpi_library = arguments.read("--mpi-library", library_file);
+    for (const auto library : words_of(MPI_LIBRARIES))
+        b.built_with.emplace_back(library);
     for (const auto &order : orders_from(arguments))
         if (!contains(b.orders, order))
             b.orders.push_back(order);
@@ -81,7 +97,8 @@ int run_bench(const Arguments &arguments) {
     const BenchmarkResults results = run_benchmark(b);
     print(arguments.has("--json")
               ? results.json()
-              : results.table() + "\nThe figures and a plot are in " + printable(b.folder) + ".\n");
+              : results.table() + "\n" + library_line(results.mpi_library) +
+                    "The figures and a plot are in " + printable(b.folder) + ".\n");
     return 0;
 }
 
@@ -114,6 +131,8 @@ Command bench_command() {
                     {"--no-preload", "",
                      "renumber launcher ranks inside the benchmark, as a simulator needs; takes "
                      "--hierarchy"},
+                    {"--mpi-library", "FILE",
+                     "the libmpi.so to measure (the launcher's, or else the environment's)"},
                     {"--worker", "FILE", "another build of the benchmark's MPI program"},
                     {"--json", "", "print bench.json instead of the table"}} +
                 setting_options(OptionOf::bench),

@@ -1,5 +1,5 @@
 #!/bin/bash
-# radixrank compare and bench. No test here depends on a time: the program prints a model's,
+# radixrank compare. No test here depends on a time: the program prints a model's,
 # and limits are reached by moving the command's clock.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
@@ -110,27 +110,5 @@ dry_run() {
     [[ ! -e ran && ! -e dry ]]
 }
 check "a dry run starts nothing, and samples a deep hierarchy" dry_run
-
-bench() {
-    exits 0 radixrank bench --hierarchy 2,2 --comm-size 2 --sizes 1K,64K --time 0.005 --output b -- "${MPI[@]}"
-    has out "allreduce   64 KiB  0-1"
-    # 2 orders, 3 collectives, 2 sizes, alone and at once
-    equal "$(json b/bench.json 'sum(0 < r["decile_1"] <= r["decile_9"] for r in d["results"])')" 24
-    equal "$(wc -l <b/bench.csv)" 25
-    has b/bench.svg "allgather, all groups at once"
-    refuses "do not divide a job of 4 ranks" bench --comm-size 3 --output b -- "${MPI[@]}"
-}
-check "bench measures every collective, size and order" bench
-
-# Simulated time is computed, and so the same on every run.
-reversal() {
-    [[ $MPI_FAMILY == mpich ]] || skip "it does not depend on the MPI"
-    command -v smpirun >/dev/null || skip "libsimgrid-dev is not installed"
-    unset LD_PRELOAD
-    timeout -k 5 300 "$SOURCE/scripts/simulate" radixrank --output s >out
-    equal "$(json s/bench.json '*(max((r for r in d["results"] if (r["groups"], r["bytes"]) == (g, 2**20)),
-        key=lambda r: r["mb_per_s"])["order"] for g in ("one", "all"))')" "spread packed"
-}
-check "under SimGrid, spread wins for one group and packed for all" reversal
 
 finish

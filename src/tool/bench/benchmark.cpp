@@ -36,11 +36,11 @@ std::vector<Measurement> read_measurements(std::string_view output, const Benchm
                     collective + (all ? " all " : " one ") + std::to_string(size);
                 const auto &[bytes, rates] = found[key];
                 if (count_of(rates) != (all ? groups : 1))
-                    throw Error(
-                        "the run under " + quote(order) + " gave " +
-                            counted(count_of(rates), "result") + " for " + key + ".",
-                        "Check that the launcher belongs to the MPI that radixrank was built for.",
-                        Fault::system);
+                    throw Error("the run under " + quote(order) + " gave " +
+                                    counted(count_of(rates), "result") + " for " + key + ".",
+                                "Check that the launcher passes on all output, and belongs to the "
+                                "benchmark's MPI.",
+                                Fault::system);
                 const double mean =
                     std::accumulate(rates.begin(), rates.end(), 0.0) / count_of(rates);
                 measurements.push_back(
@@ -72,6 +72,7 @@ BenchmarkResults run_benchmark(const Benchmark &benchmark) {
             orders.push_back(order.text());
 
     BenchmarkResults results{.hierarchy = describe(layout.levels()),
+                             .mpi_library = runner.mpi_library(),
                              .group_size = benchmark.group_size};
     for (int i = 0; i < count_of(orders); i++) {
         say("[" + std::to_string(i + 1) + "/" + std::to_string(orders.size()) + "] order " +

@@ -8,9 +8,11 @@
 namespace radixrank {
 
 struct Benchmark {
-    LaunchSetup setup; // its command is the launcher, without a program
-    std::string worker;
-    Words orders; // empty for one of each kind
+    LaunchSetup setup;       // its command is the launcher, without a program
+    std::string worker;      // radixrank-bench, or a program that is linked to MPI
+    std::string mpi_library; // empty to search for it
+    Words built_with;        // the MPI libraries that configure saw
+    Words orders;            // empty for one of each kind
     int most_orders = 8;
     int group_size = 0;
     Words collectives;
@@ -38,6 +40,7 @@ struct BenchmarkResults {
     std::string chart() const;
 
     std::string hierarchy;
+    std::string mpi_library; // empty if the worker has its own
     int group_size = 0;
     std::vector<Measurement> measurements = {};
 };

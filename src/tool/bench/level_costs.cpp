@@ -17,7 +17,9 @@ MeasuredCosts measure_costs(Benchmark benchmark) {
             "costs cannot be measured on " + describe(layout.levels()) + " with " +
                 counted(layout.size(), "rank") + ".",
             "Launch the same number of ranks in each socket and cache, on two nodes or more.");
-    MeasuredCosts measured{.levels = layout.levels(), .costs = LevelCosts::usual(layout.levels())};
+    MeasuredCosts measured{.levels = layout.levels(),
+                           .costs = LevelCosts::usual(layout.levels()),
+                           .mpi_library = runner.mpi_library()};
     benchmark.collectives = {"alltoall"};
     for (int level = 0; level < layout.depth(); level++) {
         const int count = layout.levels()[level].count;

@@ -9,6 +9,7 @@ namespace radixrank {
 struct MeasuredCosts {
     std::vector<Level> levels;
     LevelCosts costs;
+    std::string mpi_library; // empty if the worker has its own
 };
 
 // Uses the benchmark's launch, time and folder.

@@ -24,7 +24,7 @@ std::vector<Measurement> Runner::measure(const std::string &order, int groups) c
 std::optional<Report> Runner::launch(const std::string &order, const Words &arguments) const {
     LaunchSetup setup = b_.setup;
     Words &command = setup.launch.command;
-    command.push_back(b_.worker);
+    command.insert(command.end(), worker_.command.begin(), worker_.command.end());
     command.insert(command.end(), arguments.begin(), arguments.end());
     RunResult result;
     if (b_.layout) {

@@ -1,13 +1,13 @@
 /* The MPI program that `radixrank bench` launches.
  *
- *   radixrank-bench GROUP_SIZE SECONDS COLLECTIVE,... BYTES,... [RANKS_FILE]
+ *   worker GROUP_SIZE SECONDS COLLECTIVE,... BYTES,... [RANKS_FILE]
  *
  * For each group that took part, rank 0 prints
  *
  *   radixrank-bench COLLECTIVE one|all BYTES_ASKED BYTES_MOVED SECONDS_PER_CALL
  *
  * RANKS_FILE lists the rank of each launcher rank, for simulators that take no preload. With no
- * arguments it only starts and stops MPI. */
+ * arguments it only starts and stops MPI, and rank 0 prints "radixrank-bench started". */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -127,8 +127,13 @@ static void run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (argc > 4)
         run(argc, argv);
+    else if (rank == 0)
+        puts("radixrank-bench started");
+    fflush(stdout);
     MPI_Finalize();
     return 0;
 }
