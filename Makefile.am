@@ -44,7 +44,8 @@ $(module_DATA) $(toolsmodule_DATA): config/modulefile Makefile
 		-e "s|^set mandir .*|set mandir {$(call relative_path,$(mandir),$(moduledir))}|" \
 		$(srcdir)/config/modulefile >$@.tmp && mv $@.tmp $@
 
-EXTRA_DIST = .clang-format .clang-tidy ruff.toml autogen.sh config/modulefile docs scripts
+EXTRA_DIST = .clang-format .clang-tidy ruff.toml autogen.sh config/modulefile docs scripts \
+	test/bundle.sh
 CLEANFILES = $(module_DATA) $(toolsmodule_DATA)
 
 include src/local.mk
