@@ -37,7 +37,8 @@ std::vector<std::int64_t> sizes_in(const std::string &list) {
 std::string library_file(const std::string &path) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored))
-        throw Error("there is no such file.", "Give the path of an MPI's libmpi.so.");
+        throw Error("there is no such file.",
+                    "Give the path of an MPI's library, such as libmpi.so.12.");
     return std::filesystem::absolute(path);
 }
 
@@ -132,7 +133,7 @@ Command bench_command() {
                      "renumber launcher ranks inside the benchmark, as a simulator needs; takes "
                      "--hierarchy"},
                     {"--mpi-library", "FILE",
-                     "the libmpi.so to measure (the launcher's, or else the environment's)"},
+                     "the libmpi to measure (the launcher's, or else the environment's)"},
                     {"--worker", "FILE", "another build of the benchmark's MPI program"},
                     {"--json", "", "print bench.json instead of the table"}} +
                 setting_options(OptionOf::bench),

@@ -9,7 +9,7 @@
 namespace radixrank {
 namespace {
 
-const char *const name_the_library = "name its MPI's libmpi.so with --mpi-library FILE.";
+const char *const name_the_library = "name its MPI's libmpi with --mpi-library FILE.";
 
 // worker.c as a shared object for one ABI, which lies beside radixrank-bench; empty if none does.
 std::string worker_object(const std::string &loader, rr_abi abi) {
