@@ -93,8 +93,10 @@ constexpr auto nth_set = [](auto next, MPI_Session session, MPI_Info info, int i
 
 constexpr auto describe_set = [](auto next, MPI_Session session, const char *name, MPI_Info *info) {
     const ProcessSets::Set *set = sets->find(name);
-    const int status = next(session, set ? world_set : name, info);
-    if (!set || status != MPI_SUCCESS)
+    if (!set || !info)
+        return next(session, name, info);
+    // Open MPI 5 fails to describe mpi://WORLD, so the answer does not start from that.
+    if (const int status = RR_MPI(Info_create)(info); status != MPI_SUCCESS)
         return status;
     char size[16];
     std::snprintf(size, sizeof size, "%d", set->slots.second - set->slots.first);
