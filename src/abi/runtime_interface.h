@@ -13,9 +13,16 @@ extern "C" {
 /* Carries the number of this interface, so that halves of different releases do not meet. */
 #define RR_RUNTIME_OPEN radixrank_runtime_open_4
 
+/* The calls of the program's error handlers, numbered from 1. */
+struct rr_handler_calls {
+    const unsigned long *count; /* read atomically */
+    unsigned long (*latest_in_this_thread)(void);
+};
+
 struct rr_services {
     void *(*function)(const char *name);
     void *(*variable)(const char *name);
+    const struct rr_handler_calls *handler_calls;
 };
 
 /* The runtime sees communicators as MPI does, with the world already swapped. Each void * is

@@ -150,6 +150,7 @@ RR_RUNTIME_OPEN(const rr_services *services) {
                                            .get_min_hlevel = ForShim<get_min_hlevel>::call,
                                            .reorder = ForShim<reorder>::call};
     shim = services;
+    handler_calls = *services->handler_calls;
     // The first throw in a thread allocates its state, and ends the process if it cannot.
     static_cast<void>(std::current_exception());
     return &runtime;

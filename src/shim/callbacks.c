@@ -17,6 +17,14 @@ static struct {
 } pool[POOL_SIZE];
 static atomic_uint pool_used;
 
+static unsigned long handler_calls;
+static _Thread_local unsigned long latest_handler_call;
+
+static unsigned long latest_in_this_thread(void) { return latest_handler_call; }
+
+const struct rr_handler_calls rr_handler_calls = {.count = &handler_calls,
+                                                  .latest_in_this_thread = latest_in_this_thread};
+
 static int dispatch(unsigned slot, rr_word *a) __attribute__((noinline));
 
 #define TRAMPOLINE(n)                                                                              \
@@ -52,14 +60,15 @@ static int dispatch(unsigned slot, rr_word *a) {
     rr_word real = 0;
     int fortran_real = rr_world.fortran_real;
     switch (pool[slot].kind) {
-    case RR_HANDLE:
+    case RR_ATTRIBUTE_CALLBACK:
+    case RR_HANDLER_BY_VALUE:
         a[0] = rr_unswap(a[0]);
         break;
-    case RR_HANDLE_POINTER:
+    case RR_HANDLER:
         a[0] = rr_unswap_pointee(a[0], &real);
         break;
     case RR_FORTRAN_HANDLE:
-        if (a[0] && *(const int *)a[0] == rr_world.fortran_reordered)
+        if (rr_world.active && a[0] && *(const int *)a[0] == rr_world.fortran_reordered)
             a[0] = (rr_word)&fortran_real;
         break;
     case RR_KEYVAL_PROXY:
@@ -71,11 +80,17 @@ static int dispatch(unsigned slot, rr_word *a) {
         a[3] = without_trampoline(a[3]);
         break;
     }
-    return ((rr_call)pool[slot].callback)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    /* A failed call inside another callback is not the failure of the call that runs it. */
+    bool is_handler = pool[slot].kind == RR_HANDLER || pool[slot].kind == RR_HANDLER_BY_VALUE;
+    unsigned long latest =
+        is_handler ? __atomic_add_fetch(&handler_calls, 1, __ATOMIC_RELAXED) : latest_handler_call;
+    int status = ((rr_call)pool[slot].callback)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    latest_handler_call = latest;
+    return status;
 }
 
 rr_word rr_callback(const struct rr_entry *e, rr_word callback, enum rr_callback_kind kind) {
-    if (!callback || !rr_swaps(e))
+    if (!callback || !e->wraps_callbacks)
         return callback;
     for (unsigned slot = 0; slot < slots_in_use(); slot++)
         if (pool[slot].callback == callback && pool[slot].kind == kind)

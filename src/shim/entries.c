@@ -41,6 +41,7 @@ static void bind_to(struct rr_entry *e, void *next) {
     bool passes_through = (e->is_private && e->private_to != rr_mpi_abi()) || is_profiler(e, next);
     void *hook = passes_through ? NULL : rr_hook(e->name);
     e->swap_bits = rr_world.active && !passes_through ? rr_world.real ^ rr_world.reordered : 0;
+    e->wraps_callbacks = rr_has_runtime() && !passes_through;
     __atomic_store_n(&e->target, (rr_function)(hook ? hook : next), __ATOMIC_RELEASE);
 }
 

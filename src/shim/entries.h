@@ -19,6 +19,7 @@ struct rr_entry {
      * the PMPI name. */
     rr_word swap_bits;
     const char *name;
+    bool wraps_callbacks;
     bool has_pmpi_name; /* the same with a P or p before it */
     /* A private entry point takes handles of one ABI. Another's function may have its name. */
     bool is_private;

@@ -26,8 +26,9 @@ class Function(NamedTuple):
 PASSED = {
     "-": "$",
     "C": "rr_swap(e, $)",
-    "H": "rr_callback(e, $, RR_HANDLE)",
-    "P": "rr_callback(e, $, RR_HANDLE_POINTER)",
+    "H": "rr_callback(e, $, RR_ATTRIBUTE_CALLBACK)",
+    "E": "rr_callback(e, $, RR_HANDLER_BY_VALUE)",
+    "P": "rr_callback(e, $, RR_HANDLER)",
 }
 
 # MPI consults the real world for errors tied to no communicator, and debuggers read its name.

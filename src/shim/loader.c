@@ -1,6 +1,7 @@
 #include "shim/loader.h"
 
 #include "abi/abis.h"
+#include "shim/callbacks.h"
 #include "shim/lookup.h"
 #include "shim/mpi_library.h"
 #include "shim/unknown_functions.h"
@@ -64,7 +65,8 @@ static const struct rr_runtime *open_runtime(char *problem, size_t size) {
                  mpi);
         return NULL;
     }
-    static const struct rr_services services = {rr_find_next, rr_find_variable};
+    static const struct rr_services services = {
+        .function = rr_find_next, .variable = rr_find_variable, .handler_calls = &rr_handler_calls};
     return ((__typeof__(&RR_RUNTIME_OPEN))entry)(&services);
 }
 
@@ -74,6 +76,8 @@ const struct rr_runtime *rr_load_runtime(char *problem, size_t size) {
     dlerror(); /* The application must not read our failed searches as its own. */
     return runtime;
 }
+
+bool rr_has_runtime(void) { return runtime != NULL; }
 
 void *rr_hook(const char *name) {
     const struct rr_runtime *loaded = runtime;

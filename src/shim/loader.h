@@ -12,4 +12,6 @@ const struct rr_runtime *rr_load_runtime(char *problem, size_t size);
 /* What the runtime wants called in place of a function, by its MPI or PMPI name; or NULL. */
 void *rr_hook(const char *name);
 
+bool rr_has_runtime(void);
+
 #endif

@@ -12,6 +12,7 @@ with_features() {
 
 check "a root that is told of its mistake can call again" prints "41 0 0 0" with_features corrected
 check "a truncated broadcast calls that rank's handler once" prints "0 0 0 11" with_features truncated
+check "a failed send or put is not recorded, and calls its handler once" prints "11 11 11 11" with_features to-nobody
 check "placing a graph leaves the rounding mode alone" prints "0 2 1 3" with_features floating-point
 
 out_of_range() {

@@ -1,4 +1,4 @@
-"""Print where the tables of src/abi disagree with an MPI, and then how many functions were compared.
+"""Print where the tables of src/abi disagree with an MPI, and how many functions were compared.
 
 Usage: PYTHONPATH=src compare_prototypes.py PROTOTYPES EXPORTS
 
@@ -14,9 +14,9 @@ from abi.function_tables import forms_of, rows_of, wrapped_functions
 MUST_SEE_THE_REAL_HANDLE = {"MPI_Abort", "MPI_Comm_c2f", "MPI_Comm_toint"}
 MARKS = {
     "C": r"(const )?(MPI_Comm|struct (ompi_communicator_t|MPI_ABI_Comm) \*)",
-    "H": r"(MPI_Comm_(copy|delete)_attr_function|MPI_(Copy|Delete)_function"
-    r"|MPIX_Comm_errhandler_function_x)\W*",
-    "P": r"MPI_(Comm_errhandler_(function|fn)|Handler_function)\W*",
+    "H": r"(MPI_Comm_(copy|delete)_attr_function|MPI_(Copy|Delete)_function)\W*",
+    "E": r"MPIX_(Comm|Win)_errhandler_function_x\W*",
+    "P": r"MPI_((Comm|Win)_errhandler_(function|fn)|Handler_function)\W*",
     "too wide": r"(const )?(float|double|long double|MPI_Status|struct \w+)",
 }
 
@@ -45,7 +45,7 @@ def main():
                 print(f"{name} is {result} ({marks}), and wrapped as int ({wrapped[name]})")
         elif name not in wrapped and name not in others:
             print(f"{name} is in neither table")
-        elif name in others - MUST_SEE_THE_REAL_HANDLE and re.search("[CHP]", marks):
+        elif name in others - MUST_SEE_THE_REAL_HANDLE and re.search("[CHEP]", marks):
             print(f"{name} is ({marks}), and not wrapped")
     print(compared)
 

@@ -2,6 +2,7 @@
 // function with no hook costs what it would without this.
 #pragma once
 
+#include "abi/runtime_interface.h"
 #include "runtime/mpi/calls.hpp"
 
 #include <optional>
@@ -17,6 +18,21 @@ void *find_hook(const char *name);
 
 // For a start-up that fails.
 void remove_all_hooks();
+
+inline rr_handler_calls handler_calls = {};
+
+// MPICH 5 returns success from a failed call once the program's error handler has run. Hooks see
+// this status instead, and the program sees MPI's.
+constexpr int handled_failure = -1;
+
+template <class Function, class... Arguments>
+int call_noting_handlers(Function function, Arguments... arguments) {
+    const auto count = [] { return __atomic_load_n(handler_calls.count, __ATOMIC_RELAXED); };
+    const unsigned long before = count();
+    const int status = function(arguments...);
+    const bool has_failed = count() != before && handler_calls.latest_in_this_thread() > before;
+    return has_failed && status == MPI_SUCCESS ? handled_failure : status;
+}
 
 template <class Function, class Arguments, std::size_t... index>
 auto call_with_some(Function function, const Arguments &arguments, std::index_sequence<index...>) {
@@ -64,7 +80,13 @@ constexpr auto replaced_by = [](auto next, auto... arguments) {
 #define RR_HOOK(name, ...)                                                                         \
     do {                                                                                           \
         static decltype(&PMPI_##name) next;                                                        \
-        const decltype(next) hook = [](auto... a) -> int { return __VA_ARGS__(next, a...); };      \
+        const decltype(next) hook = [](auto... a) -> int {                                         \
+            const decltype(next) noted_next = [](auto... b) -> int {                               \
+                return call_noting_handlers(next, b...);                                           \
+            };                                                                                     \
+            const int status = __VA_ARGS__(noted_next, a...);                                      \
+            return status == handled_failure ? MPI_SUCCESS : status;                               \
+        };                                                                                         \
         next = reinterpret_cast<decltype(next)>(                                                   \
             add_hook("MPI_" #name, reinterpret_cast<void *>(hook)));                               \
     } while (false)

@@ -3,6 +3,7 @@
 
 #include <climits>
 #include <cstring>
+#include <thread>
 
 #include <dlfcn.h>
 
@@ -35,6 +36,7 @@ protected:
                     .fortran_reordered = 12,
                     .active = true};
         swapping.swap_bits = 1 ^ 2;
+        swapping.wraps_callbacks = true;
     }
     ~Shim() override { rr_world = {}; }
 
@@ -83,26 +85,39 @@ TEST_F(Shim, TheUpperHalfOfAWordCountsOnlyIfHandlesArePointers) {
 }
 
 TEST_F(Shim, CallbacksSeeTheWorldThatTheProgramKnows) {
-    EXPECT_EQ(wrapped(by_value, RR_HANDLE)(2U, 0, nullptr, nullptr, nullptr, this), 42);
+    EXPECT_EQ(wrapped(by_value, RR_ATTRIBUTE_CALLBACK)(2U, 0, nullptr, nullptr, nullptr, this), 42);
     EXPECT_EQ(handle_seen, 1U);
     EXPECT_EQ(last_argument_seen, this);
-    wrapped(by_value, RR_HANDLE)(3U, 0, nullptr, nullptr, nullptr, nullptr);
+    wrapped(by_value, RR_ATTRIBUTE_CALLBACK)(3U, 0, nullptr, nullptr, nullptr, nullptr);
     EXPECT_EQ(handle_seen, 3U);
 
     rr_word reordered = 2U;
-    wrapped(by_pointer, RR_HANDLE_POINTER)(&reordered);
+    wrapped(by_pointer, RR_HANDLER)(&reordered);
     EXPECT_EQ(handle_seen, 1U);
     EXPECT_EQ(reordered, 2U) << "MPI's own variable must stay as it is";
     int fortran = 12;
     EXPECT_EQ(wrapped(from_fortran, RR_FORTRAN_HANDLE)(&fortran), 11);
 }
 
-TEST_F(Shim, ACallbackTakesOneTrampolineAndOnlyIfTheWorldIsSwapped) {
-    EXPECT_NE(wrapped(by_value, RR_HANDLE), by_value);
-    EXPECT_EQ(wrapped(by_value, RR_HANDLE), wrapped(by_value, RR_HANDLE));
-    EXPECT_EQ(rr_callback(&swapping, 0, RR_HANDLE), 0U);
+TEST_F(Shim, ACallbackTakesOneTrampolineAndNoneOnItsWayToAProfiler) {
+    EXPECT_NE(wrapped(by_value, RR_ATTRIBUTE_CALLBACK), by_value);
+    EXPECT_EQ(wrapped(by_value, RR_ATTRIBUTE_CALLBACK), wrapped(by_value, RR_ATTRIBUTE_CALLBACK));
+    EXPECT_EQ(rr_callback(&swapping, 0, RR_ATTRIBUTE_CALLBACK), 0U);
     const auto callback = reinterpret_cast<rr_word>(by_value);
-    EXPECT_EQ(rr_callback(&profiled, callback, RR_HANDLE), callback);
+    EXPECT_EQ(rr_callback(&profiled, callback, RR_ATTRIBUTE_CALLBACK), callback);
+}
+
+TEST_F(Shim, OnlyAHandlerThatMpiItselfRunsCountsAsTheThreadsLatest) {
+    static int (*handler)(rr_word *);
+    handler = wrapped(by_pointer, RR_HANDLER);
+    rr_word comm = 3;
+    handler(&comm);
+    const unsigned long first = rr_handler_calls.latest_in_this_thread();
+    EXPECT_EQ(first, *rr_handler_calls.count);
+    std::thread(handler, &comm).join();
+    wrapped(+[](rr_word own) { return handler(&own); }, RR_ATTRIBUTE_CALLBACK)(comm);
+    EXPECT_EQ(*rr_handler_calls.count, first + 2);
+    EXPECT_EQ(rr_handler_calls.latest_in_this_thread(), first);
 }
 
 TEST_F(Shim, MessagesLookLikeCoresAndHaveABoundedLength) {
