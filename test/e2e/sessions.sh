@@ -68,15 +68,20 @@ check "VERBOSE on rank 0 alone makes no rank wait" verbose_on_one
 
 # mixed SETTING STEP...
 mixed() {
-    capture /dev/null bare 6 ./session_steps "${@:2}"
+    LAUNCH_SECONDS=10 capture /dev/null bare 6 ./session_steps "${@:2}"
     ((STATUS == 0)) || skip "this MPI has no sessions, or cannot mix them and MPI_Init so"
     prints "$SIX_MAP" preloaded 6 "${SIX[@]}" "$1" ./session_steps "${@:2}"
 }
 check "one rank opens a session before MPI_Init, and no rank waits for it" \
     mixed RADIXRANK_TIMEOUT=1000 0:open 0:self init 0:close finalize
+
+LAUNCH_SECONDS=10 bare 2 ./session_steps 0:open 0:meet bare-init 1:open 1:meet close finalize >out 2>&1 ||
+    INIT_WAITS="this MPI has no sessions, or its MPI_Init waits for a rank that is in one"
+SKIP_REASON=${INIT_WAITS:-}
 check "one rank needs the order while the others are in MPI_Init" \
     mixed RADIXRANK_TIMEOUT=4 1:open 1:world init 1:close finalize
 check "also if that is rank 0, and it lists the sets" mixed RADIXRANK_TIMEOUT=4 0:open 0:list init 0:close finalize
+SKIP_REASON=
 
 never_asked() {
     needs_sessions never
@@ -97,6 +102,7 @@ never_initialised() {
     aborts preloaded 2 RADIXRANK_ORDER=spread RADIXRANK_TIMEOUT=2 ./session_steps open world 0:init stay
     one_message "use a session and did not call MPI_Init"
 }
+SKIP_REASON=${INIT_WAITS:-}
 check "and MPI_Init on one rank alone" never_initialised
 
 finish

@@ -133,7 +133,9 @@ private:
     void reduce() {
         const int ints = some_count(100000);
         int root = draw(size_);
-        const int kind = draw(6);
+        int kind = draw(6);
+        if (kind == 1 && mpi_is("MVAPICH")) // 4.1 aborts if an operation is not commutative
+            kind = 0;
         const bool in_place = draw(2) == 0;
 #if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000 // its own crashes for other roots
         root = in_place ? 0 : root;

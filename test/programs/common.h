@@ -5,6 +5,7 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define EXPECT(condition)                                                                          \
     ((condition)                                                                                   \
@@ -17,6 +18,14 @@ static inline int launcher_rank(void) {
     text = text ? text : getenv("PMI_RANK");
     text = text ? text : getenv("SLURM_PROCID");
     return text ? (int)strtol(text, NULL, 10) : 0;
+}
+
+/* For working round a fault of one MPI's own. */
+static inline int mpi_is(const char *name) {
+    char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    MPI_Get_library_version(version, &length);
+    return strstr(version, name) == version;
 }
 
 static inline int rank_in(MPI_Comm comm) {

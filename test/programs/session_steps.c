@@ -45,6 +45,16 @@ static void open_session(void) {
     MPI_Info_free(&info);
 }
 
+static void meet_everyone(void) {
+    MPI_Group group;
+    MPI_Comm comm;
+    MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
+    MPI_Comm_create_from_group(group, "meet", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+    MPI_Barrier(comm);
+    MPI_Comm_free(&comm);
+    MPI_Group_free(&group);
+}
+
 static void take(const char *step) {
     int count;
     MPI_Info info;
@@ -56,6 +66,10 @@ static void take(const char *step) {
         EXPECT(rank_in_set("mpi://SELF") == 0);
     } else if (!strcmp(step, "world")) {
         ask_for_world(&group_rank);
+    } else if (!strcmp(step, "meet")) {
+        meet_everyone();
+    } else if (!strcmp(step, "bare-init")) {
+        MPI_Init(NULL, NULL);
     } else if (!strcmp(step, "threads")) {
         ask_from_threads();
     } else if (!strcmp(step, "node")) {

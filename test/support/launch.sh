@@ -7,6 +7,7 @@
 
 # shellcheck source=/dev/null
 source "${TEST_ENVIRONMENT:?name the file test/environment.sh of a build folder}"
+# shellcheck disable=SC2034
 if [[ ${TEST_PREFIX:-} ]]; then
     BINDIR=$TEST_PREFIX/bin LIBDIR=$TEST_PREFIX/lib MANDIR=$TEST_PREFIX/share/man/man1 SANITIZER_PRELOAD=
 else
@@ -26,7 +27,9 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy
 export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=^openib,ofi,uct
 export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$WORK
-export I_MPI_PIN=0 MVP_ENABLE_AFFINITY=0 # Intel MPI and MVAPICH bind ranks unless told not to
+# Intel MPI and MVAPICH bind ranks unless told not to. Intel's default Allgather crashes when ranks
+# describe the same data by different datatypes.
+export I_MPI_PIN=0 MVP_ENABLE_AFFINITY=0 I_MPI_ADJUST_ALLGATHER=3
 
 # use_mpi [COMPILER]: builds and launches with that MPI from now on.
 use_mpi() {
@@ -46,6 +49,7 @@ use_mpi ${TEST_MPICC:+"$TEST_MPICC"} || exit
 # build FILE [FLAG...]: compiles test/programs/FILE to ./NAME.
 build() {
     local file=$1 compiler=$MPICC
+    # shellcheck disable=SC2153
     case $file in
     *.cpp) compiler=$MPICXX ;;
     *.F90) compiler=$MPIFC ;;

@@ -102,8 +102,8 @@ exits() {
     local failures=$FAILURES
     (($1 == 0)) || failures=/dev/null
     capture "$failures" "${@:2}"
-    # Hydra 5 reports the ranks that it kills while they exit, with or without us.
-    if ((STATUS == 9 && $1 != 0)) && [[ $($MPIEXEC --version) =~ HYDRA.*Version:\ *[5-9] ]]; then return 0; fi
+    # Hydra 4.3 and later report the ranks that it kills while they exit, with or without us.
+    if ((STATUS == 9 && $1 != 0)) && [[ $($MPIEXEC --version) =~ HYDRA.*Version:\ *([5-9]|4\.[3-9]) ]]; then return 0; fi
     ((STATUS == $1)) || fail "exit status $STATUS, expected $1" "$(cat out err)"
 }
 

@@ -72,6 +72,11 @@ constexpr unsigned checks_commit = in_all;
 constexpr unsigned checks_null_buffers = in_all;
 constexpr unsigned checks_in_place = in_reductions | in_allgather;
 #endif
+#if !defined OPEN_MPI && MPI_VERSION * 10 + MPI_SUBVERSION > 40 // later releases of MPICH
+constexpr unsigned checks_null_type = in_all & ~in_reductions;
+#else
+constexpr unsigned checks_null_type = in_all;
+#endif
 
 struct Fault {
     const char *name;
@@ -82,7 +87,7 @@ struct Fault {
 
 constexpr Fault faults[] = {
     {"a negative count", checks_count, false, [](Arguments &a) { a.count = -1; }},
-    {"a null datatype", in_all, false, [](Arguments &a) { a.type = MPI_DATATYPE_NULL; }},
+    {"a null datatype", checks_null_type, false, [](Arguments &a) { a.type = MPI_DATATYPE_NULL; }},
     {"an uncommitted datatype", checks_commit, false, [](Arguments &a) { a.type = a.uncommitted; }},
     {"a null send datatype", in_allgather | in_neighbours, false,
      [](Arguments &a) { a.in_type = MPI_DATATYPE_NULL; }},

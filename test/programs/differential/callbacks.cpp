@@ -21,7 +21,10 @@ int on_copy(MPI_Comm comm, int, void *, void *value, void *copy, int *is_copied)
 }
 
 int on_delete(MPI_Comm comm, int, void *value, void *) {
-    collective_in_callback("delete", comm, value);
+    if (mpi_is("Intel")) // its own collectives may hang on a communicator that is being freed
+        note("delete callback, world %d", comm == MPI_COMM_WORLD);
+    else
+        collective_in_callback("delete", comm, value);
     return MPI_SUCCESS;
 }
 

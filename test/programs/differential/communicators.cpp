@@ -61,8 +61,8 @@ int create_any(Step &step, MPI_Comm *made) {
     case 1:
         return MPI_Comm_dup(step.comm, made);
     case 2:
-        return MPI_Comm_split(step.comm, step.own.one_of({0, 0, 0, 0, 0, 1, MPI_UNDEFINED}), key,
-                              made);
+        return MPI_Comm_split(step.comm, step.own.one_of<int>({0, 0, 0, 0, 0, 1, MPI_UNDEFINED}),
+                              key, made);
     case 3:
         return MPI_Comm_split_type(step.comm, MPI_COMM_TYPE_SHARED, key, MPI_INFO_NULL, made);
     case 4:
@@ -179,6 +179,9 @@ void renumbered_communicator(Step &step) {
     const int kind = step.shared.below(5);
     if (kind == 4)
         return split_by_hardware(step);
+    // Open MPI 5 copies attributes to an adjacent graph, against the standard; we do not.
+    if (kind == 3 && mpi_is("Open MPI v5") && has_copy_callback(step.comm))
+        return;
     const int next = (step.rank + 1) % step.size;
     const int before = (step.rank + step.size - 1) % step.size;
     const int one = 1;
@@ -188,7 +191,7 @@ void renumbered_communicator(Step &step) {
             return create_grid(step, 1, &made);
         if (kind == 1)
             return create_ring(step, 1, &made);
-        if (kind == 2)
+        if (kind == 2 && !mpi_is("MVAPICH")) // 4.1 may hang in it
             return MPI_Dist_graph_create(step.comm, 1, &step.rank, &one, &next, &one, MPI_INFO_NULL,
                                          1, &made);
         return MPI_Dist_graph_create_adjacent(step.comm, 1, &before, &one, 1, &next, &one,

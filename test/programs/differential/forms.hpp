@@ -8,6 +8,9 @@
 #if MPI_VERSION >= 4
 #define LARGE_COUNT(Name) MPI_##Name##_c
 #define PERSISTENT(Name) MPI_##Name##_init
+#elif OMPI_MAJOR_VERSION >= 5
+#define LARGE_COUNT(Name) MPI_##Name
+#define PERSISTENT(Name) MPI_##Name##_init
 #else // Open MPI 4
 #include <mpi-ext.h>
 #define LARGE_COUNT(Name) MPI_##Name

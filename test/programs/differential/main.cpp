@@ -60,6 +60,13 @@ std::vector<const Kind *> kinds_to_draw(const std::vector<std::string> &names) {
     return chosen;
 }
 
+// Open MPI 5 may crash or hang with a graph that is made from a communicator with a topology.
+bool is_unsafe_parent(MPI_Comm comm) {
+    int topology = MPI_UNDEFINED;
+    MPI_Topo_test(comm, &topology);
+    return topology != MPI_UNDEFINED && mpi_is("Open MPI v5");
+}
+
 // `comms` is equally long on all ranks, with MPI_COMM_NULL where a rank is not a member. The world
 // is first.
 void run_step(const Kind &kind, std::vector<MPI_Comm> &comms, Random random) {
@@ -75,7 +82,7 @@ void run_step(const Kind &kind, std::vector<MPI_Comm> &comms, Random random) {
     // Descendants only get smaller, and the library leaves small communicators to MPI.
     MPI_Comm comm = random.one_in(3) ? MPI_COMM_WORLD : comms[index];
     MPI_Comm made = MPI_COMM_NULL;
-    if (comm != MPI_COMM_NULL) {
+    if (comm != MPI_COMM_NULL && !is_unsafe_parent(comm)) {
         Step step(comm, random.next());
         made = kind.run(step);
     }

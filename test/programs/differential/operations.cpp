@@ -71,6 +71,8 @@ void user_operation(Step &step) {
     const Buffer out(step.own, layout, ints);
     const int root = step.shared.below(step.size);
     MPI_Op op = MPI_OP_NULL;
+    if (function == compose && mpi_is("MVAPICH")) // 4.1 aborts if an operation is not commutative
+        return;
     MPI_Op_create(function, function != compose, &op);
     const void *source = step.shared.one_in(3) ? MPI_IN_PLACE : in.address;
     if (step.shared.one_in(2))
