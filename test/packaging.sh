@@ -87,4 +87,20 @@ missing() {
 }
 check "configure names the package that is missing" missing
 
+# configured MPICC: prints the first compiler, and the ABIs that get a runtime.
+configured() {
+    "$SOURCE/configure" --quiet MPICC="$1"
+    sed -nE 's/^FIRST_MPICC = //p; s/^(MPICH|OPENMPI|STANDARD)_CPPFLAGS = .+/\1/p' Makefile | paste -s -d ' '
+}
+
+several_compilers() {
+    type -P mpicc.mpich mpicc.openmpi || skip "it takes Debian's two MPIs"
+    mkdir -p several
+    cd several
+    prints "mpicc.openmpi OPENMPI" configured mpicc.openmpi
+    prints "mpicc.openmpi MPICH OPENMPI" configured mpicc.openmpi,mpicc.mpich
+    prints "env mpicc.mpich -O1 MPICH OPENMPI" configured "env mpicc.mpich -O1 mpicc.openmpi"
+}
+check "MPICC names one compiler or several, each with its flags" several_compilers
+
 finish
