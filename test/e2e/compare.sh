@@ -35,7 +35,8 @@ check "an order against itself is no difference, and the earlier results are kep
 disqualified() {
     MISBEHAVE=spread exits 1 "${@:2}"
     has out "not ranked: $1" "No order could be ranked"
-    has "$(json "$RESULTS" 'd["runs"][-1]["log"]')" "time 2"
+    has "$(json "$RESULTS" 'd["runs"][-2]["log"]')" "time 2"
+    equal "$(json "$RESULTS" 'd["runs"][-1]["phase"]')" control
 }
 check "a failed run keeps its output" disqualified "exit status 3" compare --orders spread -- "${MPI[@]}" ./model crash
 check "a different result is refused" disqualified "the result was '-1.6', not '-1.5D0'" \
@@ -84,6 +85,33 @@ resumes() {
     equal "$(runs)" "w:none s:none s:0-1 w:none s:0-1 s:none c:0-1 c:none c:none c:0-1"
 }
 check "a killed comparison resumes" resumes
+
+# A launcher that, like srun near the time limit, starts only as many steps as ./steps says.
+cat >limited.sh <<'END'
+read -r left <steps
+[ "$left" -gt 0 ] || { echo "srun: error: Unable to create step"; exit 1; }
+echo $((left - 1)) >steps
+exec "$@"
+END
+
+shared_failure() {
+    echo 2 >steps
+    exits 1 compare --fresh -- sh limited.sh "${MPI[@]}" ./model
+    has err "no order is blamed for the 1 failed run" "Unable to create step"
+    equal "$(json "$RESULTS" 'd["finished"], d["candidates"][1]["failure"]')" "False None"
+    # As the first release left it.
+    "$PYTHON" - "$RESULTS" <<'END'
+import json, sys
+d = json.load(open(sys.argv[1]))
+d["runs"].append(dict(d["runs"][-1], candidate=1, order="0-1", value=None, failure="exit status 1"))
+json.dump(dict(d, finished=True), open(sys.argv[1], "w"))
+END
+    echo 99 >steps
+    exits 0 compare -- sh limited.sh "${MPI[@]}" ./model
+    has err "Retrying 1 failed run"
+    has out "Order 0-1 is 2.00 times as fast"
+}
+check "a failure that the baseline shares is not the order's" shared_failure
 
 interrupted() {
     "$BINDIR/radixrank" compare --output stopped -- sh -c 'echo $$ >child; exec sleep 100' 2>err &

@@ -90,14 +90,19 @@ private:
     }
 
     void open() {
-        const auto saved = c_.fresh ? std::nullopt : folder_.load();
+        auto saved = c_.fresh ? std::nullopt : folder_.load();
+        const int retried = saved ? saved->experiment.forget_unproven_failures() : 0;
         results_.command = c_.setup.launch.command;
         results_.setup = resume_key_of(c_);
-        if (saved && !saved->finished && saved->command == results_.command &&
+        if (saved && (!saved->finished || retried > 0) && saved->command == results_.command &&
             saved->setup == results_.setup) {
             results_ = *saved;
+            results_.finished = false;
             say("resuming after " + counted(count_of(experiment().runs), "run") + " in " +
-                printable(c_.folder));
+                printable(c_.folder) +
+                (retried == 0 ? ""
+                              : "\nRetrying " + counted(retried, "failed run") +
+                                    ", after which nothing else had run either."));
         } else if (const std::string moved = folder_.archive(); !moved.empty()) {
             note("the earlier results are now in " + printable(moved));
         }
@@ -194,17 +199,26 @@ private:
         return true;
     }
 
-    [[noreturn]] void fail_on_baseline(const Run &run, const RunResult &result) const {
+    [[noreturn]] void fail_on_baseline(const Run &run, const RunResult &result) {
+        const int shared = experiment().forget_unproven_failures();
+        const bool has_run_before = !experiment().runs.empty();
+        if (has_run_before)
+            folder_.save(results_);
         const bool bypassed = result.finished.failure().empty() && !result.report;
         const std::string tail = tail_of(run.log);
-        throw Error(
-            "the baseline run failed, so nothing can be ranked: " + run.failure + ".",
-            (bypassed ? "Check the program with `radixrank doctor PROGRAM`, and that the first "
-                        "node shares " +
-                            quote(c_.folder) + ".\n"
-                      : "") +
-                ("Its output is in " + printable(run.log)) + (tail.empty() ? "" : ":\n" + tail),
-            Fault::system);
+        std::string cure;
+        if (shared > 0)
+            cure += "So no order is blamed for the " + counted(shared, "failed run") +
+                    " just before it.\n";
+        if (has_run_before)
+            cure += "Once the launch line can run again, the same command resumes.\n";
+        if (bypassed)
+            cure += "Check the program with `radixrank doctor PROGRAM`, and that the first node "
+                    "shares " +
+                    quote(c_.folder) + ".\n";
+        cure += "Its output is in " + printable(run.log) + (tail.empty() ? "" : ":\n" + tail);
+        throw Error("the baseline run failed, so nothing can be ranked: " + run.failure + ".", cure,
+                    Fault::system);
     }
 
     void show_progress(const Run &run, const std::string &order) {

@@ -24,8 +24,10 @@ Sample costs(const Experiment &e, int candidate, Phase phase, int rounds = INT_M
     return sample;
 }
 
+// Without the rounds that only the leaders ran: their luck in those is why they were chosen.
 Sample all_costs(const Experiment &e, int candidate) {
-    Sample sample = costs(e, candidate, Phase::search);
+    const int rounds = std::max(1, count_of(costs(e, 0, Phase::search)));
+    Sample sample = costs(e, candidate, Phase::search, rounds);
     for (const double cost : costs(e, candidate, Phase::confirm))
         sample.push_back(cost);
     return sample;
@@ -117,28 +119,92 @@ bool worth_confirming(const Experiment &e, int challenger) {
            contains(e.dropped(), challenger);
 }
 
-} // namespace
+int search_runs(const Experiment &e, int candidate) {
+    return count_of(costs(e, candidate, Phase::search));
+}
 
-std::optional<Task> Experiment::next(std::optional<int> runs_left) const {
-    int challenger = confirming(*this);
+// Half of all the runs. With under three a side, the interval is too wide to show most gains.
+int kept_for_confirmation(const Experiment &e, int runs_left) {
+    int total = runs_left;
+    for (int candidate = 0; candidate < count_of(e.orders); candidate++)
+        total += search_runs(e, candidate);
+    return 2 * std::min(e.repeats, std::max(3, total / 4));
+}
+
+// The search's next run when it cannot be completed, in place of `planned`; nothing if it must end.
+std::optional<Task> next_in_short_search(const Experiment &e, const Task &planned, int runs_left) {
+    // Every order gets its first run while a verdict stays possible.
+    if (planned.round == 0)
+        return runs_left > 4 ? std::optional(planned) : std::nullopt;
+    std::vector<int> challengers = contenders_by_round(e).back();
+    challengers.erase(challengers.begin());
+    if (challengers.size() == 1) // there is nothing to choose
+        return runs_left > 2 * e.repeats ? std::optional(planned) : std::nullopt;
+    const int spare = runs_left - kept_for_confirmation(e, runs_left);
+    if (spare <= 0)
+        return std::nullopt;
+    if (spare > 2 * count_of(challengers))
+        return planned;
+    // The runs go where they can change the choice: to the leaders, and to fewer as they run out.
+    const auto mean = [&](int c) { return geometric_mean(costs(e, c, Phase::search)); };
+    std::stable_sort(challengers.begin(), challengers.end(),
+                     [&](int a, int b) { return mean(a) < mean(b); });
+    challengers.resize(std::max(2, (spare + 1) / 2));
+    const int least_run =
+        *std::min_element(challengers.begin(), challengers.end(),
+                          [&](int a, int b) { return search_runs(e, a) < search_runs(e, b); });
+    const int round = search_runs(e, least_run);
+    if (round >= e.repeats)
+        return std::nullopt;
+    return Task{.phase = Phase::search, .round = round, .candidate = least_run};
+}
+
+std::optional<Task> next_measurement(const Experiment &e, std::optional<int> runs_left = {}) {
+    int challenger = confirming(e);
     if (challenger == 0) {
-        challenger = best_challenger(*this);
-        const auto task = next_in_search(*this);
-        // Even when time is short, every order gets its first run while a verdict stays possible.
-        const int reserve = task && task->round == 0 ? 4 : 2 * repeats;
-        if (task && (challenger == 0 || runs_left.value_or(INT_MAX) > reserve))
+        challenger = best_challenger(e);
+        const auto planned = next_in_search(e);
+        if (challenger == 0)
+            return planned;
+        const bool is_short = planned && runs_left && *runs_left < e.runs_to_come();
+        if (const auto task = is_short ? next_in_short_search(e, *planned, *runs_left) : planned)
             return task;
-        if (challenger == 0 || !worth_confirming(*this, challenger))
-            return task;
+        if (!worth_confirming(e, challenger))
+            return planned;
     }
-    const int ours = count_of(costs(*this, challenger, Phase::confirm));
-    const int theirs = count_of(costs(*this, 0, Phase::confirm));
+    const int ours = count_of(costs(e, challenger, Phase::confirm));
+    const int theirs = count_of(costs(e, 0, Phase::confirm));
     const int round = std::min(ours, theirs);
-    if (round >= repeats)
+    if (round >= e.repeats)
         return std::nullopt;
     const bool challenger_next = ours == theirs ? round % 2 == 0 : ours < theirs;
     return Task{
         .phase = Phase::confirm, .round = round, .candidate = challenger_next ? challenger : 0};
+}
+
+} // namespace
+
+std::optional<Task> Experiment::next(std::optional<int> runs_left) const {
+    const auto task = next_measurement(*this, runs_left);
+    if (!task && !runs.empty() && !runs.back().failure.empty())
+        return Task{.phase = Phase::control, .round = 0, .candidate = 0};
+    return task;
+}
+
+int Experiment::forget_unproven_failures() {
+    std::vector<Run> kept;
+    int forgotten = 0;
+    for (auto run = runs.begin(); run != runs.end(); ++run) {
+        const auto success =
+            std::find_if(run, runs.end(), [](const Run &later) { return later.failure.empty(); });
+        // A warm-up starts another sitting, perhaps in another allocation, and so proves nothing.
+        if (success != run && (success == runs.end() || success->task.phase == Phase::warm_up))
+            forgotten++;
+        else if (forgotten == 0 || run->task.phase != Phase::confirm)
+            kept.push_back(*run);
+    }
+    runs = std::move(kept);
+    return forgotten;
 }
 
 int Experiment::runs_to_come() const {
@@ -160,7 +226,7 @@ Conclusion Experiment::conclusion() const {
         return result;
     if (!result.fresh) {
         result.speedup = speedup(result.best);
-        if (!next())
+        if (!next_measurement(*this))
             result.outcome = Outcome::no_difference;
         return result;
     }
@@ -177,7 +243,7 @@ Conclusion Experiment::conclusion() const {
     else if (result.speedup->below_one() && pooled->below_one() &&
              result.speedup->value < 1 / least_effect)
         result.outcome = Outcome::slower;
-    else if (!next())
+    else if (!next_measurement(*this))
         result.outcome = Outcome::no_difference;
     return result;
 }

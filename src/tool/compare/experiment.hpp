@@ -8,7 +8,8 @@
 
 namespace radixrank {
 
-enum class Phase { warm_up, search, confirm };
+// A control is a run of the baseline after a last run that failed, to see whether it fails too.
+enum class Phase { warm_up, search, confirm, control };
 
 struct Task {
     Phase phase = Phase::warm_up;
@@ -37,6 +38,11 @@ struct Conclusion {
 struct Experiment {
     // With `runs_left`, the search is cut short so that the winner can still be measured afresh.
     std::optional<Task> next(std::optional<int> runs_left = {}) const;
+
+    // A failure is the order's own only if a later run of the same sitting succeeded. This removes
+    // the others, so that they are tried again, and any confirmation that went on without those
+    // orders. Returns how many failures there were.
+    int forget_unproven_failures();
 
     // The most runs that may still come, warm-up aside.
     int runs_to_come() const;

@@ -9,7 +9,7 @@
 namespace radixrank {
 namespace {
 
-constexpr std::array<const char *, 3> phases = {"warm-up", "search", "confirm"};
+constexpr std::array<const char *, 4> phases = {"warm-up", "search", "confirm", "control"};
 constexpr std::array<const char *, 4> outcomes = {"faster", "no difference", "slower",
                                                   "inconclusive"};
 const char *const cure = "Move it away, or start again with --fresh.";

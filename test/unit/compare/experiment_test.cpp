@@ -1,3 +1,4 @@
+#include "core/base/json.hpp"
 #include "tool/compare/experiment.hpp"
 #include "tool/compare/output_match.hpp"
 #include "tool/compare/results.hpp"
@@ -85,6 +86,111 @@ TEST(Experiment, AShortBudgetStillEndsWithFreshRuns) {
     const Experiment e = simulated({1, 1, 0.7, 1, 1, 1}, 0.02, 1, 16);
     EXPECT_EQ(e.conclusion().outcome, Outcome::faster);
     EXPECT_EQ(e.conclusion().best, 2);
+}
+
+// As the first release split a budget: after the first round, it kept a whole confirmation.
+std::optional<Task> next_with_whole_confirmation(const Experiment &e, int runs_left) {
+    const auto task = e.next();
+    return !task || runs_left > (task->round == 0 ? 4 : 2 * e.repeats) ? task : e.next(0);
+}
+
+struct SimulatedCounts {
+    int gains = 0;
+    int last_chosen = 0;
+};
+
+template <class Next>
+SimulatedCounts in_twelve_runs(const Sample &times, int seeds, Next next) {
+    SimulatedCounts counts;
+    for (int seed = 0; seed < seeds; seed++) {
+        std::mt19937 random(seed);
+        std::lognormal_distribution<double> scatter(0, 0.05);
+        Experiment e{.orders = Words(times.size()), .runs = {}};
+        for (int left = 12; left > 0; left--)
+            if (const auto task = next(e, left))
+                e.runs.push_back(
+                    {.task = *task, .value = times[task->candidate] * scatter(random)});
+        const Conclusion conclusion = e.conclusion();
+        counts.gains += conclusion.outcome == Outcome::faster ? 1 : 0;
+        counts.last_chosen += conclusion.best == count_of(times) - 1 ? 1 : 0;
+    }
+    return counts;
+}
+
+TEST(Experiment, ATightBudgetChoosesBetterAndClaimsNoMoreFalseGains) {
+    const auto next = [](const Experiment &e, int left) { return e.next(left); };
+    const Sample equal(4, 1);
+    const int false_gains = in_twelve_runs(equal, 3000, next).gains;
+    EXPECT_LE(false_gains, in_twelve_runs(equal, 3000, next_with_whole_confirmation).gains);
+    EXPECT_LE(false_gains, 15);
+
+    const Sample times = {1, 0.9, 0.85, 0.8};
+    const SimulatedCounts counts = in_twelve_runs(times, 1000, next);
+    EXPECT_GE(counts.last_chosen,
+              in_twelve_runs(times, 1000, next_with_whole_confirmation).last_chosen + 40);
+    EXPECT_GE(counts.gains, 750);
+}
+
+TEST(Experiment, ATightBudgetsSpareRunsGoToTheLeaders) {
+    const Experiment e = simulated({1, 0.8, 0.95, 0.82}, 0.001, 1, 12);
+    for (const auto &[candidate, runs] : {std::pair{0, 1}, {1, 2}, {2, 1}, {3, 2}})
+        EXPECT_EQ(count_of(e.values(candidate)), runs);
+    EXPECT_EQ(e.conclusion().outcome, Outcome::faster);
+}
+
+// The baseline and two orders, of which the second is the faster, after a warm-up and `script`:
+// for each run '.' if it succeeds and 'x' if it fails, or 'w' for another warm-up.
+Experiment scripted(const std::string &script) {
+    Experiment e{.orders = {"none", "a", "b"}, .repeats = 2, .runs = {}};
+    for (const char step : "w" + script) {
+        const Task task = step == 'w' ? Task() : e.next().value_or(Task());
+        e.runs.push_back({.task = task,
+                          .value = 3.0 - task.candidate,
+                          .failure = step == 'x' ? "exit status 1" : ""});
+    }
+    return e;
+}
+
+TEST(Experiment, ALastFailureIsCheckedAgainstTheBaseline) {
+    Experiment e{.orders = {"none", "a"},
+                 .runs = {{.task = {Phase::search, 0, 1}, .failure = "x"}}};
+    const Task control = e.next().value_or(Task());
+    ASSERT_EQ(control.phase, Phase::control);
+    EXPECT_EQ(control.candidate, 0);
+    e.runs.push_back({.task = control, .value = 1});
+    EXPECT_FALSE(e.next());
+    EXPECT_EQ(e.forget_unproven_failures(), 0);
+    EXPECT_EQ(e.failure(1), "x");
+    EXPECT_TRUE(e.values(0).empty());
+}
+
+TEST(Experiment, FailuresThatEndedASittingAreTriedAgain) {
+    // In the second, the next sitting went on to confirm the slower order.
+    for (const char *script : {"......x", "......xw...."}) {
+        Experiment e = scripted(script);
+        ASSERT_NE(e.failure(2), "");
+        EXPECT_EQ(e.forget_unproven_failures(), 1);
+        while (const auto task = e.next())
+            e.runs.push_back({.task = *task, .value = 3.0 - task->candidate});
+        EXPECT_EQ(e.conclusion().best, 2);
+        EXPECT_EQ(e.conclusion().outcome, Outcome::faster);
+    }
+    EXPECT_EQ(scripted("......x.").forget_unproven_failures(), 0);
+}
+
+TEST(Results, ThoseOfTheFirstReleaseOpenWhole) {
+    const std::string folder = SOURCE_FOLDER "/test/released/24e80d6/comparison/";
+    Results results = Results::read(folder + "results.json");
+    results.experiment.repeats = 2;
+    const Json released = Json::parse(read_text_file(folder + "results.json", mebibyte));
+    const Json now = Json::parse(results.json());
+    for (const auto &change : Json::diff(released, now)) {
+        const Json::json_pointer path(change.at("path").get<std::string>());
+        if (change.at("op") == "replace" && released.at(path).is_number_float())
+            EXPECT_NEAR(now.at(path).get<double>(), released.at(path).get<double>(), 1e-9);
+        else
+            EXPECT_EQ(change.at("op"), "add") << change.dump();
+    }
 }
 
 TEST(Results, AFileGivesBackItsRunsAndKeepsTextAsText) {
