@@ -16,6 +16,20 @@ double parse_tolerance(const std::string &text) {
     return *number;
 }
 
+// The file to which the option `pattern` applies; empty for the run's output.
+std::string file_for(const Arguments &arguments, const std::string &pattern) {
+    const std::string option = pattern + "-file";
+    if (!arguments.has(option))
+        return "";
+    return arguments.read(option, [&](const std::string &path) {
+        if (path.empty())
+            throw Error("the file is not named.", "Name the file that each run writes.");
+        if (arguments.text(pattern).empty())
+            throw Error("nothing says what to read from it.", "Give " + pattern + " REGEX too.");
+        return path;
+    });
+}
+
 Comparison comparison_from(const Arguments &arguments) {
     Comparison c;
     c.setup = launch_setup_from(arguments);
@@ -37,6 +51,9 @@ Comparison comparison_from(const Arguments &arguments) {
             from_source(pattern, [&] { return OutputMatch(arguments.text(pattern)); });
     c.metric = arguments.text("--metric");
     c.check = arguments.text("--check");
+    c.metric_file = file_for(arguments, "--metric");
+    c.check_file = file_for(arguments, "--check");
+    c.prepare = arguments.text("--prepare");
     c.higher_is_better = arguments.has("--higher-is-better");
     if (c.higher_is_better && c.metric.empty())
         throw Error("a higher wall time is not better.", "Give --metric too.");
@@ -74,6 +91,7 @@ Words known_orders(const Arguments &arguments, const Comparison &c) {
 std::string dry_run(const Comparison &c, const Words &orders) {
     const int count = orders.empty() ? c.most_orders : count_of(orders);
     return "Launch line: " + shell_line(c.setup.launch.command) +
+           (c.prepare.empty() ? "" : "\nBefore each: " + printable(c.prepare)) +
            "\nBaseline:    " + order_label(c.baseline) + "\nOrders:      " +
            (c.recording ? "the best " + std::to_string(count) + " that " + printable(c.profile) +
                               " predicts"
@@ -146,10 +164,14 @@ Command compare_command() {
                 {"--comm-size", "N", "try only one of the orders that are similar for groups of N"},
                 {"--repeats", "N", "runs of each order (5)"},
                 {"--warmup", "N", "runs before any counts (1)"},
+                {"--prepare", "COMMAND", "a shell command to run before each run; it is not timed"},
                 {"--metric", "REGEX",
                  "compare the number that its group last matches in the output, not wall time"},
+                {"--metric-file", "FILE",
+                 "match --metric in this file, which is removed before each run"},
                 {"--higher-is-better", "", "the metric is a rate"},
                 {"--check", "REGEX", "refuse an order under which this matches another result"},
+                {"--check-file", "FILE", "match --check in this file, which is removed likewise"},
                 {"--tolerance", "X",
                  "the relative difference that --check allows in a number (1e-9)"},
                 {"--budget", "TIME", "stop after this long: 90s, 15m, 2h"},
@@ -165,7 +187,9 @@ Command compare_command() {
         .examples =
             {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
              {"By LAMMPS's own timer, with an invented level, in half an hour",
-              R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"}},
+              R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"},
+             {"By the rate in GROMACS's log, with no checkpoint left from the run before",
+              R"(radixrank compare --prepare 'rm -f state.cpt' --metric 'Performance:\s+(\S+)' --metric-file md.log --higher-is-better -- srun gmx_mpi mdrun)"}},
         .run = run_compare};
 }
 

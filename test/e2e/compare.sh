@@ -113,6 +113,49 @@ END
 }
 check "a failure that the baseline shares is not the order's" shared_failure
 
+# The launch line appends the job's output to a log, unless SILENT names the order.
+# shellcheck disable=SC2016
+LOGGED=(sh -c '"$@" >printed; [ "$RADIXRANK_ORDER" = "${SILENT:-}" ] || cat printed >>"md log"' -
+    "${MPI[@]}" ./model)
+
+from_files() {
+    echo "time 1000" >"md log"
+    # shellcheck disable=SC2016
+    exits 0 compare --fresh --metric-file "md log" --check 'energy (\S+)' --check-file "./md log" \
+        --prepare 'echo "[${RADIXRANK_ORDER:-}]" >>prepared' -- "${LOGGED[@]}"
+    has out "Order 0-1 is 2.00 times as fast"
+    equal "$(uniq -c prepared | xargs)" "9 []"
+    equal "$(<"md log.before-1")" "time 1000"
+    equal "$(grep -c time "md log")" 1
+}
+check "a command runs before each run, and figures come from a file" from_files
+
+stale_file() {
+    SILENT=0-1 exits 1 compare --metric-file "md log" --prepare 'echo time 1 >>"md log"' -- "${LOGGED[@]}"
+    has out "not ranked: it did not write 'md log'"
+}
+check "a file that this run did not write is not read" stale_file
+
+failed_preparation() {
+    local options=(--prepare 'sh limited.sh true' --orders spread -- "${MPI[@]}" ./model)
+    echo 2 >steps
+    exits 1 compare --quiet "${options[@]}"
+    one_message "--prepare 'sh limited.sh true' failed: exit status 1" "Unable to create step"
+    equal "$(runs)" "w:none s:none"
+}
+check "a failed --prepare stops the comparison, and blames no order" failed_preparation
+
+slow_preparation() {
+    # Preparing for the warm-up takes a day, and so the whole budget.
+    local line=(--prepare 'touch day' -- "${MPI[@]::${#MPI[@]}-1}" 1 ./model)
+    FAKE_CLOCK=day LD_PRELOAD=$BARE:$WORK/fake_clock.so exits 0 radixrank compare --timeout 1h "${line[@]}"
+    equal "$(json "$RESULTS" 'd["runs"][0]["seconds"] < 3600')" True
+    rm day
+    FAKE_CLOCK=day LD_PRELOAD=$BARE:$WORK/fake_clock.so exits 1 radixrank compare --budget 1h "${line[@]}"
+    has err "the budget ran out during the warm-up"
+}
+check "the time of --prepare is the budget's, and not the run's" slow_preparation
+
 interrupted() {
     "$BINDIR/radixrank" compare --output stopped -- sh -c 'echo $$ >child; exec sleep 100' 2>err &
     eventually test -s child
@@ -122,6 +165,8 @@ interrupted() {
     [[ ! -e /proc/$(<child) ]]
 }
 check "a stopped comparison ends its run, and a second one cannot share its folder" interrupted
+
+check "a file needs its pattern" refuses "Give --check REGEX too" compare --check-file log -- true
 
 out_of_budget() {
     exits 0 compare_with_hang --budget 1h --json

@@ -6,12 +6,14 @@
 #include "core/config/environment.hpp"
 #include "core/order/catalogue.hpp"
 #include "core/order/order_spec.hpp"
+#include "tool/compare/output_file.hpp"
 #include "tool/compare/output_match.hpp"
 #include "tool/compare/results_folder.hpp"
 #include "tool/launch/candidates.hpp"
 
 #include <cmath>
 #include <filesystem>
+#include <list>
 
 namespace radixrank {
 namespace {
@@ -36,6 +38,11 @@ Variables resume_key_of(const Comparison &c) {
                   {"check", c.check}});
     if (c.recording)
         setup["profile"] = c.recording->checksum;
+    // Only those in use, so that files from before they existed can be resumed.
+    for (const auto &[name, value] : Variables{
+             {"prepare", c.prepare}, {"metric_file", c.metric_file}, {"check_file", c.check_file}})
+        if (!value.empty())
+            setup[name] = value;
     return setup;
 }
 
@@ -63,7 +70,12 @@ class ComparisonRunner {
 public:
     explicit ComparisonRunner(const Comparison &comparison)
         : c_(comparison), metric_(matcher("--metric", c_.metric)),
-          check_(matcher("--check", c_.check)), folder_(c_.folder), scratch_(c_.folder) {}
+          check_(matcher("--check", c_.check)), folder_(c_.folder), scratch_(c_.folder) {
+        if (!c_.metric_file.empty())
+            files_.emplace_back("--metric-file", c_.metric_file);
+        if (!c_.check_file.empty())
+            files_.emplace_back("--check-file", c_.check_file);
+    }
 
     Results run() {
         open();
@@ -152,17 +164,24 @@ private:
         const std::string hierarchy = describe(result.report->placement.layout.levels());
         if (!results_.hierarchy.empty() && hierarchy != results_.hierarchy)
             return "the hierarchy was " + hierarchy + ", not " + results_.hierarchy;
+        for (const OutputFile &file : files_)
+            if (!file.was_written())
+                return "it did not write " + quote(file.path());
+        const auto source = [&](const std::string &file) { return file.empty() ? log : file; };
+        const auto no_match = [](const std::string &option, const std::string &file) {
+            return option + " matched no line" + (file.empty() ? "" : " of " + quote(file));
+        };
         if (metric_) {
-            const auto text = metric_->last_in(log);
+            const auto text = metric_->last_in(source(c_.metric_file));
             run.value = parse_number(text.value_or("")).value_or(0);
             if (run.value < 1e-100 || run.value > 1e100)
                 return text ? "--metric matched " + quote(*text) + ", which is no positive number"
-                            : "--metric matched no line";
+                            : no_match("--metric", c_.metric_file);
         }
         if (check_) {
-            const auto text = check_->last_in(log);
+            const auto text = check_->last_in(source(c_.check_file));
             if (!text)
-                return "--check matched no line";
+                return no_match("--check", c_.check_file);
             run.check = *text;
             const auto &runs = experiment().runs;
             if (!runs.empty() && !same_result(run.check, runs.front().check, c_.tolerance))
@@ -171,10 +190,38 @@ private:
         return "";
     }
 
+    double seconds_left() const { return std::max(c_.budget - spent_, 0.001); }
+
+    // False if the budget cut the command short.
+    bool prepare() {
+        if (c_.prepare.empty())
+            return true;
+        const Launch shell{.command = {"/bin/sh", "-c", c_.prepare},
+                           .environment = c_.setup.launch.environment};
+        const std::string log = scratch_.path("prepare.log");
+        const Finished finished = run_logged(shell, log, c_.budget > 0 ? seconds_left() : 0);
+        spent_ += finished.seconds;
+        if (finished.timed_out || finished.failure().empty())
+            return !finished.timed_out;
+        const std::string kept = folder_.keep(log);
+        const std::string tail = tail_of(kept);
+        throw Error("--prepare " + quote(c_.prepare) + " failed: " + finished.failure() + ".",
+                    "No order is blamed. Once it can succeed, the same command resumes.\n"
+                    "Its output is in " +
+                        printable(kept) + (tail.empty() ? "" : ":\n" + tail),
+                    Fault::system);
+    }
+
     // False if the budget cut the run short.
     bool perform(const Task &task) {
+        if (!prepare())
+            return false;
+        // After the command, which may have copied a case with an old log in it.
+        for (OutputFile &file : files_)
+            if (const std::string renamed = file.clear(); !renamed.empty())
+                say("the earlier " + printable(file.path()) + " is now " + printable(renamed));
         LaunchSetup setup = c_.setup;
-        const double left = std::max(c_.budget - spent_, 0.001);
+        const double left = seconds_left();
         const bool by_budget = c_.budget > 0 && (setup.timeout <= 0 || left < setup.timeout);
         setup.timeout = by_budget ? left : setup.timeout;
         const std::string order = experiment().orders[task.candidate];
@@ -187,8 +234,11 @@ private:
 
         Run run{.task = task, .seconds = result.finished.seconds, .value = result.finished.seconds};
         run.failure = judge(result, log, run);
-        if (!run.failure.empty())
+        if (!run.failure.empty()) {
             run.log = folder_.keep(log);
+            ResultsFolder::keep_beside(run.log, c_.metric_file, ".metric");
+            ResultsFolder::keep_beside(run.log, c_.check_file, ".check");
+        }
         if (!run.failure.empty() && task.candidate == 0)
             fail_on_baseline(run, result);
         experiment().runs.push_back(run);
@@ -238,6 +288,7 @@ private:
     std::optional<OutputMatch> check_;
     ResultsFolder folder_;
     TemporaryFolder scratch_;
+    std::list<OutputFile> files_;
     Results results_;
     double spent_ = 0;
     int runs_made_ = 0;

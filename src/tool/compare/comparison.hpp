@@ -19,17 +19,21 @@ struct Comparison {
     std::optional<int> group_size;
     int repeats = 5;
     int warm_ups = 1;
-    double budget = 0;  // seconds; 0 for none
-    std::string metric; // empty for wall time
+    double budget = 0;       // seconds; 0 for none
+    std::string metric;      // empty for wall time
+    std::string metric_file; // empty for the run's output
     bool higher_is_better = false;
     std::string check;
+    std::string check_file;
+    std::string prepare; // a shell command to run before each run
     double tolerance = 1e-9;
     std::string folder;
     bool fresh = false;
     bool quiet = false;
 };
 
-// Resumes an unfinished comparison of the same launch line and setup. Throws if the baseline fails.
+// Resumes an unfinished comparison of the same launch line and setup. Throws if the baseline or
+// the prepare command fails.
 Results run_comparison(const Comparison &comparison);
 
 } // namespace radixrank

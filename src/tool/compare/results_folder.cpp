@@ -62,6 +62,12 @@ std::string ResultsFolder::keep(const std::string &log) const {
     return target;
 }
 
+void ResultsFolder::keep_beside(const std::string &log, const std::string &file,
+                                const char *ending) {
+    std::error_code never_written;
+    fs::copy_file(file, fs::path(log).replace_extension(ending), never_written);
+}
+
 std::string ResultsFolder::unused(const std::string &stem, const std::string &ending) const {
     for (int number = 1;; number++)
         if (std::string name = path(stem + std::to_string(number) + ending); !fs::exists(name))

@@ -26,6 +26,9 @@ public:
     // Moves a failed run's output to a name of its own, and returns that.
     std::string keep(const std::string &log) const;
 
+    // Copies a file that the run may have written, to the name of its kept `log` with `ending`.
+    static void keep_beside(const std::string &log, const std::string &file, const char *ending);
+
 private:
     std::string unused(const std::string &stem, const std::string &ending) const;
 

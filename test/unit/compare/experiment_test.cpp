@@ -1,5 +1,6 @@
 #include "core/base/json.hpp"
 #include "tool/compare/experiment.hpp"
+#include "tool/compare/output_file.hpp"
 #include "tool/compare/output_match.hpp"
 #include "tool/compare/results.hpp"
 
@@ -207,6 +208,25 @@ TEST(Results, AFileGivesBackItsRunsAndKeepsTextAsText) {
     EXPECT_REFUSED(Results::read(scratch.file(
                        "later.json", R"({"format": "radixrank-comparison", "version": 2})")),
                    "a later release");
+}
+
+TEST(OutputFile, TheUsersOwnIsKeptAndARunsIsRemoved) {
+    const Scratch scratch;
+    const std::string target = scratch.file("log", "mine");
+    scratch.file("log.before-1", "older");
+    std::filesystem::create_symlink(target, scratch.path("link"));
+    {
+        OutputFile file("--metric-file", scratch.path("link"));
+        EXPECT_EQ(read_text_file(file.clear(), mebibyte), "mine");
+        EXPECT_FALSE(file.was_written());
+        scratch.file("log", "a run's");
+        EXPECT_TRUE(file.was_written());
+        EXPECT_EQ(file.clear(), "");
+        EXPECT_FALSE(file.was_written());
+    }
+    EXPECT_EQ(read_text_file(scratch.path("link"), mebibyte), "mine");
+    EXPECT_EQ(read_text_file(scratch.path("log.before-1"), mebibyte), "older");
+    EXPECT_REFUSED(OutputFile("--check-file", scratch.path("")).clear(), "not a plain file");
 }
 
 TEST(OutputMatch, TheLastMatchCounts) {
