@@ -6,6 +6,8 @@
 #include "tool/compare/output_match.hpp"
 #include "tool/launch/candidates.hpp"
 
+#include <filesystem>
+
 namespace radixrank {
 namespace {
 
@@ -14,6 +16,36 @@ double parse_tolerance(const std::string &text) {
     if (!number || *number < 0)
         throw Error("this is not a tolerance.", "Write a number such as 1e-6.");
     return *number;
+}
+
+Configuration parse_baseline(const std::string &text) {
+    const auto orders = parse_configurations(text);
+    if (orders.size() != 1)
+        throw Error("there can be only one baseline.", "Give the others to --orders.");
+    if (!orders.front().settings.empty())
+        throw Error("the baseline's hierarchy is that of the comparison.",
+                    "Give it to --hierarchy.");
+    return orders.front();
+}
+
+bool is_automatic(const Configuration &configuration) {
+    return OrderSpec::parse(configuration.order).kind == OrderSpec::Kind::automatic;
+}
+
+// --profile is what auto decides from if --orders names that, and otherwise says what to try.
+void use_profile(const Arguments &arguments, Comparison &c) {
+    c.profile = arguments.text("--profile");
+    auto recording = std::make_shared<Recording>(read_recording(c.profile, {}));
+    if (c.orders.empty()) {
+        c.recording = std::move(recording);
+        c.most_orders = arguments.number("--max-orders", 1, 720).value_or(3);
+    } else if (std::none_of(c.orders.begin(), c.orders.end(), is_automatic)) {
+        throw Error("--profile and --orders both say what to try.",
+                    "Leave out one, or put auto among the orders.");
+    }
+    for (Configuration &order : c.orders)
+        if (is_automatic(order))
+            order.settings[variable_of("profile")] = std::filesystem::absolute(c.profile).string();
 }
 
 // The file to which the option `pattern` applies; empty for the run's output.
@@ -33,11 +65,13 @@ std::string file_for(const Arguments &arguments, const std::string &pattern) {
 Comparison comparison_from(const Arguments &arguments) {
     Comparison c;
     c.setup = launch_setup_from(arguments);
-    c.orders = orders_from(arguments);
+    for (const std::string &argument : arguments.all("--orders"))
+        for (const auto &order :
+             from_source("--orders", [&] { return parse_configurations(argument); }))
+            c.orders.push_back(order);
     if (arguments.has("--baseline"))
-        c.baseline = arguments.read("--baseline", [](const std::string &text) {
-            return with_absolute_path(lower(text) == "default" ? "none" : text);
-        });
+        c.baseline = arguments.read("--baseline", parse_baseline);
+    c.tried = combinations_of(arguments.all("--try"), c.setup);
     c.most_orders = arguments.number("--max-orders", 1, 720).value_or(c.most_orders);
     c.group_size = arguments.number("--comm-size");
     c.repeats = arguments.number("--repeats", 2, 100).value_or(c.repeats);
@@ -60,18 +94,17 @@ Comparison comparison_from(const Arguments &arguments) {
     c.folder = arguments.text("--output", "radixrank-compare");
     c.fresh = arguments.has("--fresh");
     c.quiet = arguments.has("--quiet");
-    if (arguments.has("--profile")) {
-        if (!c.orders.empty())
-            throw Error("--profile and --orders both say what to try.", "Leave out one.");
-        c.profile = arguments.text("--profile");
-        c.recording = std::make_shared<Recording>(read_recording(c.profile, {}));
-        c.most_orders = arguments.number("--max-orders", 1, 720).value_or(3);
-    }
+    if (arguments.has("--profile"))
+        use_profile(arguments, c);
+    for (const Configuration &order : c.orders)
+        if (is_automatic(order) && settings_in_force(c.setup, order.settings).profile.empty())
+            throw Error("--orders auto needs a recording to decide from.",
+                        "Give --profile FOLDER.");
     return c;
 }
 
 // The orders, and with them any fault in them, are known before a launch if the hierarchy is.
-Words known_orders(const Arguments &arguments, const Comparison &c) {
+std::vector<Configuration> known_orders(const Arguments &arguments, const Comparison &c) {
     const auto hierarchy = arguments.has("--hierarchy")
                                ? std::optional(Hierarchy::parse(arguments.text("--hierarchy")))
                                : std::nullopt;
@@ -79,33 +112,41 @@ Words known_orders(const Arguments &arguments, const Comparison &c) {
     if (!hierarchy || !size || *size > most_slots)
         return c.orders;
     const Layout layout(hierarchy->fitted_to(*size), *size);
-    check_orders(c.orders, layout);
-    check_orders({c.baseline}, layout);
-    Words orders = c.orders;
+    std::vector<Configuration> orders = c.orders;
+    for (const Configuration &order : orders)
+        if (!order.changes_hierarchy() && !is_automatic(order))
+            check_orders({order.order}, layout);
+    check_orders({c.baseline.order}, layout);
     if (orders.empty() && !c.recording && arguments.has("--dry-run"))
         for (const auto &order : distinct_orders(layout, c.most_orders, c.group_size))
-            orders.push_back(order.text());
+            orders.push_back(Configuration::of(order.text()));
     return orders;
 }
 
-std::string dry_run(const Comparison &c, const Words &orders) {
+std::string dry_run(const Comparison &c, const std::vector<Configuration> &orders) {
     const int count = orders.empty() ? c.most_orders : count_of(orders);
+    const int candidates = orders.empty() ? (count + 1) * (count_of(c.tried) + 1) - 1
+                                          : count_of(with_and_without(c.baseline, orders, c.tried));
+    const auto name = [](const Configuration &order) { return printable(order.name); };
+    const auto text = [](const TriedSettings &tried) { return printable(tried.text); };
     return "Launch line: " + shell_line(c.setup.launch.command) +
            (c.prepare.empty() ? "" : "\nBefore each: " + printable(c.prepare)) +
-           "\nBaseline:    " + order_label(c.baseline) + "\nOrders:      " +
+           "\nBaseline:    " + name(c.baseline) + "\nOrders:      " +
            (c.recording ? "the best " + std::to_string(count) + " that " + printable(c.profile) +
                               " predicts"
             : orders.empty() ? "those of the hierarchy that the warm-up finds"
-                             : join(orders, " ", order_label)) +
-           "\nRuns:        at most " + std::to_string(c.warm_ups + c.repeats * (count + 3)) + " (" +
-           counted(c.warm_ups, "warm-up") + ", " + counted(c.repeats, "round") + ", then " +
+                             : join(orders, " ", name)) +
+           (c.tried.empty() ? "" : "\nAlso with:   " + join(c.tried, "; ", text)) +
+           "\nRuns:        at most " + std::to_string(c.warm_ups + c.repeats * (candidates + 3)) +
+           " (" + counted(c.warm_ups, "warm-up") + ", " + counted(c.repeats, "round") + ", then " +
            std::to_string(c.repeats) +
            " each of the best and the baseline)\nResults:     " + printable(c.folder) + "\n";
 }
 
-std::string lines_to_paste(const Comparison &c, const std::string &order) {
-    Variables settings = c.setup.settings;
-    settings["RADIXRANK_ORDER"] = order;
+std::string lines_to_paste(const Comparison &c, const Configuration &best) {
+    Variables settings = best.settings;
+    settings.insert(c.setup.settings.begin(), c.setup.settings.end());
+    settings["RADIXRANK_ORDER"] = best.order;
     Words command = as_options(settings);
     command.insert(command.begin(), {own_path(), "run"});
     Words variables = {"env", "LD_PRELOAD=" + c.setup.library};
@@ -120,7 +161,7 @@ std::string lines_to_paste(const Comparison &c, const std::string &order) {
 
 int run_compare(const Arguments &arguments) {
     const Comparison c = comparison_from(arguments);
-    const Words orders = known_orders(arguments, c);
+    const auto orders = known_orders(arguments, c);
     if (arguments.has("--dry-run")) {
         print(dry_run(c, orders));
         return 0;
@@ -133,7 +174,7 @@ int run_compare(const Arguments &arguments) {
         print(results.table() + "\n" + results.verdict() + "\nThe runs and a chart are in " +
               printable(c.folder) + ".\n");
         if (conclusion.outcome == Outcome::faster)
-            print(lines_to_paste(c, results.experiment.orders[conclusion.best]));
+            print(lines_to_paste(c, results.configurations[conclusion.best]));
     }
     const bool all_failed =
         results.finished && conclusion.best == 0 && results.experiment.orders.size() > 1;
@@ -156,8 +197,14 @@ Command compare_command() {
             "resumes it.",
         .options =
             std::vector<Option>{
-                {"--orders", "ORDER...", "the orders to try (all that give different placements)"},
-                {"--profile", "FOLDER", "try only the few that a recording predicts to be best"},
+                {"--orders", "ORDER...",
+                 "the orders or map files to try, as advise names them (all that give different "
+                 "placements)"},
+                {"--try", "SETTING...",
+                 "run each order with and without these: collectives=all, hsplit"},
+                {"--profile", "FOLDER",
+                 "try only the few that a recording predicts to be best; or the recording for "
+                 "--orders auto"},
                 {"--baseline", "ORDER", "what to compare them with (the launcher's order)"},
                 {"--max-orders", "N",
                  "sample the orders if there are more (24; with --profile, 3)"},
@@ -186,6 +233,8 @@ Command compare_command() {
             setting_options(OptionOf::compare),
         .examples =
             {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
+             {"Whether radixrank's collectives help, in the launcher's order",
+              "radixrank compare --orders default --try collectives=all -- srun ./app"},
              {"By LAMMPS's own timer, with an invented level, in half an hour",
               R"(radixrank compare --hierarchy '*,2,2' --metric 'Loop time of (\S+)' --budget 30m -- srun lmp -in in.lj)"},
              {"By the rate in GROMACS's log, with no checkpoint left from the run before",

@@ -156,6 +156,27 @@ slow_preparation() {
 }
 check "the time of --prepare is the budget's, and not the run's" slow_preparation
 
+# With the collectives, the job's time is a tenth.
+cat >gains.sh <<'END'
+"$@" | if [ "${RADIXRANK_COLLECTIVES:-}" ]; then cat; else sed '/^time/s/$/0/'; fi
+END
+
+with_and_without() {
+    exits 0 compare --try collectives=all -- sh gains.sh "${MPI[@]}" ./model
+    has out "Order 0-1 with collectives=all is 20.00 times" "default with collectives=all" \
+        "RADIXRANK_COLLECTIVES=all RADIXRANK_HIERARCHY=2,2 RADIXRANK_ORDER=0-1"
+    equal "$(json "$RESULTS" 'd["best"], d["best_settings"]')" "0-1 {'RADIXRANK_COLLECTIVES': 'all'}"
+    equal "$(eval "$(grep ' run --' out)" | grep time)" "time 2"
+}
+check "orders run with and without a setting, and the pasted line has the winning one" with_and_without
+
+advised_names() {
+    echo 0,1,2,3 >advised.map
+    exits 0 compare --orders advised.map "0-1 of node:2,core:2" -- "${MPI[@]}" ./model
+    has out "file:advised.map " "Order 0-1 of node:2,core:2 is 2.00" "--hierarchy node:2,core:2 --order 0-1"
+}
+check "orders are taken and printed as advise writes them" advised_names
+
 interrupted() {
     "$BINDIR/radixrank" compare --output stopped -- sh -c 'echo $$ >child; exec sleep 100' 2>err &
     eventually test -s child

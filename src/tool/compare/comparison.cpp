@@ -3,7 +3,6 @@
 #include "core/base/error.hpp"
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
-#include "core/config/environment.hpp"
 #include "core/order/catalogue.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/compare/output_file.hpp"
@@ -24,13 +23,20 @@ std::optional<OutputMatch> matcher(const std::string &option, const std::string 
     return from_source(option, [&] { return OutputMatch(pattern); });
 }
 
+std::string key_of(const Configuration &configuration) {
+    std::string key = configuration.order;
+    for (const auto &[name, value] : configuration.settings)
+        key += " " + name + "=" + value;
+    return key;
+}
+
 Variables resume_key_of(const Comparison &c) {
     Variables setup = c.setup.settings;
     for (const auto &[name, value] : c.setup.launch.environment)
         if (starts_with(name, "RADIXRANK_"))
             setup.emplace(name, value);
-    setup.insert({{"baseline", c.baseline},
-                  {"orders", join(c.orders, " ")},
+    setup.insert({{"baseline", c.baseline.order},
+                  {"orders", join(c.orders, " ", key_of)},
                   {"max_orders", std::to_string(c.most_orders)},
                   {"comm_size", std::to_string(c.group_size.value_or(0))},
                   {"metric", c.metric},
@@ -38,24 +44,15 @@ Variables resume_key_of(const Comparison &c) {
                   {"check", c.check}});
     if (c.recording)
         setup["profile"] = c.recording->checksum;
+    const std::string tried = join(c.tried, "; ", [](const auto &one) { return one.text; });
     // Only those in use, so that files from before they existed can be resumed.
-    for (const auto &[name, value] : Variables{
-             {"prepare", c.prepare}, {"metric_file", c.metric_file}, {"check_file", c.check_file}})
+    for (const auto &[name, value] : Variables{{"try", tried},
+                                               {"prepare", c.prepare},
+                                               {"metric_file", c.metric_file},
+                                               {"check_file", c.check_file}})
         if (!value.empty())
             setup[name] = value;
     return setup;
-}
-
-Settings settings_of(const Comparison &c) {
-    Variables variables = c.setup.settings;
-    variables.insert(c.setup.launch.environment.begin(), c.setup.launch.environment.end());
-    variables.erase(variable_of("order")); // each run has its own
-    Words entries;
-    for (const auto &[name, value] : variables)
-        entries.push_back(name + "=" + value);
-    Settings settings;
-    settings.load(Environment(entries).values);
-    return settings;
 }
 
 std::string names_of(const std::string &order, const std::vector<Level> &levels) {
@@ -118,10 +115,8 @@ private:
         } else if (const std::string moved = folder_.archive(); !moved.empty()) {
             note("the earlier results are now in " + printable(moved));
         }
-        if (experiment().orders.empty()) {
-            experiment().orders = {c_.baseline};
-            results_.order_names = {""};
-        }
+        if (experiment().orders.empty())
+            results_.add_candidate(c_.baseline);
         experiment().repeats = c_.repeats;
         experiment().higher_is_better = c_.higher_is_better;
         results_.by_wall_time = !metric_;
@@ -133,22 +128,39 @@ private:
         return static_cast<int>(std::clamp((c_.budget - spent_) / (spent_ / runs_made_), 0.0, 1e9));
     }
 
+    std::vector<Configuration> orders_to_try(const Report &report) const {
+        std::vector<Configuration> orders = c_.orders;
+        if (c_.recording) {
+            for (const auto &advised : advised_orders(
+                     *c_.recording, report, settings_in_force(c_.setup), c_.most_orders, c_.folder))
+                orders.push_back({.order = advised.order,
+                                  .name = advised.name,
+                                  .description = advised.description});
+        } else if (orders.empty()) {
+            for (const auto &order : other_orders(report, c_.most_orders, c_.group_size))
+                orders.push_back(Configuration::of(order));
+        }
+        return orders;
+    }
+
     // The first run shows what the hierarchy is, and so which orders there are.
     void choose_orders(const Report &report) {
-        results_.hierarchy = describe(report.placement.layout.levels());
-        const Words orders =
-            c_.recording
-                ? advised_orders(*c_.recording, report, settings_of(c_), c_.most_orders, c_.folder)
-            : c_.orders.empty() ? other_orders(report, c_.most_orders, c_.group_size)
-                                : c_.orders;
-        for (const auto &order : orders) {
-            experiment().orders.push_back(order);
-            results_.order_names.push_back(names_of(order, report.placement.layout.levels()));
+        const auto &levels = report.placement.layout.levels();
+        results_.hierarchy = describe(levels);
+        const auto orders = orders_to_try(report);
+        for (Configuration candidate : with_and_without(c_.baseline, orders, c_.tried)) {
+            if (!candidate.changes_hierarchy())
+                candidate.levels = names_of(candidate.order, levels);
+            results_.add_candidate(candidate);
         }
-        std::string message = "comparing " + counted(count_of(orders), "order") + " of " +
-                              results_.hierarchy + " with " + order_label(c_.baseline);
+        std::string message =
+            "comparing " +
+            counted(count_of(experiment().orders) - 1, c_.tried.empty() ? "order" : "combination") +
+            (c_.tried.empty() ? " of " : " of order and settings on ") + results_.hierarchy +
+            " with " + results_.label(0);
         if (c_.orders.empty() && !c_.recording && count_of(orders) == c_.most_orders)
-            message += "; that is a sample of its " +
+            message += (c_.tried.empty() ? "; that is" : "; the orders are") +
+                       std::string(" a sample of its ") +
                        fixed(order_count(count_of(report.placement.layout.levels())), 0);
         if (!c_.recording && report.detected && report.placement.layout.levels().size() == 2 &&
             report.placement.layout.levels().back().name == "rank")
@@ -162,7 +174,8 @@ private:
         if (!result.failure.empty() || !result.report)
             return result.failure;
         const std::string hierarchy = describe(result.report->placement.layout.levels());
-        if (!results_.hierarchy.empty() && hierarchy != results_.hierarchy)
+        if (!results_.hierarchy.empty() && hierarchy != results_.hierarchy &&
+            !results_.configurations[run.task.candidate].changes_hierarchy())
             return "the hierarchy was " + hierarchy + ", not " + results_.hierarchy;
         for (const OutputFile &file : files_)
             if (!file.was_written())
@@ -225,6 +238,8 @@ private:
         const bool by_budget = c_.budget > 0 && (setup.timeout <= 0 || left < setup.timeout);
         setup.timeout = by_budget ? left : setup.timeout;
         const std::string order = experiment().orders[task.candidate];
+        for (const auto &[name, value] : results_.configurations[task.candidate].settings)
+            setup.settings[name] = value;
         const std::string log = scratch_.path("output.log");
         const RunResult result = run_verified(setup, order, log, scratch_.path("report.json"));
         spent_ += result.finished.seconds;
@@ -245,7 +260,7 @@ private:
         if (results_.hierarchy.empty() && result.report)
             choose_orders(*result.report);
         folder_.save(results_);
-        show_progress(run, order);
+        show_progress(run);
         return true;
     }
 
@@ -271,7 +286,7 @@ private:
                     Fault::system);
     }
 
-    void show_progress(const Run &run, const std::string &order) {
+    void show_progress(const Run &run) {
         const int done = count_of(experiment().runs);
         const int to_come =
             experiment().runs_to_come() +
@@ -280,7 +295,7 @@ private:
                                         ? significant(run.value, 4) + (metric_ ? "" : " s")
                                         : printable(run.failure) + "; see " + printable(run.log);
         note("[" + std::to_string(done) + "/" + std::to_string(done + to_come) + "] " +
-             name_of(run.task.phase) + " " + order_label(order) + ": " + outcome);
+             name_of(run.task.phase) + " " + results_.label(run.task.candidate) + ": " + outcome);
     }
 
     const Comparison &c_;

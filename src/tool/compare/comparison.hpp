@@ -11,9 +11,10 @@ namespace radixrank {
 
 struct Comparison {
     LaunchSetup setup;
-    std::string baseline = "none";
-    Words orders;        // empty for the distinct orders of the job's hierarchy
-    std::string profile; // or else for the best that this recording predicts
+    Configuration baseline = Configuration::of("none");
+    std::vector<TriedSettings> tried;
+    std::vector<Configuration> orders; // empty for the distinct orders of the job's hierarchy
+    std::string profile;               // or else for the best that this recording predicts
     std::shared_ptr<const Recording> recording;
     int most_orders = 24;
     std::optional<int> group_size;

@@ -19,6 +19,26 @@ Json json_of(const std::optional<Ratio> &ratio) {
                  : Json();
 }
 
+// The first release wrote only the order and the levels.
+Configuration configuration_from(const Json &item) {
+    Configuration configuration = Configuration::of(item.at("order").get<std::string>());
+    configuration.levels = or_empty(item.at("levels"));
+    configuration.name = item.value("name", configuration.name);
+    configuration.description = or_empty(item.value("description", Json()));
+    configuration.settings = item.value("settings", Variables());
+    for (const auto &[variable, value] : configuration.settings)
+        if (!starts_with(variable, "RADIXRANK_") ||
+            !find_setting(lower(variable.substr(variable.find('_') + 1))))
+            throw Error(quote(variable) + " is not a setting.", cure);
+    return configuration;
+}
+
+std::string assignments_of(const Variables &settings) {
+    return join(settings, " ", [](const auto &setting) {
+        return setting.first + "=" + shell_word(setting.second);
+    });
+}
+
 Run run_from(const Json &item, int candidates) {
     Run run;
     const auto phase = std::find(phases.begin(), phases.end(), item.at("phase").get<std::string>());
@@ -41,8 +61,13 @@ Run run_from(const Json &item, int candidates) {
 
 const char *name_of(Phase phase) { return phases.at(static_cast<int>(phase)); }
 
-std::string order_label(const std::string &order) {
-    return lower(order) == "none" ? "default" : printable(order);
+void Results::add_candidate(const Configuration &configuration) {
+    experiment.orders.push_back(configuration.order);
+    configurations.push_back(configuration);
+}
+
+std::string Results::label(int candidate) const {
+    return printable(configurations[candidate].name);
 }
 
 Results Results::read(const std::string &path) {
@@ -52,13 +77,11 @@ Results Results::read(const std::string &path) {
         root.at("setup").get_to(results.setup);
         root.at("hierarchy").get_to(results.hierarchy);
         root.at("finished").get_to(results.finished);
-        for (const auto &candidate : root.at("candidates")) {
-            results.experiment.orders.push_back(candidate.at("order").get<std::string>());
-            results.order_names.push_back(or_empty(candidate.at("levels")));
-        }
+        for (const auto &item : root.at("candidates"))
+            results.add_candidate(configuration_from(item));
         for (const auto &item : root.at("runs"))
-            results.experiment.runs.push_back(run_from(item, count_of(results.order_names)));
-        if (results.order_names.empty())
+            results.experiment.runs.push_back(run_from(item, count_of(results.configurations)));
+        if (results.configurations.empty())
             throw Error("it has no baseline.", cure);
         return results;
     });
@@ -72,7 +95,10 @@ std::string Results::json() const {
         const Sample values = e.values(c);
         const bool ranked = e.failure(c).empty() && !values.empty();
         candidates.push_back({{"order", e.orders[c]},
-                              {"levels", or_null(order_names[c])},
+                              {"settings", configurations[c].settings},
+                              {"name", configurations[c].name},
+                              {"levels", or_null(configurations[c].levels)},
+                              {"description", or_null(configurations[c].description)},
                               {"runs", values.size()},
                               {"mean", ranked ? Json(geometric_mean(values)) : Json()},
                               {"speedup", ranked && c > 0 ? json_of(e.speedup(c)) : Json()},
@@ -91,27 +117,31 @@ std::string Results::json() const {
                         {"failure", or_null(run.failure)},
                         {"log", or_null(run.log)}});
     const Conclusion conclusion = e.conclusion();
-    return document({{"format", "radixrank-comparison"},
-                     {"version", version},
-                     {"command", command},
-                     {"setup", setup},
-                     {"hierarchy", hierarchy},
-                     {"finished", finished},
-                     {"verdict", outcomes.at(static_cast<int>(conclusion.outcome))},
-                     {"best", conclusion.best == 0 ? Json() : Json(e.orders[conclusion.best])},
-                     {"speedup", json_of(conclusion.speedup)},
-                     {"candidates", candidates},
-                     {"runs", runs}});
+    return document(
+        {{"format", "radixrank-comparison"},
+         {"version", version},
+         {"command", command},
+         {"setup", setup},
+         {"hierarchy", hierarchy},
+         {"finished", finished},
+         {"verdict", outcomes.at(static_cast<int>(conclusion.outcome))},
+         {"best", conclusion.best == 0 ? Json() : Json(e.orders[conclusion.best])},
+         {"best_settings",
+          conclusion.best == 0 ? Json() : Json(configurations[conclusion.best].settings)},
+         {"speedup", json_of(conclusion.speedup)},
+         {"candidates", candidates},
+         {"runs", runs}});
 }
 
 std::string Results::csv() const {
     std::vector<Row> rows = {
-        {"phase", "round", "order", "seconds", "value", "check", "failure", "log"}};
+        {"phase", "round", "order", "seconds", "value", "check", "failure", "log", "settings"}};
     for (const auto &run : experiment.runs)
         rows.push_back({name_of(run.task.phase), std::to_string(run.task.round),
                         experiment.orders[run.task.candidate], significant(run.seconds, 6),
                         run.failure.empty() ? significant(run.value, 9) : "", run.check,
-                        run.failure, run.log});
+                        run.failure, run.log,
+                        assignments_of(configurations[run.task.candidate].settings)});
     return to_csv(rows);
 }
 

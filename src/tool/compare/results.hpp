@@ -1,8 +1,8 @@
 // A comparison's results, as the files that it keeps and the summary that it prints.
 #pragma once
 
+#include "tool/compare/configuration.hpp"
 #include "tool/compare/experiment.hpp"
-#include "tool/launch/injection.hpp"
 
 namespace radixrank {
 
@@ -13,6 +13,9 @@ struct Results {
     std::string json() const;
     std::string csv() const;
 
+    void add_candidate(const Configuration &configuration);
+    std::string label(int candidate) const;
+
     std::string table() const;
     std::string verdict() const;
     std::string chart() const;
@@ -20,15 +23,12 @@ struct Results {
     Words command;
     Variables setup; // whatever else must be the same for a comparison to be resumed
     std::string hierarchy;
-    Words order_names; // by candidate; an entry may be empty
+    std::vector<Configuration> configurations; // by candidate
     bool by_wall_time = true;
     bool finished = false;
     Experiment experiment;
 };
 
 const char *name_of(Phase phase);
-
-// "default" for the launcher's own order.
-std::string order_label(const std::string &order);
 
 } // namespace radixrank

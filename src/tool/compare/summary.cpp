@@ -16,6 +16,14 @@ std::string interval(const Ratio &ratio) {
     return fixed(ratio.low, 2) + " to " + (ratio.high > 99 ? "over 99" : fixed(ratio.high, 2));
 }
 
+// What the name leaves out: an order's other spelling, or what kind of map it is.
+std::string gloss_of(const Configuration &configuration) {
+    if (configuration.levels.empty())
+        return configuration.description;
+    return starts_with(configuration.name, configuration.levels) ? configuration.order
+                                                                 : configuration.levels;
+}
+
 // Best first, and those without a figure last.
 std::vector<int> ranking(const Experiment &e) {
     std::vector<double> costs;
@@ -40,8 +48,8 @@ std::string Results::table() const {
                               "speed-up", "95% interval", ""}};
     for (const int c : ranking(e)) {
         const Sample values = e.values(c);
-        Row row = {order_label(e.orders[c]),
-                   printable(order_names[c]),
+        Row row = {label(c),
+                   printable(gloss_of(configurations[c])),
                    std::to_string(values.size()),
                    "",
                    "",
@@ -66,9 +74,8 @@ std::string Results::table() const {
 
 std::string Results::verdict() const {
     const Conclusion c = experiment.conclusion();
-    const std::string baseline =
-        experiment.orders[0] == "none" ? "the default" : order_label(experiment.orders[0]);
-    const std::string best = order_label(experiment.orders[c.best]);
+    const std::string baseline = experiment.orders[0] == "none" ? "the default" : label(0);
+    const std::string best = label(c.best);
     if (experiment.orders.size() == 1)
         return "Every order gives this job the same placement, so there is no difference to "
                "measure.";
@@ -80,7 +87,7 @@ std::string Results::verdict() const {
                                " (95% interval " + interval(*c.speedup) +
                                (c.fresh ? ", measured afresh)." : ").");
     if (c.outcome == Outcome::faster)
-        return "Order " + best + " is " + figure;
+        return (experiment.orders[c.best] == "none" ? "The " : "Order ") + best + " is " + figure;
     if (c.outcome == Outcome::slower)
         return "Keep " + baseline + ": even the best other order, " + best + ", is only " + figure;
     return "There is no difference beyond the noise: the best other order, " + best + ", is " +
@@ -92,20 +99,19 @@ std::string Results::chart() const {
     const auto spread = [](const Ratio &r) { return ValueRange{r.value, r.low, r.high}; };
     std::vector<Bar> bars;
     if (conclusion.fresh && conclusion.speedup)
-        bars.push_back({.label = order_label(experiment.orders[conclusion.best]) + ", afresh",
+        bars.push_back({.label = label(conclusion.best) + ", afresh",
                         .ratio = spread(*conclusion.speedup),
                         .highlighted = conclusion.outcome == Outcome::faster});
     for (const int c : ranking(experiment)) {
         const auto speedup = c == 0 ? Ratio() : experiment.speedup(c);
+        const std::string gloss = gloss_of(configurations[c]);
         if (speedup && experiment.failure(c).empty())
-            bars.push_back({.label = order_label(experiment.orders[c]) +
-                                     (order_names[c].empty() ? "" : " (" + order_names[c] + ")"),
+            bars.push_back({.label = label(c) + (gloss.empty() ? "" : " (" + gloss + ")"),
                             .ratio = spread(*speedup),
                             .highlighted = false});
     }
     return ratio_chart("Orders of " + hierarchy,
-                       "speed-up over " + order_label(experiment.orders[0]) + ", with 95% interval",
-                       bars);
+                       "speed-up over " + label(0) + ", with 95% interval", bars);
 }
 
 } // namespace radixrank

@@ -52,9 +52,9 @@ std::vector<std::string> other_orders(const Report &baseline, int limit,
     return orders;
 }
 
-std::vector<std::string> advised_orders(const Recording &recording, const Report &baseline,
-                                        const Settings &settings, int limit,
-                                        const std::string &folder) {
+std::vector<AdvisedOrder> advised_orders(const Recording &recording, const Report &baseline,
+                                         const Settings &settings, int limit,
+                                         const std::string &folder) {
     if (recording.ranks() != count_of(baseline.processes))
         throw Error("--profile is a recording of " + counted(recording.ranks(), "rank") +
                         ", but the job has " + std::to_string(baseline.processes.size()) + ".",
@@ -63,7 +63,7 @@ std::vector<std::string> advised_orders(const Recording &recording, const Report
     const Advice advice = advise(Workload::of(recording), recording, target,
                                  advice_options(settings, target.launch.layout));
     std::set<double> predictions; // equal ones are the same placement in all that matters
-    std::vector<std::string> orders;
+    std::vector<AdvisedOrder> orders;
     for (const Candidate &candidate : advice.candidates) {
         if (count_of(orders) == limit)
             break;
@@ -73,16 +73,22 @@ std::vector<std::string> advised_orders(const Recording &recording, const Report
             map == baseline.placement.map)
             continue;
         if (candidate.kind <= Candidate::Kind::grid) {
-            orders.push_back(candidate.is_portable() ? candidate.order_text : "none");
+            const std::string names =
+                candidate.order ? order_names(*candidate.order, candidate.levels) : "";
+            orders.push_back({.order = candidate.is_portable() ? candidate.order_text : "none",
+                              .name = names.empty() ? candidate.label() : names,
+                              .description = ""});
             continue;
         }
         // Named by its content, so that a line pasted from an earlier comparison keeps its map.
         const std::string path =
-            std::filesystem::absolute(folder + "/advised-" +
-                                      std::to_string(map.fingerprint() % 1000000) + ".map")
-                .string();
+            folder + "/advised-" + std::to_string(map.fingerprint() % 1000000) + ".map";
         write_file(path, "# " + candidate.label() + "\n" + map_file_text(target.launch, map));
-        orders.push_back("file:" + path);
+        orders.push_back({.order = "file:" + std::filesystem::absolute(path).string(),
+                          .name = "file:" + path,
+                          .description = candidate.kind == Candidate::Kind::map
+                                             ? "a map"
+                                             : "an order of split levels"});
     }
     return orders;
 }

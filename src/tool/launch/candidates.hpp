@@ -20,10 +20,16 @@ void check_orders(const std::vector<std::string> &orders, const Layout &layout);
 std::vector<std::string> other_orders(const Report &baseline, int limit,
                                       std::optional<int> group_size);
 
+struct AdvisedOrder {
+    std::string order;
+    std::string name;        // as `advise` prints it, or for a map as a user would write it
+    std::string description; // what `advise` calls a map
+};
+
 // The `limit` best predicted placements that differ likewise. Those that are no order of the
 // hierarchy become map files in `folder`.
-std::vector<std::string> advised_orders(const Recording &recording, const Report &baseline,
-                                        const Settings &settings, int limit,
-                                        const std::string &folder);
+std::vector<AdvisedOrder> advised_orders(const Recording &recording, const Report &baseline,
+                                         const Settings &settings, int limit,
+                                         const std::string &folder);
 
 } // namespace radixrank

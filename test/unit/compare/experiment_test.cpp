@@ -196,13 +196,24 @@ TEST(Results, ThoseOfTheFirstReleaseOpenWhole) {
 
 TEST(Results, AFileGivesBackItsRunsAndKeepsTextAsText) {
     const Scratch scratch;
-    Results results{{"a b"}, {{"metric", "\""}},         "2,2", {"", "<b>"}, true,
-                    false,   simulated({1, 0.5}, 0.1, 1)};
+    const Configuration tried{.order = "random:1",
+                              .name = "<i>",
+                              .settings = {{"RADIXRANK_COMMUNICATORS", "a b"}},
+                              .levels = "<b>"};
+    Results results{.command = {"a b"},
+                    .setup = {{"metric", "\""}},
+                    .hierarchy = "2,2",
+                    .configurations = {Configuration::of("random:0"), tried},
+                    .experiment = simulated({1, 0.5}, 0.1, 1)};
     results.experiment.runs.back().check = "=SUM(A1,\"x\")";
     const std::string path = scratch.file("results.json", results.json());
     EXPECT_EQ(Results::read(path).json(), results.json());
     EXPECT_NE(results.csv().find(R"csv(,"'=SUM(A1,""x"")",)csv"), std::string::npos);
-    EXPECT_NE(results.chart().find("(&lt;b&gt;)"), std::string::npos);
+    EXPECT_NE(results.chart().find("&lt;i&gt; (&lt;b&gt;)"), std::string::npos);
+    EXPECT_NE(results.csv().find("RADIXRANK_COMMUNICATORS='a b'"), std::string::npos);
+    EXPECT_REFUSED(Results::read(scratch.file(
+                       "edited.json", replaced(results.json(), "RADIXRANK_COMMUNICATORS", "PATH"))),
+                   "not a setting");
     EXPECT_REFUSED(Results::read(scratch.file("other.json", "{}")),
                    "not a radixrank-comparison file");
     EXPECT_REFUSED(Results::read(scratch.file(
