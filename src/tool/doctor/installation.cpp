@@ -50,9 +50,10 @@ Finding Installation::examine() const {
         if (const Words missing = libraries_of(runtime_of(abi)).missing; !missing.empty())
             return finding(Finding::Status::problem,
                            " needs " + printable(join(missing, ", ")) + ", which cannot be found.");
-    return finding(Finding::Status::ok, " is for " + join(abis_, ", and for ", [](rr_abi abi) {
-                                            return std::string(rr_abi_title(abi));
-                                        }) + ".");
+    std::string titles = rr_abi_title(abis_.front());
+    for (std::size_t i = 1; i < abis_.size(); i++)
+        titles += (i + 1 < abis_.size() ? ", " : " and ") + std::string(rr_abi_title(abis_[i]));
+    return finding(Finding::Status::ok, " is for " + titles + ".");
 }
 
 std::string Installation::objection_to(const ElfFile &mpi) const {
