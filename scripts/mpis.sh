@@ -10,11 +10,12 @@ from_wheels() {
         --no-warn-script-location --prefix "$MPIS/$1" "${@:2}"
 }
 
-# from_conda FOLDER PACKAGE
+# from_conda FOLDER PACKAGE...
 from_conda() {
     TEST_MPICC=$MPIS/$1/bin/mpicc
     [[ -x $TEST_MPICC ]] ||
-        micromamba create --quiet --yes --prefix "$MPIS/$1" --override-channels --channel conda-forge "$2"
+        micromamba create --quiet --yes --prefix "$MPIS/$1" --override-channels --channel conda-forge "${@:2}" || return
+    PATH=$PATH:$MPIS/$1/bin
 }
 
 # choose_mpi NAME: installs it if need be, and exports what the end-to-end tests need to use it.
@@ -33,7 +34,7 @@ choose_mpi() {
         ;;
     mvapich) from_conda "$1" mvapich=4.1 ;;
     # The wheels have no Fortran.
-    conda-mpich5) from_conda "$1" "mpich=5.0=h*" ;;
-    conda-openmpi5) from_conda "$1" "openmpi=5.0=h*" ;;
+    conda-mpich5) from_conda "$1" "mpich=5.0=h*" gfortran gxx ;;
+    conda-openmpi5) from_conda "$1" "openmpi=5.0=h*" gfortran gxx ;;
     esac
 }

@@ -29,6 +29,7 @@ E2E_TESTS = \
 	test/e2e/scalapack.sh \
 	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
+	test/e2e/site.sh \
 	test/e2e/symbols.sh \
 	test/e2e/unknown_mpi.sh \
 	test/e2e/unusual_calls.sh

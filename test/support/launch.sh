@@ -16,7 +16,12 @@ fi
 LIBRARY=$LIBDIR/libradixrank.so
 PATH=$BINDIR:$PATH
 WORK=$(mktemp -d)
-trap 'rm -rf "$WORK"' EXIT
+# A launcher may leave ranks behind when a job fails. Those run a program from our scratch folder.
+clean_up() {
+    find /proc/[0-9]*/exe -maxdepth 0 -lname "$WORK/*" 2>/dev/null | cut -d / -f 3 | xargs -r kill -KILL || true
+    rm -rf "$WORK"
+}
+trap clean_up EXIT
 cd "$WORK" || exit
 unset "${!RADIXRANK_@}"
 
@@ -27,9 +32,10 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy
 export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=^openib,ofi,uct
 export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$WORK
-# Intel MPI and MVAPICH bind ranks unless told not to. Intel's default Allgather crashes when ranks
+# Intel MPI and MVAPICH bind ranks unless told not to. Intel's default algorithms crash when ranks
 # describe the same data by different datatypes.
-export I_MPI_PIN=0 MVP_ENABLE_AFFINITY=0 I_MPI_ADJUST_ALLGATHER=3
+export I_MPI_PIN=0 MVP_ENABLE_AFFINITY=0
+export I_MPI_ADJUST_{ALLGATHER=3,REDUCE=2,ALLREDUCE=1,BCAST=1}
 
 # use_mpi [COMPILER]: builds and launches with that MPI from now on.
 use_mpi() {

@@ -161,7 +161,7 @@ needs_compiler() { $1 --version >/dev/null || skip "no compiler behind '$1'"; }
 build_fortran() {
     needs_compiler "$MPIFC"
     if build "$@" 2>err; then return 0; fi
-    grep -q "different version of GNU Fortran" err || fail "$(<err)"
+    grep -qE "different version of GNU Fortran|Reading module .*mpi_f08.mod.* Unexpected EOF" err || fail "$(<err)"
     skip "MPI's modules are another compiler's"
 }
 
