@@ -1,6 +1,8 @@
 // Ratios of noisy measurements, with their confidence intervals.
 #pragma once
 
+#include "core/base/student.hpp"
+
 #include <optional>
 #include <vector>
 
@@ -16,9 +18,6 @@ struct Ratio {
     bool above_one() const { return low > 1; }
     bool below_one() const { return high < 1; }
 };
-
-// The t for which Student's distribution has `confidence` of its mass between -t and t.
-double student_t(double confidence, int freedom);
 
 double geometric_mean(const Sample &sample);
 
