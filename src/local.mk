@@ -9,7 +9,8 @@ write_unit = $(MKDIR_P) $(@D) && \
 	{ cmp -s $@.tmp $@ && rm $@.tmp || mv $@.tmp $@; }
 
 CORE_UNITS = units/core/advice.cpp units/core/base.cpp units/core/collective.cpp \
-	units/core/config.cpp units/core/mapping.cpp units/core/network.cpp units/core/order.cpp \
+	units/core/config.cpp units/core/learn.cpp \
+	units/core/mapping.cpp units/core/network.cpp units/core/order.cpp \
 	units/core/plan.cpp units/core/topology.cpp units/core/traffic.cpp
 RUNTIME_UNITS = units/runtime/collectives.cpp units/runtime/communicators.cpp \
 	units/runtime/mpi.cpp units/runtime/record.cpp units/runtime/startup.cpp
@@ -107,7 +108,7 @@ radixrank_DEPENDENCIES = libabi.a libcommand.a libcore.a
 
 include src/tool/bench/local.mk
 
-COMMAND_PAGES = radixrank-advise.1 radixrank-map.1 \
+COMMAND_PAGES = radixrank-advise.1 radixrank-jobs.1 radixrank-map.1 \
 	radixrank-bench.1 radixrank-compare.1 radixrank-doctor.1 radixrank-explain.1 \
 	radixrank-export.1 radixrank-orders.1 radixrank-run.1 radixrank-select.1
 nodist_man_MANS = $(COMMAND_PAGES)

@@ -19,6 +19,7 @@ E2E_TESTS = \
 	test/e2e/interface.sh \
 	test/e2e/invisible.sh \
 	test/e2e/languages.sh \
+	test/e2e/learn.sh \
 	test/e2e/map.sh \
 	test/e2e/metis.sh \
 	test/e2e/neighbours.sh \
@@ -30,6 +31,7 @@ E2E_TESTS = \
 	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
 	test/e2e/site.sh \
+	test/e2e/surviving.sh \
 	test/e2e/symbols.sh \
 	test/e2e/unknown_mpi.sh \
 	test/e2e/unusual_calls.sh

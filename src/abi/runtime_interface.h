@@ -31,8 +31,8 @@ struct rr_runtime {
     /* Collective over all processes, in the launcher's order, with the same result on each. Returns
      * the exit status with which the job must end, or 0 and the reordered world (MPI_COMM_NULL if
      * nothing moves). `reordered` is NULL in a session. `linked`: the program may call radixrank.h.
-     */
-    int (*start)(rr_word everyone, bool linked, void *reordered);
+     * `has_session`: this process has opened one. */
+    int (*start)(rr_word everyone, bool linked, bool has_session, void *reordered);
 
     /* Whether this process has a setting that all processes must have alike. Local. */
     bool (*has_shared_setting)(void);

@@ -100,8 +100,9 @@ std::vector<Option> operator+(std::vector<Option> first, const std::vector<Optio
 
 void print(const std::string &text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        throw Error(std::string("cannot write the output: ") + std::strerror(errno) + ".", "",
-                    Fault::system);
+        throw Error(std::string("cannot write the output: ") +
+                        (errno == ENOSPC ? "the disk is full" : std::strerror(errno)) + ".",
+                    "", Fault::system);
 }
 
 } // namespace radixrank

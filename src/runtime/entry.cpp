@@ -25,7 +25,7 @@ const StartupResult *decision = nullptr; // kept to the end
 bool has_given_up = false;
 
 // The last hooks are the outermost, so the recorder sees the program's calls and none of ours.
-void hook_features(const StartupResult &result, MPI_Comm world, bool linked) {
+void hook_features(const StartupResult &result, MPI_Comm world, int launcher_rank, bool linked) {
     const Features &features = result.features;
     hook_collectives(features);
     hook_topologies(features);
@@ -35,7 +35,7 @@ void hook_features(const StartupResult &result, MPI_Comm world, bool linked) {
         hook_creation(world, Rule::parse_all(result.rules),
                       features.record ? record_creation : nullptr);
     if (features.record)
-        start_recording(world, result.job, result.record_folder, result.order, result.launch_line);
+        start_recording(world, launcher_rank, result.job, result.recording);
 }
 
 // Hooks stay in place after this, and pass calls straight on.
@@ -65,7 +65,8 @@ struct Preparation {
             at_finalize(finish_features);
         }
         if (result.job)
-            hook_features(result, reordered ? reordered.comm : everyone.comm(), linked);
+            hook_features(result, reordered ? reordered.comm : everyone.comm(), everyone.rank(),
+                          linked);
     }
 
     std::unique_ptr<StartupResult> fresh_decision;
@@ -73,11 +74,14 @@ struct Preparation {
     std::unique_ptr<PrivateComms> comms;
 };
 
-int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
+int start(MPI_Comm everyone, bool linked, bool has_session, MPI_Comm *reordered) {
     if (has_given_up)
         return 0;
     const bool in_session = !reordered;
-    Negotiation negotiation({.linked = linked, .in_session = in_session, .layout_only = false});
+    Negotiation negotiation({.linked = linked,
+                             .in_session = in_session,
+                             .layout_only = false,
+                             .has_session = has_session});
     Preparation made;
     int exit_status = 0;
     has_given_up = !contained(
@@ -101,6 +105,8 @@ int start(MPI_Comm everyone, bool linked, MPI_Comm *reordered) {
         private_comms = made.comms.release();
         if (decision->job)
             Members::use_for_world(decision->job);
+        if (decision->features.record)
+            start_partial_recordings();
     }
     return decision->assignment.exit_status;
 }

@@ -15,10 +15,11 @@
 #include <unistd.h>
 
 /* Held through a negotiation, so that no other thread sees the order half applied. Recursive,
- * since MPI may call our wrappers from within. It guards the two flags. */
+ * since MPI may call our wrappers from within. It guards the flags. */
 static pthread_mutex_t start_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static bool world_started;
 static bool negotiated_in_session;
+static bool has_session;
 
 #define GOES_ON "\nThe job goes on in the launcher's order."
 
@@ -27,9 +28,16 @@ static bool is_first_copy(void) {
     return rr_same_object(dlsym(RTLD_DEFAULT, "radixrank_version"), &world_started);
 }
 
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
 static bool only_warns(void) {
     const char *on_error = getenv("RADIXRANK_ON_ERROR");
-    return (on_error && strcasecmp(on_error, "warn") == 0) || !rr_has_settings();
+    if (on_error && *on_error)
+        return strcasecmp(on_error, "warn") == 0;
+    return !rr_has_settings() || (is_set("RADIXRANK_LEARN") && !is_set("RADIXRANK_ORDER"));
 }
 
 static bool launched_as_first_rank(void) {
@@ -91,7 +99,7 @@ static void negotiate(rr_word everyone, struct rr_presence answers, void *reorde
     const struct rr_runtime *runtime = rr_load_runtime(problem, sizeof problem);
     if (!all_ready(everyone, rank, problem) || !runtime)
         return;
-    int status = runtime->start(everyone, answers.linked, reordered);
+    int status = runtime->start(everyone, answers.linked, has_session, reordered);
     if (status != 0)
         rr_end_job(status);
 }
@@ -127,15 +135,14 @@ void rr_start(void) {
 
 /* A wrapper that bound itself while another thread negotiates could overwrite its hook. */
 void rr_session_opened(void) {
-    static bool bound;
     if (!rr_mpi_library())
         return;
     pthread_mutex_lock(&start_mutex);
     if (rr_mpi_abi() == RR_UNKNOWN_ABI)
         decline_unknown_mpi();
-    else if (!bound && !world_started && rr_has_settings())
+    else if (!has_session && !world_started && rr_has_settings())
         rr_bind_all();
-    bound = true;
+    has_session = true;
     pthread_mutex_unlock(&start_mutex);
 }
 

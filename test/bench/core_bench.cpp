@@ -1,5 +1,6 @@
-// Time and peak memory of rank 0's computation for a job of 1,000,000 processes.
+// Time and peak memory of rank 0's computation for a job of 1,000,000 processes, and of LEARN.
 #include "core/advice/costs.hpp"
+#include "core/base/folder.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
 #include "core/order/grid.hpp"
@@ -37,6 +38,44 @@ void measure_grid(const Grid &grid, const std::string &hierarchy) {
                 hierarchy.c_str());
 }
 
+// A periodic 100 x 100 halo on 10,000 ranks, whose entry has as many runs as it keeps.
+void measure_learning() {
+    constexpr int side = 100;
+    constexpr int ranks = side * side;
+    const std::string folder = "learnt-" + unique_name();
+    Job job{.positions = std::vector<Position>(ranks), .programs = std::vector<int>(ranks)};
+    Recording halo;
+    halo.traffic.ranks = halo.collective_traffic.ranks = halo.gpu_traffic.ranks = ranks;
+    halo.usage.computing_seconds = halo.usage.peak_memory = halo.usage.file_bytes =
+        std::vector<double>(ranks, 1);
+    for (int rank = 0; rank < ranks; rank++)
+        for (const int other : {(rank + side) % ranks, rank / side * side + (rank + 1) % side})
+            halo.traffic.flows.push_back({rank, other, 1e9, 1e4});
+    halo.traffic.merge();
+    Settings settings;
+    settings.load(
+        Environment({"RADIXRANK_HIERARCHY=125,2,40", "RADIXRANK_LEARN=" + folder}).values);
+    for (int run = 1; run <= 21; run++) {
+        const auto start = std::chrono::steady_clock::now();
+        const Plan plan = make_plan(settings, job);
+        const auto placed = std::chrono::steady_clock::now();
+        Recording recording = halo;
+        plan.learner->learn_from(recording, {.launch = plan.job.launch,
+                                             .order = "",
+                                             .identity = {},
+                                             .mpi = "mpich",
+                                             .seconds = 100,
+                                             .mpi_seconds = 30});
+        const std::chrono::duration<double> at_start = placed - start;
+        const std::chrono::duration<double> at_end = std::chrono::steady_clock::now() - placed;
+        if (run == 1 || run == 21)
+            std::printf(
+                "learning  run %d of 10,000 ranks: %.3f s at the start, %.3f s at the end, %s\n",
+                run, at_start.count(), at_end.count(), plan.choice.c_str());
+    }
+    remove_tree(folder);
+}
+
 } // namespace
 
 int main() {
@@ -57,5 +96,6 @@ int main() {
     measure("tiled", job, {"RADIXRANK_ORDER=grid:*x*x*"});
     measure_grid({{100, 100, 100}, {1, 1, 1}}, "6250,2,4,2,10");
     measure_grid({{1000, 1000}, {0, 0}}, "*,2,4,2,8");
+    measure_learning();
     return 0;
 }

@@ -17,6 +17,7 @@ public:
         return *this;
     }
 
+    std::uint64_t value() const { return hash_; }
     std::string decimal() const { return std::to_string(hash_); }
 
 private:

@@ -1,15 +1,13 @@
 #include "core/base/file.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/folder.hpp"
 #include "core/base/text.hpp"
 
 #include <cerrno>
-#include <chrono>
 #include <cstring>
 #include <filesystem>
-#include <memory>
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -20,15 +18,6 @@ namespace {
 
 constexpr std::size_t block_bytes = std::size_t{64} * 1024;
 const char *const read_cure = "Check the path and its permissions.";
-
-Error file_error(const std::string &verb, const std::string &path, const std::string &cure) {
-    const std::string reason = std::strerror(errno);
-    std::error_code ignored;
-    const std::string folder = std::filesystem::current_path(ignored).string();
-    return {"cannot " + verb + " " + quote(path) + ": " + reason + ".",
-            starts_with(path, "/") ? cure
-                                   : cure + " Relative paths start in " + printable(folder) + "."};
-}
 
 void append_utf8(std::string &text, unsigned point) {
     if (point >= 0x800)
@@ -59,6 +48,19 @@ bool is_standard_stream(const struct stat &file) {
 }
 
 } // namespace
+
+Error file_error(const std::string &verb, const std::string &path, const std::string &cure) {
+    if (errno == ENOSPC || errno == EDQUOT)
+        return {"cannot " + verb + " " + quote(path) +
+                    (errno == ENOSPC ? ": the disk is full." : ": your disk quota is full."),
+                "Make room, or name a place on another file system.", Fault::system};
+    const std::string reason = std::strerror(errno);
+    std::error_code ignored;
+    const std::string folder = std::filesystem::current_path(ignored).string();
+    return {"cannot " + verb + " " + quote(path) + ": " + reason + ".",
+            starts_with(path, "/") ? cure
+                                   : cure + " Relative paths start in " + printable(folder) + "."};
+}
 
 std::string plain_text(std::string bytes) {
     if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
@@ -170,9 +172,7 @@ void write_file(const std::string &path, const TextWriter &writer) {
     std::error_code unresolved;
     const std::string resolved = std::filesystem::canonical(path, unresolved).string();
     const std::string target = unresolved ? path : resolved;
-    const auto ticks = std::chrono::system_clock::now().time_since_epoch().count();
-    const std::string draft =
-        target + "." + std::to_string(::getpid()) + "." + std::to_string(ticks % 1000000) + ".tmp";
+    const std::string draft = target + "." + unique_name() + ".tmp";
     const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL);
     if (exists && file.fd() >= 0)
         ::fchmod(file.fd(), status.st_mode & 0777);
@@ -193,36 +193,26 @@ void remove_plain_file(const char *path) noexcept {
         ::unlink(path);
 }
 
-StagedFiles::~StagedFiles() {
-    for (const auto &[draft, path] : drafts_)
-        ::unlink(draft.c_str());
+// Over NFS a rename that was done may be sent again, and then reported as failed.
+void rename_file(const std::string &from, const std::string &to) {
+    if (::rename(from.c_str(), to.c_str()) != 0 &&
+        (errno != ENOENT || ::access(to.c_str(), F_OK) != 0))
+        throw file_error("write", to, "Remove what is in its way.");
 }
 
-void StagedFiles::write(const std::string &path, std::string_view content) {
-    write(path, [&](const TextSink &sink) { sink(content); });
-}
-
-void StagedFiles::write(const std::string &path, const TextWriter &writer) {
-    drafts_.emplace_back(path + "." + std::to_string(::getpid()) + ".new", path);
-    write_file(drafts_.back().first, writer);
-}
-
-void StagedFiles::commit() {
-    for (const auto &[draft, path] : drafts_)
-        if (::rename(draft.c_str(), path.c_str()) != 0)
-            throw file_error("write", path, "Remove what is in its way.");
-}
-
-// Not std::filesystem's iterator, which ends the process if an allocation fails.
 std::optional<std::vector<std::string>> names_in_folder(const std::string &path) {
-    const std::unique_ptr<DIR, int (*)(DIR *)> folder(opendir(path.c_str()), closedir);
-    if (!folder)
+    if (Descriptor(path, O_RDONLY | O_DIRECTORY).fd() < 0)
         return std::nullopt;
-    std::vector<std::string> names;
-    while (const dirent *entry = readdir(folder.get()))
-        if (entry->d_name[0] != '.')
-            names.emplace_back(entry->d_name);
+    std::vector<std::string> names = names_starting_with(path, "");
+    names.erase(std::remove_if(names.begin(), names.end(),
+                               [](const std::string &name) { return name[0] == '.'; }),
+                names.end());
     return names;
+}
+
+void make_private_folder(const std::string &path) {
+    if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST)
+        throw file_error("make the folder", path, "Name a place that you may write to.");
 }
 
 void make_folder(const std::string &path) {

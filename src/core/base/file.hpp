@@ -13,6 +13,10 @@ namespace radixrank {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
+// "cannot VERB PATH", for the cause in errno. A full disk has a cure of its own, and is no fault of
+// the input.
+Error file_error(const std::string &verb, const std::string &path, const std::string &cure);
+
 // Text as editors save it, made plain: no byte order mark, UTF-16 as UTF-8, "\n" at line ends and
 // ordinary spaces for no-break ones. Throws if the bytes are not text.
 std::string plain_text(std::string bytes);
@@ -69,27 +73,16 @@ void write_file(const std::string &path, const TextWriter &writer);
 // It leaves alone a link, a device, and the file behind standard output or error.
 void remove_plain_file(const char *path) noexcept;
 
-// Files that replace their old versions only once all of them are on disk.
-class StagedFiles {
-public:
-    StagedFiles() = default;
-    StagedFiles(const StagedFiles &) = delete;
-    StagedFiles &operator=(const StagedFiles &) = delete;
-    ~StagedFiles();
-
-    void write(const std::string &path, std::string_view content);
-    void write(const std::string &path, const TextWriter &writer);
-    void commit();
-
-private:
-    std::vector<std::pair<std::string, std::string>> drafts_; // with their paths to come
-};
+void rename_file(const std::string &from, const std::string &to);
 
 // In no order, and without those that start with a dot. Nothing if it cannot be read as a folder.
 std::optional<std::vector<std::string>> names_in_folder(const std::string &path);
 
 // With its parents. Throws unless the folder then exists.
 void make_folder(const std::string &path);
+
+// The same for its owner alone, in a folder that exists.
+void make_private_folder(const std::string &path);
 
 // "PATH:LINE", for Error::at.
 std::string file_line(const std::string &path, std::int64_t line);

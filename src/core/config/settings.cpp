@@ -41,15 +41,21 @@ void check_together(const Settings &settings) {
 void Settings::load(const Values &environment, ReadSite read_site) {
     values = environment;
     // What is to be done about an error must be known before any can be found.
-    const SettingRow &on_error_row = *find_setting("on_error");
-    read_setting(*this, on_error_row);
+    const auto read_on_error = [&] {
+        const bool only_learns = values.count("learn") != 0 && values.count("order") == 0;
+        on_error = only_learns ? OnError::warn : OnError::abort;
+        read_setting(*this, *find_setting("on_error"));
+    };
+    read_on_error();
     const auto problem = add_config_values(values);
-    read_setting(*this, on_error_row);
+    read_on_error();
     if (problem)
         throw Error(*problem);
     read_setting(*this, *find_setting("report"));
     for (const SettingRow &row : settings_table())
         read_setting(*this, row);
+    if (values.count("order") != 0)
+        learn.clear();
     if (read_site == ReadSite::always || asks_for_anything() || !routes.empty()) {
         add_site_values(values);
         for (const SettingRow &row : settings_table())
@@ -61,7 +67,7 @@ void Settings::load(const Values &environment, ReadSite read_site) {
 
 bool Settings::asks_for_anything() const {
     return order.kind != OrderSpec::Kind::none || !select.empty() || gpu || features.any() ||
-           !rules.empty() || verbose || !report.empty();
+           !rules.empty() || !learn.empty() || verbose || !report.empty();
 }
 
 bool Settings::is_from_site(const std::string &key) const {

@@ -39,6 +39,8 @@ struct Settings {
     bool verbose = false;
     std::string report;
     std::string record;
+    int snapshot_after = 10; // seconds; 0 for none
+    std::string learn;       // empty also if an order is stated
     std::string launch_line;
     std::string profile;
     std::string costs;

@@ -37,6 +37,12 @@ int parse_positive(const std::string &text) {
 
 std::string path_or_nothing(const std::string &text) { return lower(text) == "none" ? "" : text; }
 
+// No shell has expanded a value in quotes or in a config file.
+std::string from_home(const std::string &path) {
+    const char *home = std::getenv("HOME");
+    return home && starts_with(path, "~/") ? home + path.substr(1) : path;
+}
+
 std::string collective_names() {
     return join(collective_kinds, ", ", [](const CollectiveKind &kind) { return kind.name; });
 }
@@ -93,7 +99,7 @@ std::vector<SettingRow> make_table() {
          .option_of = OptionOf::bench},
         {.name = "on_error",
          .value = "WHAT",
-         .summary = "abort (default) or warn",
+         .summary = "abort or warn (abort, but warn if jobs only learn)",
          .read =
              [](Settings &settings, Text text) {
                  settings.on_error =
@@ -134,6 +140,21 @@ std::vector<SettingRow> make_table() {
                  settings.record = text;
                  settings.features.record = true;
              }},
+        {.name = "snapshot_after",
+         .value = "SECONDS",
+         .summary = "when the first partial recording is made, or none (10)",
+         .read =
+             [](Settings &settings, Text text) {
+                 settings.snapshot_after = lower(text) == "none" ? 0 : parse_positive(text);
+             },
+         .shared = false},
+        {.name = "learn",
+         .value = "FOLDER",
+         .summary =
+             "a folder in which jobs are recorded, and from which their next runs are placed",
+         .read = [](Settings &settings,
+                    Text text) { settings.learn = from_home(path_or_nothing(text)); },
+         .shared = false},
         {.name = "launch_line",
          .value = "TEXT",
          .summary = "what a recording keeps for advise to repeat; run sets it",

@@ -8,6 +8,8 @@
 #include "core/order/map_file.hpp"
 #include "core/plan/job_network.hpp"
 
+#include <filesystem>
+
 namespace radixrank {
 namespace {
 
@@ -81,6 +83,10 @@ public:
             apply(from_file_order(*launch_of_file, stated_map(plan)), plan);
         else if (settings_.order.kind != Kind::none)
             apply(stated_map(plan), plan);
+        else if (!settings_.learn.empty())
+            apply_what_was_learnt(plan);
+        if (recording_ && recording_->job)
+            check_program_of(*recording_->job, plan);
         from_source(settings_.source("communicators"), [&] {
             for (const Rule &rule : Rule::parse_all(settings_.rules))
                 if (const auto spec = OrderSpec::parse(rule.order); spec.permutes_levels())
@@ -123,6 +129,25 @@ private:
         if (!choice.warning.empty())
             plan.warnings.push_back(choice.warning);
         return choice.map;
+    }
+
+    void check_program_of(const RecordedJob &recorded, Plan &plan) const {
+        if (!job_.identity.program.empty() && !recorded.identity.is_same_program(job_.identity))
+            plan.warnings.push_back("warning: " + settings_.source("profile") +
+                                    " is a recording of " + quote(recorded.identity.name()) +
+                                    ", but this is " + quote(job_.identity.name()) +
+                                    ".\nIts advice may slow this program down. Record this one, or "
+                                    "use RADIXRANK_LEARN.");
+    }
+
+    void apply_what_was_learnt(Plan &plan) const {
+        const Placement &launch = plan.job.launch;
+        plan.learner =
+            std::make_shared<Learner>(std::filesystem::absolute(settings_.learn), job_.identity,
+                                      launch, advice_options(settings_, launch.layout));
+        if (const auto map = plan.learner->choose())
+            apply(*map, plan);
+        plan.choice = plan.learner->choice_text();
     }
 
     void apply(const Map &map, Plan &plan) const {
@@ -222,7 +247,9 @@ Plan make_plan(const Settings &settings, const Job &job) { return Planner(settin
 std::string summary(const Settings &settings, const Plan &plan) {
     const Layout &layout = plan.job.launch.layout;
     std::string order = "no order";
-    if (!plan.choice.empty()) {
+    if (plan.learner) {
+        order = plan.choice + ", in " + printable(plan.learner->entry_path()) + ",";
+    } else if (!plan.choice.empty()) {
         order = "order auto (" + plan.choice + ")";
     } else if (plan.order) {
         const std::string names = order_names(*plan.order, layout.levels());

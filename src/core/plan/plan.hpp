@@ -3,9 +3,11 @@
 
 #include "core/advice/advice.hpp"
 #include "core/config/settings.hpp"
-
+#include "core/learn/learner.hpp"
 #include "core/topology/detect.hpp"
 #include "core/topology/gpu.hpp"
+
+#include <memory>
 
 namespace radixrank {
 
@@ -20,6 +22,7 @@ struct Job {
     std::vector<std::vector<Gpu>> gpus = {};
 
     GroupPlacer place = {};
+    JobIdentity identity = {};
 };
 
 struct Plan {
@@ -27,10 +30,11 @@ struct Plan {
     bool detected = true;              // false if there is
     std::vector<int> ranks_by_process; // by launcher rank, the new one
     std::optional<Order> order = {};   // if the map came from one
-    std::string choice = {};           // what auto chose
+    std::string choice = {};           // what auto or LEARN chose
     std::vector<Gpu> gpus = {};        // by launcher rank, if they were asked for
     std::vector<std::string> warnings = {};
     std::string why_not_sites_network = {}; // if the site has one that was left out
+    std::shared_ptr<Learner> learner = {};
 
     // Of the new ranks.
     Placement placement() const;

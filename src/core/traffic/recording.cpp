@@ -1,10 +1,11 @@
 #include "core/traffic/recording.hpp"
 
+#include "core/base/folder.hpp"
 #include "core/base/json.hpp"
-
 #include "core/order/hierarchy.hpp"
 #include "core/traffic/phase_file.hpp"
 #include "core/traffic/phase_finder.hpp"
+#include "core/traffic/recording_folder.hpp"
 #include "core/traffic/recording_matrices.hpp"
 
 #include <filesystem>
@@ -14,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const char *const index_name = "recording.json";
+const char *const index_name = recording_index_name;
 
 Json whole(double value) { return static_cast<std::uint64_t>(value); }
 
@@ -88,7 +89,7 @@ RecordedJob job_from(const Json &root, int ranks) {
     return {.launch = {Layout::from_breaks(levels, shared),
                        Map(root.at("launcher_ranks").get<std::vector<int>>())},
             .order = root.at("order"),
-            .program = root.at("program"),
+            .identity = {.program = root.at("program")},
             .mpi = root.at("mpi"),
             .seconds = amount(root.at("seconds")),
             .mpi_seconds = amount(root.at("mpi_seconds"))};
@@ -121,7 +122,11 @@ void read_fields_of_version_2(const Json &root, Recording &recording, RecordedJo
                        .peak_memory = amounts_by_rank(root.at("peak_memory"), ranks),
                        .file_bytes = amounts_by_rank(root.at("file_bytes"), ranks)};
     job.mpi_io_bytes = amount(root.at("mpi_io_bytes"));
-    job.command = root.at("command").get<std::vector<std::string>>();
+    job.identity.command = root.at("command").get<std::vector<std::string>>();
+    job.identity.script = or_empty(root.value("script", Json()));
+    job.identity.date = or_empty(root.value("date", Json()));
+    job.identity.job_id = or_empty(root.value("job_id", Json()));
+    job.is_partial = root.value("partial", false);
     job.launch_line = or_empty(root.at("launch_line"));
 }
 
@@ -131,12 +136,19 @@ void read_phase_file(const std::string &path, const std::string &checksum, Recor
     read_phase_flows(text, path, recording.phase_traffic);
 }
 
-Recording read_folder(const std::string &folder, std::optional<int> wanted) {
+// Where a reading has looked for the files.
+struct FilesRead {
+    std::string subfolder;
+    std::string folder;
+};
+
+Recording read_folder_once(const std::string &folder, std::optional<int> wanted, FilesRead &files) {
     const std::string index = folder + "/" + index_name;
     std::error_code ignored;
     if (!fs::exists(index, ignored))
         throw Error("there is no recording in " + quote(folder) + ": it has no " + index_name + ".",
-                    "A run with RADIXRANK_RECORD=FOLDER writes one when it reaches MPI_Finalize.");
+                    "A run with RADIXRANK_RECORD=FOLDER writes one at MPI_Finalize, and a partial "
+                    "one after 10 s.");
     Recording recording;
     Checksums checksums;
     visit_json_file(
@@ -161,11 +173,71 @@ Recording read_folder(const std::string &folder, std::optional<int> wanted) {
             for (const auto &name : matrix_file_names())
                 checksums[name] = root.at("checksums").at(name);
             recording.checksum = checksum_of(compact(root));
+            files.subfolder = root.value("subfolder", "");
         });
-    read_matrices(folder, checksums, recording);
+    files.folder = folder_of_files(folder, files.subfolder);
+    read_matrices(files.folder, checksums, recording);
     if (!recording.phase_traffic.empty())
-        read_phase_file(folder + "/" + phase_file_name, checksums.at(phase_file_name), recording);
+        read_phase_file(files.folder + "/" + phase_file_name, checksums.at(phase_file_name),
+                        recording);
     return recording;
+}
+
+// Another job may replace the recording while it is read.
+Recording read_folder(const std::string &folder, std::optional<int> wanted) {
+    for (int tries_left = 20;; tries_left--) {
+        FilesRead files;
+        try {
+            return read_folder_once(folder, wanted, files);
+        } catch (const Error &) {
+            const auto head = files.folder.empty() ? std::nullopt : RecordingHead::in(folder);
+            if (tries_left == 0 || !head ||
+                (head->subfolder == files.subfolder && files.folder == folder))
+                throw;
+        }
+    }
+}
+
+void write_files(const std::string &folder, const std::string &subfolder,
+                 const Recording &recording, const RecordedJob &job) {
+    Checksums checksums = write_matrices(folder, recording);
+    const std::string phases = phase_file_text(recording.phase_traffic);
+    checksums[phase_file_name] = checksum_of(phases);
+    write_file(folder + "/" + phase_file_name, phases);
+    Json names = Json::array();
+    for (const auto &level : job.launch.layout.levels())
+        names.push_back(or_null(level.name));
+    Json communicators = Json::array();
+    for (const auto &communicator : recording.communicators)
+        communicators.push_back(to_json(communicator));
+    write_file(folder + "/" + index_name,
+               document({{"format", "radixrank-recording"},
+                         {"version", Recording::version},
+                         {"ranks", recording.ranks()},
+                         {"partial", job.is_partial},
+                         {"program", job.identity.program},
+                         {"script", or_null(job.identity.script)},
+                         {"command", job.identity.command},
+                         {"date", or_null(job.identity.date)},
+                         {"job_id", or_null(job.identity.job_id)},
+                         {"launch_line", or_null(job.launch_line)},
+                         {"mpi", job.mpi},
+                         {"order", job.order},
+                         {"seconds", job.seconds},
+                         {"mpi_seconds", job.mpi_seconds},
+                         {"mpi_io_bytes", whole(job.mpi_io_bytes)},
+                         {"phases", std::max(count_of(recording.phase_traffic), 1)},
+                         {"main_phase", recording.main_phase},
+                         {"computing_seconds", recording.usage.computing_seconds},
+                         {"peak_memory", whole_list(recording.usage.peak_memory)},
+                         {"file_bytes", whole_list(recording.usage.file_bytes)},
+                         {"hierarchy", counts_of(job.launch.layout.levels())},
+                         {"levels", names},
+                         {"shared_levels", job.launch.layout.breaks()},
+                         {"launcher_ranks", job.launch.map.ranks_by_slot()},
+                         {"subfolder", subfolder},
+                         {"checksums", checksums},
+                         {"communicators", communicators}}));
 }
 
 template <class Items, class Get>
@@ -188,50 +260,25 @@ double Communicator::seconds() const { return sum_of(collectives, &CollectiveUse
 
 void check_recording_folder(const std::string &folder) {
     make_folder(folder);
-    const std::string probe = folder + "/" + index_name + ".new";
-    write_file(probe, "");
-    std::error_code ignored;
-    fs::remove(probe, ignored);
+    const std::string probe = folder + "/.probe-" + unique_name();
+    write_file(probe, "\n");
+    remove_tree(probe);
 }
 
 void write_recording(const std::string &folder, const Recording &recording,
                      const RecordedJob &job) {
-    make_folder(folder);
-    StagedFiles files;
-    Checksums checksums = write_matrices(folder, recording, files);
-    const std::string phases = phase_file_text(recording.phase_traffic);
-    checksums[phase_file_name] = checksum_of(phases);
-    files.write(folder + "/" + phase_file_name, phases);
-    Json names = Json::array();
-    for (const auto &level : job.launch.layout.levels())
-        names.push_back(or_null(level.name));
-    Json communicators = Json::array();
-    for (const auto &communicator : recording.communicators)
-        communicators.push_back(to_json(communicator));
-    files.write(folder + "/" + index_name,
-                document({{"format", "radixrank-recording"},
-                          {"version", Recording::version},
-                          {"ranks", recording.ranks()},
-                          {"program", job.program},
-                          {"command", job.command},
-                          {"launch_line", or_null(job.launch_line)},
-                          {"mpi", job.mpi},
-                          {"order", job.order},
-                          {"seconds", job.seconds},
-                          {"mpi_seconds", job.mpi_seconds},
-                          {"mpi_io_bytes", whole(job.mpi_io_bytes)},
-                          {"phases", std::max(count_of(recording.phase_traffic), 1)},
-                          {"main_phase", recording.main_phase},
-                          {"computing_seconds", recording.usage.computing_seconds},
-                          {"peak_memory", whole_list(recording.usage.peak_memory)},
-                          {"file_bytes", whole_list(recording.usage.file_bytes)},
-                          {"hierarchy", counts_of(job.launch.layout.levels())},
-                          {"levels", names},
-                          {"shared_levels", job.launch.layout.breaks()},
-                          {"launcher_ranks", job.launch.map.ranks_by_slot()},
-                          {"checksums", checksums},
-                          {"communicators", communicators}}));
-    files.commit();
+    const auto write = [&](const std::string &path, const std::string &name) {
+        write_files(path, name, recording, job);
+    };
+    const auto may_replace = [&] {
+        const auto head = job.is_partial ? RecordingHead::in(folder) : std::nullopt;
+        return !head || head->is_partial;
+    };
+    const std::string aside = folder + "/partial";
+    if (!may_replace() || !replace_recording(folder, write, may_replace))
+        replace_recording(aside, write, [] { return true; });
+    else if (const auto head = RecordingHead::in(aside); head && head->is_partial)
+        remove_tree(aside);
 }
 
 Recording read_recording(const std::string &path, std::optional<int> ranks) {

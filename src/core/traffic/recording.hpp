@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/order/placement.hpp"
+#include "core/traffic/job_identity.hpp"
 #include "core/traffic/traffic.hpp"
 
 #include <optional>
@@ -40,13 +41,13 @@ struct Communicator {
 struct RecordedJob {
     Placement launch; // of the launcher's ranks
     std::string order;
-    std::string program;
-    std::string mpi;    // "mpich" or "openmpi"
-    double seconds = 0; // these two are means over the ranks
+    JobIdentity identity; // rank 0's
+    std::string mpi;      // "mpich" or "openmpi"
+    double seconds = 0;   // these two are means over the ranks
     double mpi_seconds = 0;
-    double mpi_io_bytes = 0;               // of collective file access, whose traffic is not seen
-    std::vector<std::string> command = {}; // rank 0's program and arguments
-    std::string launch_line = {};          // as a shell takes it; empty if it is not known
+    double mpi_io_bytes = 0;      // of collective file access, whose traffic is not seen
+    std::string launch_line = {}; // as a shell takes it; empty if it is not known
+    bool is_partial = false;      // the job had not reached MPI_Finalize
 };
 
 // By rank. They are empty for a matrix, and for a recording of version 1.
@@ -78,7 +79,8 @@ struct Recording {
 // Throws unless a recording could be written there. Makes the folder.
 void check_recording_folder(const std::string &folder);
 
-// An older recording in the folder stays whole until all of the new one is on disk.
+// It replaces an older one in one step. A partial one replaces no complete one, but goes in the
+// subfolder "partial".
 void write_recording(const std::string &folder, const Recording &recording, const RecordedJob &job);
 
 // A recording's folder, or a matrix file. If `ranks` is given, another size is refused.

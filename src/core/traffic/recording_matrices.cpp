@@ -96,10 +96,10 @@ Traffic read_traffic(const std::string &folder, const TrafficFiles &files,
 
 // Returns its checksum.
 std::string write_matrix(const std::string &folder, const MatrixFile &file, const Traffic &traffic,
-                         double Flow::*field, StagedFiles &staged) {
+                         double Flow::*field) {
     Checksum checksum;
     const std::string comment = std::string(file.comment) + ", sender by receiver";
-    staged.write(folder + "/" + file.name, [&](const TextSink &sink) {
+    write_file(folder + "/" + file.name, [&](const TextSink &sink) {
         write_matrix_market(traffic, field, comment, [&](std::string_view piece) {
             checksum.add(piece);
             sink(piece);
@@ -127,15 +127,13 @@ std::vector<std::string> matrix_file_names() {
     return names;
 }
 
-Checksums write_matrices(const std::string &folder, const Recording &recording,
-                         StagedFiles &files) {
+Checksums write_matrices(const std::string &folder, const Recording &recording) {
     Checksums checksums;
     for (const auto &[member, bytes, messages] : traffic_files) {
         const Traffic &traffic = recording.*member;
-        checksums[bytes.name] = write_matrix(folder, bytes, traffic, &Flow::bytes, files);
+        checksums[bytes.name] = write_matrix(folder, bytes, traffic, &Flow::bytes);
         if (messages.name)
-            checksums[messages.name] =
-                write_matrix(folder, messages, traffic, &Flow::messages, files);
+            checksums[messages.name] = write_matrix(folder, messages, traffic, &Flow::messages);
     }
     return checksums;
 }

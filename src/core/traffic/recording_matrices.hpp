@@ -22,7 +22,7 @@ void check_checksum(const std::string &path, const std::string &found, const std
 
 std::vector<std::string> matrix_file_names();
 
-Checksums write_matrices(const std::string &folder, const Recording &recording, StagedFiles &files);
+Checksums write_matrices(const std::string &folder, const Recording &recording);
 
 // Fills in the traffic of a recording that already knows its number of ranks. The files may be of
 // any length: beyond `most_flows` pairs they are thinned.

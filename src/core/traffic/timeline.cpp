@@ -38,9 +38,17 @@ void Timeline::Activity::end_visit() {
             sample = {.draw = draw, .visit = visit_};
 }
 
+Timeline::Activity *Timeline::known_activity(ActivityKey key) {
+    auto known = activities_.find(key);
+    if (known == activities_.end() && activities_.size() >= most_activities)
+        known = activities_.find(other_activity);
+    return known == activities_.end() ? nullptr : &known->second;
+}
+
 Timeline::Activity &Timeline::activity(ActivityKey key) {
-    if (activities_.size() >= most_activities && activities_.count(key) == 0)
-        key = other_activity;
+    if (Activity *known = known_activity(key))
+        return *known;
+    key = activities_.size() < most_activities ? key : other_activity;
     Activity &activity = activities_[key];
     activity.key_ = key;
     return activity;

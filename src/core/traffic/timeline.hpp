@@ -70,6 +70,9 @@ public:
     // The result lives as long as the timeline.
     Activity &activity(ActivityKey key);
 
+    // The same if it needs no new one, else null.
+    Activity *known_activity(ActivityKey key);
+
     void note(Activity &activity, ActivityRole role, std::uint64_t bytes, std::uint64_t epoch) {
         if (activity.visit_.epoch != epoch) {
             activity.end_visit();

@@ -20,7 +20,7 @@ void count_call(ThreadCounters &counters, CommStats &stats, const char *name,
                 const CallCounts &call, std::int64_t nanoseconds) {
     add_call(stats, name, call, nanoseconds);
     const ActivityKey activity = activity_of(stats, name);
-    counters.note(counters.timeline.activity(activity), as_member, call.bytes / call.senders);
+    counters.note(counters.activity(activity), as_member, call.bytes / call.senders);
     for (const auto &[peer, bytes] : call.blocks)
         counters.with(activity, peer).blocks.add(bytes);
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/bytes.hpp"
 #include "core/base/text.hpp"
-#include "runtime/record/recorded_comm.hpp"
+#include "runtime/record/comm_stats.hpp"
 #include "runtime/record/thread_counters.hpp"
 
 #include <numeric>
@@ -42,6 +42,19 @@ void append_flows(Traffic &all, const std::vector<Flow> &more) {
 
 // The phase with most pairs is the main one, whose flows need no list. Returns false if the others
 // have too many to list.
+bool choose_main_phase(const std::vector<double> &pairs, Recording &recording) {
+    const auto main = std::max_element(pairs.begin(), pairs.end());
+    recording.main_phase = static_cast<int>(main - pairs.begin());
+    return std::accumulate(pairs.begin(), pairs.end(), -*main) <= most_listed_pairs;
+}
+
+void keep_one_phase(PhaseAssignment &phases, Recording &recording) {
+    phases = {};
+    recording.phase_traffic.resize(1);
+    recording.phase_traffic[0].flows = {};
+    recording.main_phase = 0;
+}
+
 bool gather_phase_traffic(const Exchange &everyone, const std::vector<Traffic> &own,
                           Recording &recording) {
     std::vector<double> pairs;
@@ -51,10 +64,8 @@ bool gather_phase_traffic(const Exchange &everyone, const std::vector<Traffic> &
     everyone.checkpoint();
     check(RR_MPI(Allreduce)(MPI_IN_PLACE, pairs.data(), count_of(pairs), MPI_DOUBLE, MPI_SUM,
                             everyone.comm()));
-    const auto main = std::max_element(pairs.begin(), pairs.end());
-    recording.main_phase = static_cast<int>(main - pairs.begin());
     recording.phase_traffic.assign(own.size(), {.ranks = everyone.size(), .flows = {}});
-    if (std::accumulate(pairs.begin(), pairs.end(), -*main) > most_listed_pairs)
+    if (!choose_main_phase(pairs, recording))
         return false;
 
     std::vector<std::vector<Flow>> listed(own.size());
@@ -72,7 +83,6 @@ bool gather_phase_traffic(const Exchange &everyone, const std::vector<Traffic> &
 }
 
 struct RankFigures {
-    int rank;
     OwnUsage usage;
     double mpi_seconds;
     double mpi_io_bytes;
@@ -92,7 +102,7 @@ void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) 
     RankUsage &usage = sum.recording.usage;
     const auto set = [&](std::vector<double> &by_rank, double value) {
         by_rank.resize(ranks);
-        by_rank[figures.rank] = value;
+        by_rank[figures.usage.rank] = value;
     };
     set(usage.computing_seconds, computing_seconds_of(figures));
     set(usage.peak_memory, figures.usage.peak_memory);
@@ -102,46 +112,99 @@ void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) 
     sum.mpi_io_bytes += figures.mpi_io_bytes;
 }
 
-} // namespace
+// All but what has to do with phases.
+std::string plain_counts(const Totals &own, const OwnUsage &usage) {
+    const RankFigures figures{.usage = usage,
+                              .mpi_seconds = std::min(own.seconds, usage.seconds),
+                              .mpi_io_bytes = own.mpi_io_bytes};
+    return to_bytes(own.transfers.flows, own.blocks.flows, own.from_devices.flows,
+                    serialize_comm_stats(), figures);
+}
 
-GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage) {
-    const Totals own = ThreadCounters::totals();
-    GatheredRecording sum;
-    Recording &recording = sum.recording;
-    PhaseAssignment phases = agree_on_phases(everyone, own);
-    if (!gather_phase_traffic(everyone, own_traffic_by_phase(own, phases), recording)) {
-        phases = {};
-        recording.phase_traffic.resize(1);
-        recording.main_phase = 0;
-    }
+class PlainCountsSum {
+public:
+    PlainCountsSum(int ranks, GatheredRecording &sum) : ranks_(ranks), sum_(sum) {}
 
-    const RankFigures own_figures{.rank = rank_in(recorded_world()),
-                                  .usage = usage,
-                                  .mpi_seconds = std::min(own.seconds, usage.seconds),
-                                  .mpi_io_bytes = own.mpi_io_bytes};
-    CommStatsSum comm_stats;
-    const auto add_part = [&](std::string_view bytes) {
+    void add(std::string_view bytes) {
         Totals part;
         std::string stats;
         RankFigures figures{};
         from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows, stats,
                    figures);
-        append_flows(recording.traffic, part.transfers.flows);
-        append_flows(recording.collective_traffic, part.blocks.flows);
-        append_flows(recording.gpu_traffic, part.from_devices.flows);
-        comm_stats.add(stats);
-        add_figures(figures, everyone.size(), sum);
-    };
-    everyone.gather_in_turn(to_bytes(own.transfers.flows, own.blocks.flows, own.from_devices.flows,
-                                     serialize_comm_stats(), own_figures),
-                            add_part);
-    for (Traffic *traffic :
-         {&recording.traffic, &recording.collective_traffic, &recording.gpu_traffic}) {
-        traffic->ranks = everyone.size();
-        traffic->merge();
+        append_flows(sum_.recording.traffic, part.transfers.flows);
+        append_flows(sum_.recording.collective_traffic, part.blocks.flows);
+        append_flows(sum_.recording.gpu_traffic, part.from_devices.flows);
+        comm_stats_.add(stats);
+        add_figures(figures, ranks_, sum_);
     }
-    recording.communicators = comm_stats.communicators(phases);
-    sum.has_overflowed = comm_stats.has_overflowed();
+
+    void finish(const PhaseAssignment &phases) {
+        Recording &recording = sum_.recording;
+        for (Traffic *traffic :
+             {&recording.traffic, &recording.collective_traffic, &recording.gpu_traffic}) {
+            traffic->ranks = ranks_;
+            traffic->merge();
+        }
+        recording.communicators = comm_stats_.communicators(phases);
+        sum_.has_overflowed = comm_stats_.has_overflowed();
+    }
+
+private:
+    int ranks_;
+    GatheredRecording &sum_;
+    CommStatsSum comm_stats_;
+};
+
+} // namespace
+
+GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage) {
+    const Totals own = ThreadCounters::totals(usage.rank);
+    GatheredRecording sum;
+    PhaseAssignment phases = agree_on_phases(everyone, own);
+    if (!gather_phase_traffic(everyone, own_traffic_by_phase(own, phases), sum.recording))
+        keep_one_phase(phases, sum.recording);
+    PlainCountsSum counts(everyone.size(), sum);
+    everyone.gather_in_turn(plain_counts(own, usage),
+                            [&](std::string_view bytes) { counts.add(bytes); });
+    counts.finish(phases);
+    return sum;
+}
+
+std::string counts_so_far(const OwnUsage &usage) {
+    const Totals own = ThreadCounters::totals(usage.rank);
+    return to_bytes(own.timelines, own.by_activity, plain_counts(own, usage));
+}
+
+GatheredRecording sum_of_counts(const std::vector<std::string> &parts) {
+    PhaseFinder finder;
+    Totals part;
+    for (const auto &bytes : parts) {
+        from_bytes(bytes, part.timelines);
+        for (const auto &timeline : part.timelines)
+            finder.add(timeline);
+    }
+    PhaseAssignment phases = finder.assignment();
+    GatheredRecording sum;
+    std::vector<Traffic> &by_phase = sum.recording.phase_traffic;
+    by_phase.assign(phases.other_phase + 1, {.ranks = count_of(parts), .flows = {}});
+    PlainCountsSum counts(count_of(parts), sum);
+    for (const auto &bytes : parts) {
+        std::string plain;
+        from_bytes(bytes, part.timelines, part.by_activity, plain);
+        counts.add(plain);
+        for (const auto &[activity, flow] : part.by_activity)
+            by_phase[phases.phase_of(activity)].flows.push_back(flow);
+    }
+    std::vector<double> pairs;
+    for (Traffic &traffic : by_phase) {
+        traffic.merge();
+        pairs.push_back(static_cast<double>(traffic.flows.size()));
+    }
+    if (choose_main_phase(pairs, sum.recording))
+        by_phase[sum.recording.main_phase].flows = {};
+    else
+        keep_one_phase(phases, sum.recording);
+    counts.finish(phases);
     return sum;
 }
 

@@ -8,6 +8,7 @@ namespace radixrank {
 
 // What a rank knows of itself besides its traffic.
 struct OwnUsage {
+    int rank;       // in the program's world
     double seconds; // for which it was recorded
     double cpu_seconds;
     double seconds_without_a_core;
@@ -26,5 +27,9 @@ struct GatheredRecording {
 // Collective. The result is on rank 0, which takes the parts one by one, so that no buffer holds
 // them all.
 GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage);
+
+// The same in two steps and without MPI: this rank's counts so far, and the sum of all ranks'.
+std::string counts_so_far(const OwnUsage &usage);
+GatheredRecording sum_of_counts(const std::vector<std::string> &parts);
 
 } // namespace radixrank

@@ -55,12 +55,4 @@ double seconds_without_a_core() {
                : 1e-9 * static_cast<double>(parse_unsigned(nanoseconds[1], UINT64_MAX).value_or(0));
 }
 
-std::vector<std::string> command_of_process() {
-    std::vector<std::string> words;
-    std::ifstream file("/proc/self/cmdline");
-    for (std::string word; std::getline(file, word, '\0');)
-        words.push_back(word);
-    return words;
-}
-
 } // namespace radixrank

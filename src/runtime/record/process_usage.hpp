@@ -1,9 +1,6 @@
 // What this process has used besides MPI, as Linux tells it. What it does not tell is 0.
 #pragma once
 
-#include <string>
-#include <vector>
-
 namespace radixrank {
 
 // The most that was ever resident, in bytes.
@@ -14,7 +11,5 @@ double bytes_written_to_files();
 
 // For which the main thread was ready to run and had no core, since the process began.
 double seconds_without_a_core();
-
-std::vector<std::string> command_of_process();
 
 } // namespace radixrank

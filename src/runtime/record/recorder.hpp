@@ -4,13 +4,16 @@
 #include "runtime/communicators/creation.hpp"
 #include "runtime/mpi/hooks.hpp"
 #include "runtime/mpi/members.hpp"
+#include "runtime/startup/coordinator.hpp"
 
 namespace radixrank {
 
-// `world` is the program's, as hooks see it. The three texts matter on rank 0 only.
-void start_recording(MPI_Comm world, const std::shared_ptr<const JobLayout> &job,
-                     const std::string &folder, const std::string &order,
-                     const std::string &launch_line);
+// `world` is the program's, as hooks see it. `rank` is the launcher's.
+void start_recording(MPI_Comm world, int rank, const std::shared_ptr<const JobLayout> &job,
+                     const RecordingPlan &plan);
+
+// Once start-up has succeeded on all ranks.
+void start_partial_recordings() noexcept;
 
 void record_creation(const Creation &creation) noexcept;
 

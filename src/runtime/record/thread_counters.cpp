@@ -70,9 +70,17 @@ ThreadCounters *ThreadCounters::take_from_pool() noexcept {
     return own_;
 }
 
+Timeline::Activity &ThreadCounters::activity(ActivityKey key) {
+    if (Timeline::Activity *known = timeline.known_activity(key))
+        return *known;
+    const std::scoped_lock lock(growth_);
+    return timeline.activity(key);
+}
+
 PeerCounters &ThreadCounters::with(ActivityKey activity, int world_rank) {
     if (const auto known = peers_.find({activity, world_rank}); known != peers_.end())
         return known->second;
+    const std::scoped_lock lock(growth_);
     Timeline::Activity &kept =
         timeline.activity(peers_.size() < most_peer_counters ? activity : other_activity);
     PeerCounters &counters = peers_[{kept.key(), world_rank}];
@@ -85,8 +93,7 @@ PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int tag, int peer) {
                 peer == no_peer ? MPI_UNDEFINED : world_rank_of(comm, peer));
 }
 
-Totals ThreadCounters::totals() {
-    const int self = rank_in(recorded_world());
+Totals ThreadCounters::totals(int self) {
     Totals totals;
     const auto keep = [&](Traffic &traffic, ActivityKey activity, int from, int to, Count count) {
         if (count.messages == 0)
@@ -97,6 +104,7 @@ Totals ThreadCounters::totals() {
     };
     const std::scoped_lock lock(pool().mutex);
     for (const ThreadCounters &counters : pool().all) {
+        const std::scoped_lock no_growth(counters.growth_);
         totals.seconds = std::max(totals.seconds, 1e-9 * static_cast<double>(counters.time_inside));
         totals.mpi_io_bytes += static_cast<double>(counters.mpi_io_bytes);
         totals.timelines.push_back(counters.timeline.appearances());

@@ -11,6 +11,7 @@
 #include <atomic>
 #include <cstdint>
 #include <ctime>
+#include <mutex>
 #include <unordered_map>
 
 namespace radixrank {
@@ -77,8 +78,11 @@ public:
     // Null if memory has run out.
     static ThreadCounters *of_this_thread() { return own_ ? own_ : take_from_pool(); }
 
-    // Of all threads, which must be out of MPI.
-    static Totals totals();
+    // Of all threads, for the process with that world rank. A thread that is still counting is not
+    // stopped, so its last call may be half counted.
+    static Totals totals(int self);
+
+    Timeline::Activity &activity(ActivityKey key);
 
     // A peer outside the world has the rank MPI_UNDEFINED, and is left out of the totals.
     PeerCounters &with(ActivityKey activity, int world_rank);
@@ -150,6 +154,7 @@ private:
     [[gnu::noinline]] PeerCounters &look_up(MPI_Comm comm, int tag, int peer);
 
     static inline thread_local ThreadCounters *own_ = nullptr;
+    mutable std::mutex growth_; // held to add to peers_ or the timeline, and by totals()
     std::unordered_map<PeerKey, PeerCounters, PeerKeyHash> peers_;
     std::array<CacheEntry, 1024> cache_{};
 };

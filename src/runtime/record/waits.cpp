@@ -41,7 +41,7 @@ constexpr auto receive_init = [](auto next, void *buffer, auto count, MPI_Dataty
         recording_step([&] {
             on_each_start(*request, [activity = activity_of_tag(identity_of(comm), tag)](
                                         ThreadCounters &counters) {
-                counters.note(counters.timeline.activity(activity), as_receiver, 0);
+                counters.note(counters.activity(activity), as_receiver, 0);
             });
         });
     return status;

@@ -1,12 +1,14 @@
 #include "runtime/startup/coordinator.hpp"
 
 #include "core/base/file.hpp"
+#include "core/base/folder.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
 #include "core/plan/job_layout.hpp"
 #include "core/plan/report.hpp"
 #include "core/traffic/recording.hpp"
 
+#include <filesystem>
 #include <set>
 #include <unordered_map>
 
@@ -73,6 +75,12 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
             error_ = Error(process.disagreement, "");
 
     is_registered_ = true;
+    job_.identity = JobIdentity::of_this_process();
+    // One rank has nowhere to move. A session may already hold a group in the launcher's order.
+    if (processes_.size() == 1 ||
+        std::any_of(processes_.begin(), processes_.end(),
+                    [](const ProcessInfo &process) { return process.has_session; }))
+        settings_.learn.clear();
 
     const bool probe = !error_ && needs_locations(settings_, mode_.linked);
     const bool routing =
@@ -135,6 +143,7 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
         }
         if (has_layout)
             job_layout_ = JobLayout::serialize(plan);
+        plan_recording(plan);
     });
     // A program that only links to us has asked for nothing that could fail.
     const bool harmless = mode_.layout_only || (mode_.linked && !has_any_variable());
@@ -151,6 +160,23 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
                            {.exit_status = error_->exit_status(), .failed = true});
     }
     return assignments;
+}
+
+void Coordinator::plan_recording(const Plan &plan) {
+    // The program may change its folder before it ends.
+    if (!settings_.record.empty())
+        recording_.folder = std::filesystem::absolute(settings_.record).string();
+    recording_.snapshot_folder = recording_.folder;
+    if (plan.learner && plan.learner->can_record()) {
+        recording_.learner = plan.learner;
+        recording_.snapshot_folder = plan.learner->entry_path();
+        settings_.features.record = true;
+    }
+    recording_.snapshot_name = unique_name();
+    recording_.first_snapshot = settings_.snapshot_after;
+    recording_.identity = job_.identity;
+    recording_.order = plan.learner ? plan.choice : settings_.order_text();
+    recording_.launch_line = settings_.launch_line;
 }
 
 void Coordinator::write_report(const Settings &settings, const Plan &plan) const {

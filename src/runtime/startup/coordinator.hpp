@@ -13,6 +13,21 @@ struct StartMode {
     bool linked;      // the program may call radixrank.h, which needs the job layout
     bool in_session;  // MPI_Init has not been called
     bool layout_only; // for radixrank.h, after start-up: nothing moves, and nothing ends the job
+    bool has_session = false; // this process has opened one
+};
+
+struct RecordingPlan {
+    // On all ranks.
+    std::string snapshot_folder;
+    std::string snapshot_name;
+    int first_snapshot = 0;
+
+    // On rank 0 only.
+    std::string folder; // RECORD's, or empty
+    std::shared_ptr<Learner> learner;
+    JobIdentity identity = {};
+    std::string order;
+    std::string launch_line;
 };
 
 struct Instruction {
@@ -49,6 +64,7 @@ public:
     void withdraw_report(const char *cause) noexcept;
 
     const Settings &settings() const { return settings_; }
+    const RecordingPlan &recording_plan() const { return recording_; }
     // Serialized; empty unless the ranks are to get it.
     const std::string &job_layout() const { return job_layout_; }
 
@@ -57,6 +73,7 @@ private:
     template <class Step>
     void attempt(Step step);
     void read_settings();
+    void plan_recording(const Plan &plan);
     void write_report(const Settings &settings, const Plan &plan) const;
     void report_failure() const;
 
@@ -67,6 +84,7 @@ private:
     Job job_;
     Settings settings_;
     std::string job_layout_;
+    RecordingPlan recording_;
     std::optional<Error> error_;
 };
 

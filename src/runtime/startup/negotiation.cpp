@@ -3,8 +3,6 @@
 #include "core/base/bytes.hpp"
 #include "core/config/environment.hpp"
 
-#include <filesystem>
-
 #include <strings.h>
 
 namespace radixrank {
@@ -39,8 +37,13 @@ std::vector<RankAssignment> decide_with_leaders(const Exchange &everyone, bool i
 }
 
 bool environment_says_warn() {
-    const char *value = std::getenv("RADIXRANK_ON_ERROR");
-    return value && strcasecmp(value, "warn") == 0;
+    const auto value_of = [](const char *variable) {
+        const char *value = std::getenv(variable);
+        return value ? value : "";
+    };
+    const char *stated = value_of("RADIXRANK_ON_ERROR");
+    return *stated ? strcasecmp(stated, "warn") == 0
+                   : *value_of("RADIXRANK_LEARN") && !*value_of("RADIXRANK_ORDER");
 }
 
 } // namespace
@@ -66,7 +69,8 @@ StartupResult Negotiation::run(const Exchange &everyone) {
 
     std::vector<std::string> first_entries;
     from_bytes(everyone.broadcast(to_bytes(own_entries())), first_entries);
-    const auto self = ProcessInfo::of_this_process(everyone.rank(), first_entries);
+    auto self = ProcessInfo::of_this_process(everyone.rank(), first_entries);
+    self.has_session = mode_.has_session;
     const auto infos = everyone.gather(self.serialize());
     const auto instruction = everyone.scatter(first ? coordinator.register_processes(infos)
                                                     : std::vector<Instruction>());
@@ -91,15 +95,13 @@ StartupResult Negotiation::run(const Exchange &everyone) {
     if (result.assignment.has_layout) {
         const Settings &settings = coordinator.settings();
         std::string layout;
-        from_bytes(everyone.broadcast(
-                       to_bytes(coordinator.job_layout(), settings.features, settings.rules)),
-                   layout, result.features, result.rules);
+        RecordingPlan &plan = result.recording = coordinator.recording_plan();
+        from_bytes(everyone.broadcast(to_bytes(coordinator.job_layout(), settings.features,
+                                               settings.rules, plan.snapshot_folder,
+                                               plan.snapshot_name, plan.first_snapshot)),
+                   layout, result.features, result.rules, plan.snapshot_folder, plan.snapshot_name,
+                   plan.first_snapshot);
         result.job = std::make_shared<JobLayout>(layout);
-        // The program may change its folder before it ends.
-        result.launch_line = settings.launch_line;
-        if (!settings.record.empty())
-            result.record_folder = std::filesystem::absolute(settings.record).string();
-        result.order = settings.order_text();
     }
     return result;
 }

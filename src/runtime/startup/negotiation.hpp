@@ -13,10 +13,7 @@ struct StartupResult {
     std::shared_ptr<const JobLayout> job = {}; // null if nothing needs one, or after an error
     Features features = {};
     std::string rules = {};
-    // On rank 0 only.
-    std::string record_folder = {};
-    std::string launch_line = {};
-    std::string order = {};
+    RecordingPlan recording = {};
 };
 
 class Negotiation {

@@ -73,12 +73,12 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
 ProcessInfo ProcessInfo::deserialize(const std::string &bytes) {
     ProcessInfo info;
     from_bytes(bytes, info.host, info.boot, info.program, info.cores, info.warning,
-               info.disagreement, info.address);
+               info.disagreement, info.address, info.has_session);
     return info;
 }
 
 std::string ProcessInfo::serialize() const {
-    return to_bytes(host, boot, program, cores, warning, disagreement, address);
+    return to_bytes(host, boot, program, cores, warning, disagreement, address, has_session);
 }
 
 } // namespace radixrank

@@ -20,6 +20,7 @@ struct ProcessInfo {
     std::string warning;
     std::string disagreement; // how its settings differ from rank 0's
     std::string address;      // in the network, as Slurm gives it
+    bool has_session = false;
 };
 
 } // namespace radixrank

@@ -1,6 +1,7 @@
 #include "tool/launch/process.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
 
@@ -184,8 +185,8 @@ std::string tail_of(const std::string &log) {
 TemporaryFolder::TemporaryFolder(const std::string &parent)
     : folder_(fs::absolute(fs::path(parent) / ".radixrank-XXXXXX").lexically_normal().string()) {
     if (!mkdtemp(folder_.data()))
-        throw Error("cannot make a folder in " + quote(parent) + ": " + std::strerror(errno) + ".",
-                    "Work in a folder that you may write to, and that the first node shares.");
+        throw file_error("make a folder in", parent,
+                         "Work in a folder that you may write to, and that the first node shares.");
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -20,11 +20,11 @@ std::string launch_line_of(const Recording &recording) {
     Words words = {"mpiexec", "-n", std::to_string(recording.ranks())};
     const auto &job = recording.job;
     const auto is_plain = [](const std::string &word) { return printable(word) == word; };
-    if (job && !job->command.empty() &&
-        std::all_of(job->command.begin(), job->command.end(), is_plain))
-        words.insert(words.end(), job->command.begin(), job->command.end());
+    if (job && !job->identity.command.empty() &&
+        std::all_of(job->identity.command.begin(), job->identity.command.end(), is_plain))
+        words.insert(words.end(), job->identity.command.begin(), job->identity.command.end());
     else
-        words.push_back("./" + (job ? printable(job->program) : "app"));
+        words.push_back("./" + (job ? printable(job->identity.program) : "app"));
     return shell_line(words);
 }
 

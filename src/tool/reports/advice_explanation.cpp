@@ -211,9 +211,11 @@ std::string AdviceReport::introduction() const {
     if (!advice.grid.empty())
         text += " They form " + grid_text(advice.grid) + ".";
     if (const auto &job = recording.job; job && job->seconds > 0)
-        text += "\n" + printable(job->program) + " ran for " + significant(job->seconds, 3) +
-                " s and spent " + significant(job->mpi_seconds, 3) + " s in MPI, or " +
-                percent_text(job->mpi_seconds / job->seconds) + "%.";
+        text += "\n" + printable(job->identity.program) + " ran for " +
+                significant(job->seconds, 3) + " s and spent " + significant(job->mpi_seconds, 3) +
+                " s in MPI, or " + percent_text(job->mpi_seconds / job->seconds) + "%.";
+    if (recording.job && recording.job->is_partial)
+        text += "\nThe recording is partial: the job had not ended.";
     return text;
 }
 

@@ -130,7 +130,7 @@ TEST(Automatic, AppliesAdviceThatVersion1Stored) {
     const std::string folder = SOURCE_FOLDER "/test/released/24e80d6/recording";
     Recording recording = read_recording(folder, {});
     const MappingTarget target{
-        recording.job.value_or(RecordedJob{{layout_of("1"), Map::identity(1)}, "", "", ""}).launch};
+        recording.job.value_or(RecordedJob{{layout_of("1"), Map::identity(1)}, "", {}, ""}).launch};
     const AutomaticChoice choice = choose_automatically(
         recording, folder, target, {.costs = LevelCosts::usual(target.launch.layout.levels())});
     EXPECT_EQ(choice.warning, "");

@@ -11,9 +11,7 @@ protected:
         Recording recording;
         recording.traffic = traffic;
         recording.collective_traffic.ranks = recording.gpu_traffic.ranks = ranks = traffic.ranks;
-        StagedFiles files;
-        checksums = write_matrices(scratch.path(""), recording, files);
-        files.commit();
+        checksums = write_matrices(scratch.path(""), recording);
     }
 
     Traffic read_back(std::size_t most_flows = FlowCollector::most_exact_flows) const {

@@ -28,7 +28,7 @@ TEST(Recording, ComesBackAsItWasWritten) {
                        .file_bytes = {0, 0, 1e12, 0, 0}};
     const Layout layout(Hierarchy::parse("*,3").fitted_to(5), 5);
     write_recording(scratch.path("rec"), recording,
-                    {{layout, Map({0, 2, 4, 1, 3})}, "none", "a", "mpich", 2, 1});
+                    {{layout, Map({0, 2, 4, 1, 3})}, "none", {.program = "a"}, "mpich", 2, 1});
     const Recording read = read_recording(scratch.path("rec"), 5);
     ASSERT_EQ(read.traffic.flows.size(), 2U);
     EXPECT_EQ(read.traffic.flows[0].bytes, 9007199254740991.0);
@@ -83,7 +83,7 @@ TEST(Workload, ABroadcastCrossesNodesAsItsMpiDoes) {
 
     const auto crossings = [&](const std::string &mpi, const Order &order) {
         Recording recording = with_collective("bcast", 16, 1e5);
-        recording.job = {{layout, Map::identity(16)}, "", "", mpi};
+        recording.job = {{layout, Map::identity(16)}, "", {}, mpi};
         const Workload workload = Workload::of(recording);
         return LevelTotals::of(workload, layout, {layout, order}).bytes_between_nodes / 2e5;
     };
@@ -114,7 +114,7 @@ TEST(Workload, AGatherFromEveryRootLeavesEachRankAFewPeers) {
 TEST(Workload, OpenMpiChangesItsAlgorithmsAt32Ranks) {
     const auto peers_of_rank_0 = [](const std::string &name, int ranks) {
         Recording recording = with_collective(name, ranks, 1e7);
-        recording.job = {{layout_of("1"), Map::identity(1)}, "", "", "openmpi"};
+        recording.job = {{layout_of("1"), Map::identity(1)}, "", {}, "openmpi"};
         Ints peers;
         for (const Flow &flow : Workload::of(recording).flattened().flows)
             if (flow.from == 0)

@@ -1,0 +1,110 @@
+#include "core/learn/verdict.hpp"
+
+#include "core/base/student.hpp"
+#include "core/base/text.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace radixrank {
+namespace {
+
+constexpr double least_predicted_gain = 0.01;
+constexpr double least_loss = 0.02;
+constexpr double least_noise = 0.005;
+
+// Runs that were killed got through unequal work in much the same time.
+bool is_same_work(const PastRun &a, const PastRun &b) {
+    const auto are_near = [](double x, double y, double share) {
+        return std::abs(x - y) <= share * std::max(x, y);
+    };
+    return a.is_partial == b.is_partial &&
+           (a.is_partial ? are_near(a.seconds, b.seconds, 0.25) : are_near(a.work, b.work, 0.05));
+}
+
+// Logarithms of the time for a unit of work.
+struct Paces {
+    void add(const PastRun &run) { values.push_back(std::log(run.seconds / (run.work + 1))); }
+    double mean() const { return std::accumulate(values.begin(), values.end(), 0.0) / count(); }
+    int count() const { return count_of(values); }
+
+    double squares() const {
+        double sum = 0;
+        for (const double value : values)
+            sum += std::pow(value - mean(), 2);
+        return sum;
+    }
+
+    std::vector<double> values;
+};
+
+// The test is made before every run, so it must be strict. A job that has gone back stays there on
+// weaker evidence, or it would alternate.
+bool is_slower(const Paces &placed, const Paces &launcher, bool has_gone_back) {
+    const int freedom = placed.count() + launcher.count() - 2;
+    if (freedom < 1)
+        return false;
+    const double noise =
+        std::max(std::sqrt((placed.squares() + launcher.squares()) / freedom), least_noise);
+    const double error = noise * std::sqrt(1.0 / placed.count() + 1.0 / launcher.count());
+    const double t = has_gone_back ? 1.5 : student_t(freedom <= 2 ? 0.98 : 0.995, freedom);
+    return placed.mean() - launcher.mean() > std::max(t * error, least_loss);
+}
+
+// As when one command line serves inputs in turn: the last run's map is then the wrong one.
+bool keeps_changing(const std::vector<PastRun> &runs) {
+    const auto has_changed = [&](std::size_t from_end) {
+        const auto run = runs.rbegin() + static_cast<std::ptrdiff_t>(from_end);
+        return run->signature.differs_from((run + 1)->signature);
+    };
+    return runs.size() >= 3 && has_changed(0) && has_changed(1);
+}
+
+} // namespace
+
+const std::vector<std::string> &job_state_names() {
+    static const auto *const names =
+        new std::vector<std::string>{"learning", "placed", "no gain", "slower", "changing"};
+    return *names;
+}
+
+std::string fingerprint_text(const Map &map) { return std::to_string(map.fingerprint()); }
+
+Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs) {
+    const std::string map = fingerprint_text(learnt.map);
+    std::vector<const PastRun *> alike;
+    const PastRun *last_placed = nullptr;
+    double mpi_share = learnt.mpi_share;
+    for (const PastRun &run : runs) {
+        if (run.shape != learnt.shape || run.signature.differs_from(learnt.signature) ||
+            run.seconds <= 0)
+            continue;
+        alike.push_back(&run);
+        if (run.map == map)
+            last_placed = &run;
+        else if (run.map.empty() && !last_placed && run.seconds > learnt.seconds)
+            mpi_share = run.mpi_share;
+    }
+    Paces placed;
+    Paces launcher;
+    for (const PastRun *run : alike)
+        if (last_placed && is_same_work(*run, *last_placed) &&
+            (run->map.empty() || run->map == map))
+            (run->map.empty() ? launcher : placed).add(*run);
+
+    Verdict verdict{.state = JobState::placed, .predicted_gain = learnt.saved_share * mpi_share};
+    if (launcher.count() > 0)
+        verdict.measured_gain = 1 - std::exp(placed.mean() - launcher.mean());
+    // A run under a second is too short for the clock that times MPI's calls.
+    const double gain = learnt.seconds < 1 ? learnt.saved_share : verdict.predicted_gain;
+    if (!learnt.is_needed && gain < least_predicted_gain && !last_placed)
+        verdict.state = JobState::no_gain;
+    else if (keeps_changing(runs))
+        verdict.state = JobState::changing;
+    else if (launcher.count() > 0 &&
+             is_slower(placed, launcher, alike.back()->state == JobState::slower))
+        verdict.state = JobState::slower;
+    return verdict;
+}
+
+} // namespace radixrank

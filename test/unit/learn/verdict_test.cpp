@@ -1,0 +1,114 @@
+#include "core/learn/verdict.hpp"
+#include "unit/helpers.hpp"
+
+#include <cmath>
+
+namespace radixrank {
+namespace {
+
+Signature signature_of(const Traffic &traffic) {
+    Recording recording;
+    recording.traffic = traffic;
+    return Signature::of(recording);
+}
+
+// A job that runs again and again, each time as the verdict says.
+struct RepeatedJob {
+    JobState run(double seconds_in_order, double seconds_placed, double work = 1e9) {
+        const JobState state = runs.empty() ? JobState::learning : Verdict::on(learnt, runs).state;
+        const bool is_placed = state == JobState::placed;
+        runs.push_back({.state = state,
+                        .map = is_placed ? fingerprint_text(learnt.map) : "",
+                        .seconds = is_placed ? seconds_placed : seconds_in_order,
+                        .mpi_share = learnt.mpi_share,
+                        .work = work});
+        return state;
+    }
+
+    LearntMap learnt = {.shape = "",
+                        .map = Map({0, 2, 1, 3}),
+                        .label = "",
+                        .saved_share = 0.5,
+                        .seconds = 100,
+                        .mpi_share = 0.3};
+    std::vector<PastRun> runs;
+};
+
+TEST(Verdict, ASlowerJobIsBackByItsFifthRunAndStaysThere) {
+    std::mt19937 random(1);
+    std::lognormal_distribution<double> noise(0, 0.02);
+    int back = 0;
+    for (int trial = 0; trial < 500; trial++) {
+        RepeatedJob job;
+        bool is_back = true;
+        for (int number = 1; number <= 15; number++) {
+            const JobState state = job.run(100 * noise(random), 150 * noise(random));
+            is_back = is_back && (number < 5 || state == JobState::slower);
+        }
+        back += is_back ? 1 : 0;
+    }
+    EXPECT_GE(back, 495);
+    RecordProperty("back", back);
+}
+
+TEST(Verdict, ANoisyJobKeepsItsMapThroughTwentyRunsIn19Of20Trials) {
+    std::mt19937 random(2);
+    for (const double spread : {0.01, 0.05, 0.3}) {
+        std::lognormal_distribution<double> noise(std::log(100), spread);
+        int kept = 0;
+        for (int trial = 0; trial < 1000; trial++) {
+            RepeatedJob job;
+            bool has_kept = true;
+            for (int number = 1; number <= 20; number++)
+                has_kept = job.run(noise(random), noise(random)) != JobState::slower && has_kept;
+            kept += has_kept ? 1 : 0;
+        }
+        EXPECT_GE(kept, 950) << spread;
+        RecordProperty("kept_at_" + std::to_string(spread), kept);
+    }
+}
+
+TEST(Verdict, ALongerRunIsNotASlowerOne) {
+    RepeatedJob job;
+    job.run(100, 100);
+    for (int number = 2; number <= 10; number++)
+        EXPECT_EQ(job.run(500, 500, 2e9), JobState::placed);
+    EXPECT_FALSE(Verdict::on(job.learnt, job.runs).measured_gain);
+}
+
+TEST(Verdict, AGainUnderAHundredthOfTheRunIsNotWorthAMap) {
+    RepeatedJob job;
+    job.learnt.mpi_share = 0.019;
+    EXPECT_EQ(Verdict::on(job.learnt, {}).state, JobState::no_gain);
+    job.learnt.is_needed = true;
+    EXPECT_EQ(Verdict::on(job.learnt, {}).state, JobState::placed);
+}
+
+TEST(Verdict, AJobWhoseTrafficChangesWithEveryRunWaitsUntilItSettles) {
+    RepeatedJob job;
+    const Signature rows = signature_of(grid_traffic(4, 16));
+    const Signature columns = job.learnt.signature = signature_of(grid_traffic(16, 4));
+    job.runs = {{.signature = columns}, {.signature = rows}, {.signature = columns}};
+    EXPECT_EQ(Verdict::on(job.learnt, job.runs).state, JobState::changing);
+    job.runs.push_back({.signature = columns});
+    EXPECT_EQ(Verdict::on(job.learnt, job.runs).state, JobState::placed);
+}
+
+TEST(Signature, ChangesWithThePatternAndNotWithTheAmountOrWithNoise) {
+    std::mt19937 random(3);
+    for (int trial = 0; trial < 100; trial++) {
+        const Traffic traffic = random_traffic(20 + trial, 4, random);
+        Traffic longer = traffic;
+        for (Flow &flow : longer.flows) {
+            flow.bytes *= 8 + static_cast<double>(random() % 5);
+            flow.messages *= 10;
+        }
+        Traffic mixed = traffic;
+        mixed.add(random_traffic(traffic.ranks, 4, random));
+        EXPECT_FALSE(signature_of(traffic).differs_from(signature_of(longer)));
+        EXPECT_TRUE(signature_of(traffic).differs_from(signature_of(mixed)));
+    }
+}
+
+} // namespace
+} // namespace radixrank
