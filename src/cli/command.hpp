@@ -66,6 +66,7 @@ Command compare_command();
 Command doctor_command();
 Command explain_command();
 Command export_command();
+Command jobs_command();
 Command map_command();
 Command orders_command();
 Command run_command();

@@ -12,7 +12,7 @@ namespace {
 std::vector<Command> commands() {
     return {orders_command(), explain_command(), select_command(), export_command(),
             run_command(),    compare_command(), bench_command(),  advise_command(),
-            map_command(),    doctor_command()};
+            jobs_command(),   map_command(),     doctor_command()};
 }
 
 std::string overview() {

@@ -94,7 +94,7 @@ EOF
 # Those that name a launcher or a user's file are left to the other tests.
 help_examples() {
     local command line
-    for command in orders explain select export run compare bench doctor advise map; do
+    for command in orders explain select export run compare bench doctor advise jobs map; do
         radixrank "$command" --help >"$command.help"
         has "$command.help" Examples: "  radixrank $command "
         has "$MANDIR/radixrank-$command.1" "radixrank\\-$command" ".SH EXAMPLES"
