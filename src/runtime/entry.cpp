@@ -6,6 +6,7 @@
 #include "runtime/communicators/creation.hpp"
 #include "runtime/communicators/hsplit.hpp"
 #include "runtime/communicators/interface.hpp"
+#include "runtime/communicators/interleaved_groups.hpp"
 #include "runtime/communicators/sessions.hpp"
 #include "runtime/communicators/topologies.hpp"
 #include "runtime/mpi/attribute.hpp"
@@ -58,8 +59,10 @@ struct Preparation {
         if (in_session)
             return;
         const StartupResult &result = decision ? *decision : *fresh_decision;
-        if (result.assignment.reorder)
+        if (result.assignment.reorder) {
             reordered = everyone.split(0, result.assignment.rank);
+            hook_interleaved_groups();
+        }
         if (result.features.record || result.features.any_collective()) {
             comms = PrivateComms::create(everyone, result.features.any_collective());
             at_finalize(finish_features);

@@ -2,7 +2,7 @@
 # A program sees what it would without the library, but for the ranks.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
-for program in identity attributes handlers finalize persistent spawn ranks; do build $program.c -w; done
+for program in identity attributes handlers finalize persistent spawn ranks two_sides; do build $program.c -w; done
 build threads.c -pthread
 
 # Both runs print a map, and all else must be the same.
@@ -19,6 +19,9 @@ check "callbacks in MPI_Finalize" same_but_for_ranks ./finalize
 check "the same with a request left unfreed" same_but_for_ranks ./finalize leak
 check "persistent collectives" same_but_for_ranks ./persistent
 check "MPI_THREAD_MULTIPLE" same_but_for_ranks ./threads
+
+check "collectives between two halves whose launcher ranks interleave" \
+    prints 0,2,4,6,1,3,5,7 preloaded 8 RADIXRANK_{HIERARCHY=2x4,ORDER=spread} ./two_sides
 
 check "MPI_Abort keeps its exit status" exits 42 preloaded 6 "${SIX[@]}" ./handlers abort
 
