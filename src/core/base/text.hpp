@@ -12,6 +12,8 @@
 
 namespace radixrank {
 
+using Words = std::vector<std::string>;
+
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);

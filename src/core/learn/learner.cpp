@@ -129,8 +129,11 @@ std::optional<Map> Learner::choose() {
         for (const PastRun &run : runs)
             run_.number = std::max(run_.number, run.number + 1);
         auto learnt = entry_.learnt_map(run_.shape, target_.launch.size());
-        if (!learnt && entry_.damaged_files.empty() && (learnt = advise_on_stored_recording()))
-            attempt([&] { entry_.store(*learnt, target_.launch); });
+        if (!learnt && entry_.damaged_files.empty()) {
+            learnt = advise_on_stored_recording();
+            if (learnt)
+                attempt([&] { entry_.store(*learnt, target_.launch); });
+        }
         if (!learnt)
             return;
         const JobState state = Verdict::on(*learnt, runs).state;

@@ -84,7 +84,8 @@ void hook_interleaved_groups() {
     std::string version(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
     int length = 0;
     RR_MPI(Get_library_version)(version.data(), &length);
-    if (const auto words = words_of(version.c_str());
+    version.resize(length);
+    if (const auto words = words_of(version);
         words.size() > 2 && words[0] == "MPICH" && starts_with(words[2], "5."))
         RR_HOOK(Intercomm_create, join_sides);
 }

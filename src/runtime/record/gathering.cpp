@@ -5,6 +5,7 @@
 #include "runtime/record/comm_stats.hpp"
 #include "runtime/record/thread_counters.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace radixrank {

@@ -56,9 +56,8 @@ private:
 
     void run() {
         const DefaultFloatingPoint floating_point;
-        int number = 0;
-        for (double time = plan_.first_seconds; wait_until(time);
-             time += std::min(time, longest_interval)) {
+        double time = plan_.first_seconds;
+        for (int number = 0; wait_until(time); number++) {
             const double patience = std::min(time / 2, 60.0);
             contained(
                 [&] {
@@ -74,8 +73,9 @@ private:
                         collect(file, time, patience);
                 },
                 ignore_failure);
-            if (number++ == 0)
+            if (number == 0)
                 first_cost_ = 1e-9 * static_cast<double>(nanoseconds(CLOCK_THREAD_CPUTIME_ID));
+            time += std::min(time, longest_interval);
         }
     }
 
@@ -101,8 +101,9 @@ private:
             [&] {
                 if (wait_until(time + patience / 10))
                     parts[0] = plan_.own_part();
-                for (double share = 0.15;
-                     share < 1 && !is_complete && wait_until(time + share * patience); share += 0.1)
+                for (int percent = 15;
+                     percent < 100 && !is_complete && wait_until(time + percent * patience / 100);
+                     percent += 10)
                     is_complete = file.read_missing(parts, most_snapshot_bytes);
             },
             ignore_failure);
@@ -128,7 +129,8 @@ Snapshots *snapshots = nullptr; // kept to the end
 void start_snapshots(SnapshotPlan plan) noexcept {
     // A program may exit without MPI_Finalize, and the thread must not outlive what it uses.
     if (plan.first_seconds > 0 && std::atexit(stop_snapshots) == 0)
-        contained([&] { snapshots = new Snapshots(std::move(plan)); }, ignore_failure);
+        contained([&] { snapshots = std::make_unique<Snapshots>(std::move(plan)).release(); },
+                  ignore_failure);
 }
 
 void stop_snapshots() noexcept {

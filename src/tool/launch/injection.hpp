@@ -1,13 +1,12 @@
 // Gets the library and its settings to every rank of a launch line that knows of neither.
 #pragma once
 
+#include "core/base/text.hpp"
+
 #include <map>
-#include <string>
-#include <vector>
 
 namespace radixrank {
 
-using Words = std::vector<std::string>;
 using Variables = std::map<std::string, std::string>;
 
 struct Launch {
