@@ -8,6 +8,18 @@
 #include <utility>
 
 namespace radixrank {
+namespace {
+
+// For each slot, the index of its member of `inner` among all those under one parent of `outer`.
+std::vector<int> digits_across(const Layout &layout, int outer, int inner) {
+    std::vector<int> digits(layout.size());
+    for (int slot = 1; slot < layout.size(); slot++)
+        if (const int shared = layout.shared_levels(slot - 1, slot); shared >= outer)
+            digits[slot] = digits[slot - 1] + (shared <= inner ? 1 : 0);
+    return digits;
+}
+
+} // namespace
 
 Map::Map(std::vector<int> ranks) : ranks_(std::move(ranks)) {
     std::vector<bool> seen(ranks_.size());
@@ -24,8 +36,14 @@ Map::Map(const Layout &layout, const Order &order) {
     std::vector<int> slots = sequence(layout.size());
     std::vector<int> sorted(slots.size());
     for (const int level : order.levels()) {
-        const auto &digits = layout.digits(level);
-        std::vector<int> next(std::min(layout.levels()[level].count, layout.size()) + 1);
+        if (contains(order.joined(), level))
+            continue;
+        int outer = level;
+        while (contains(order.joined(), outer - 1))
+            outer--;
+        const auto across = outer < level ? digits_across(layout, outer, level) : std::vector<int>();
+        const auto &digits = outer < level ? across : layout.digits(level);
+        std::vector<int> next(*std::max_element(digits.begin(), digits.end()) + 2);
         for (const int digit : digits)
             next[digit + 1]++;
         std::partial_sum(next.begin(), next.end(), next.begin());

@@ -132,7 +132,11 @@ Order by_names(const std::vector<std::string> &names, const std::vector<Level> &
     auto order = Order::packed(count_of(levels)).levels();
     std::stable_sort(order.begin(), order.end(),
                      [&](int a, int b) { return places[a] < places[b]; });
-    return Order(order);
+    std::vector<int> joined;
+    for (int level = 0; level + 1 < count_of(levels); level++)
+        if (places[level] == places[level + 1])
+            joined.push_back(level);
+    return Order(order, joined);
 }
 
 } // namespace

@@ -106,8 +106,12 @@ private:
         const Layout &layout = plan.job.launch.layout;
         Map map = from_source(settings_.source("order"),
                               [&] { return map_of(spec, layout, plan.job.hidden_levels); });
-        if (spec.permutes_levels())
-            plan.order = spec.resolve(layout.levels());
+        if (spec.permutes_levels()) {
+            // Where an unnamed level is uneven, no order by numbers gives the same map.
+            const Order by_numbers(spec.resolve(layout.levels()).levels());
+            if (layout.regular() || Map(layout, by_numbers) == map)
+                plan.order = by_numbers;
+        }
         return map;
     }
 

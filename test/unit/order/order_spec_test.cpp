@@ -59,5 +59,22 @@ TEST(OrderSpec, BadTextNamesItsFault) {
     EXPECT_REFUSED(resolved("node,core", "2,2,2,2"), "have no names");
 }
 
+TEST(OrderByNames, AlternatesWhereAnUnnamedLevelIsUneven) {
+    std::mt19937 random(1);
+    const Layout whole = layout_of("socket:2,l3:3,core:4");
+    for (int trial = 0; trial < 100; trial++) {
+        Ints slots = {0, 12};
+        for (int slot = 0; slot < whole.size(); slot++)
+            if (slot % 12 != 0 && random() % 3 != 0)
+                slots.push_back(slot);
+        std::sort(slots.begin(), slots.end());
+        const Layout layout = whole.restricted_to(slots);
+        const Ints by_rank = map_of(OrderSpec::parse("socket,core"), layout).slots_by_rank();
+        const int second = layout.starts(0)[1];
+        for (int rank = 0; rank < 2 * std::min(second, layout.size() - second); rank++)
+            ASSERT_EQ(by_rank[rank], rank % 2 * second + rank / 2) << join(slots, ",");
+    }
+}
+
 } // namespace
 } // namespace radixrank
