@@ -41,7 +41,8 @@ Map::Map(const Layout &layout, const Order &order) {
         int outer = level;
         while (contains(order.joined(), outer - 1))
             outer--;
-        const auto across = outer < level ? digits_across(layout, outer, level) : std::vector<int>();
+        const auto across =
+            outer < level ? digits_across(layout, outer, level) : std::vector<int>();
         const auto &digits = outer < level ? across : layout.digits(level);
         std::vector<int> next(*std::max_element(digits.begin(), digits.end()) + 2);
         for (const int digit : digits)

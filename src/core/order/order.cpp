@@ -8,7 +8,8 @@
 
 namespace radixrank {
 
-Order::Order(std::vector<int> levels, std::vector<int> joined) : levels_(std::move(levels)), joined_(std::move(joined)) {
+Order::Order(std::vector<int> levels, std::vector<int> joined)
+    : levels_(std::move(levels)), joined_(std::move(joined)) {
     const int depth = count_of(levels_);
     std::vector<bool> seen(depth);
     for (const int level : levels_) {
