@@ -1,7 +1,7 @@
 // A C++ program, which also uses MPI-2's C++ classes where the MPI still has them.
 #include "common.h"
 
-#if defined MPICH_VERSION || OMPI_BUILD_CXX_BINDINGS
+#if defined MPICH_VERSION && __has_include(<mpicxx.h>) || OMPI_BUILD_CXX_BINDINGS
 namespace {
 
 int seen_world = 0;
