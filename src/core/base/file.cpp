@@ -4,6 +4,7 @@
 #include "core/base/folder.hpp"
 #include "core/base/text.hpp"
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -145,6 +146,16 @@ std::string read_text_file(const std::string &path, std::size_t limit) {
     while (file.append_block(bytes))
         continue;
     return from_source(printable(path), [&] { return plain_text(std::move(bytes)); });
+}
+
+std::string read_system_file(const std::string &path) {
+    const Descriptor file(path, O_RDONLY);
+    std::string bytes;
+    std::array<char, 4096> block{};
+    for (ssize_t got = 0;
+         file.fd() >= 0 && (got = ::read(file.fd(), block.data(), block.size())) > 0;)
+        bytes.append(block.data(), got);
+    return bytes;
 }
 
 void write_file(const std::string &path, std::string_view content) {

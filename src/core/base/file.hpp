@@ -62,6 +62,9 @@ private:
 // plain_text of a file. Throws if it cannot be read or is longer than `limit` bytes.
 std::string read_text_file(const std::string &path, std::size_t limit);
 
+// A file such as those of /proc and /sys, byte for byte. Empty if it cannot be read.
+std::string read_system_file(const std::string &path);
+
 // A text too long to hold is written by a function that hands it to a sink in pieces.
 using TextSink = std::function<void(std::string_view)>;
 using TextWriter = std::function<void(const TextSink &)>;

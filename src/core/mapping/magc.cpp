@@ -8,23 +8,16 @@
 namespace radixrank {
 namespace {
 
-// How many kinds of part tell the two apart.
-int remoteness(const Location &rank, const Location &gpu) {
-    int count = 0;
-    for (std::size_t kind = 0; kind < part_names.size(); kind++)
-        count +=
-            rank.parts[kind] >= 0 && gpu.parts[kind] >= 0 && rank.parts[kind] != gpu.parts[kind]
-                ? 1
-                : 0;
-    return count;
-}
-
 class Assignment {
 public:
-    Assignment(const std::vector<Gpu> &gpus, const std::vector<Location> &ranks,
+    Assignment(const std::vector<Gpu> &gpus, const std::vector<RankCores> &ranks,
                const Graph &traffic)
-        : gpus_(gpus), ranks_(ranks), traffic_(traffic),
-          scale_(traffic.edge_ends() > 0 ? 1e4 * count_of(ranks) / traffic.weight() : 0) {}
+        : gpus_(gpus), traffic_(traffic),
+          scale_(traffic.edge_ends() > 0 ? 1e4 * count_of(ranks) / traffic.weight() : 0) {
+        for (const RankCores &rank : ranks)
+            for (const Gpu &gpu : gpus)
+                remoteness_.push_back(remoteness(rank, gpu));
+    }
 
     // Swaps GPUs between ranks, or moves a rank to one with fewer, while that helps.
     double improve(std::vector<int> &chosen) const {
@@ -65,7 +58,7 @@ public:
 private:
     double cost(const std::vector<int> &chosen, int rank) const {
         const Gpu &gpu = gpus_[chosen[rank]];
-        double total = remoteness(ranks_[rank], gpu.location);
+        double total = remoteness_[rank * gpus_.size() + chosen[rank]];
         for (const auto &edge : traffic_.edges(rank)) {
             const int other = chosen[edge.to];
             total += scale_ * edge.weight *
@@ -75,12 +68,33 @@ private:
     }
 
     const std::vector<Gpu> &gpus_;
-    const std::vector<Location> &ranks_;
+    std::vector<int> remoteness_; // by rank and GPU
     const Graph &traffic_;
     double scale_; // puts the traffic before nearness
 };
 
 } // namespace
+
+int remoteness(const RankCores &rank, const Gpu &gpu) {
+    int count = gpu.near.empty() || gpu.near.intersects(rank.threads) ? 0 : 1;
+    for (std::size_t kind = 0; kind < part_names.size(); kind++) {
+        const int of_rank = rank.location.parts[kind];
+        const int of_gpu = gpu.location.parts[kind];
+        count += of_rank >= 0 && of_gpu >= 0 && of_rank != of_gpu ? 1 : 0;
+    }
+    return count;
+}
+
+std::vector<RankCores> cores_of_ranks(const NodeTopology &machine,
+                                      const std::vector<SlotCores> &slot_cores) {
+    std::vector<CpuSet> bindings;
+    for (const SlotCores &cores_of_slot : slot_cores)
+        bindings.push_back(cores_of_slot.threads());
+    std::vector<RankCores> ranks;
+    for (const Location &location : machine.locate(bindings))
+        ranks.push_back({.location = location, .threads = bindings[ranks.size()]});
+    return ranks;
+}
 
 Map with_cores_for(const Graph &host_traffic, const Layout &layout, const Distances &distances,
                    const Map &map, std::uint64_t seed) {
@@ -102,7 +116,7 @@ Map with_cores_for(const Graph &host_traffic, const Layout &layout, const Distan
     return Map(ranks);
 }
 
-std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<Location> &ranks,
+std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<RankCores> &ranks,
                              const Graph &gpu_traffic) {
     const Assignment assignment(gpus, ranks, gpu_traffic);
     std::vector<int> chosen(ranks.size());
@@ -126,8 +140,7 @@ std::vector<int> gpus_by_rank(const std::vector<GpuNode> &nodes, const Traffic &
     std::vector<int> scratch(graph.size(), -1);
     std::vector<int> result(graph.size());
     for (const GpuNode &node : nodes) {
-        const auto chosen =
-            assign_gpus(*node.gpus, node.locations, graph.induced(node.ranks, scratch));
+        const auto chosen = assign_gpus(*node.gpus, node.cores, graph.induced(node.ranks, scratch));
         for (std::size_t i = 0; i < chosen.size(); i++)
             result[node.ranks[i]] = chosen[i];
     }
@@ -136,17 +149,13 @@ std::vector<int> gpus_by_rank(const std::vector<GpuNode> &nodes, const Traffic &
 
 std::vector<int> gpus_by_rank(const NodeTopology &machine, const std::vector<SlotCores> &slot_cores,
                               const Map &map, Traffic gpu_traffic) {
-    std::vector<CpuSet> bindings;
-    for (const SlotCores &cores_of_slot : slot_cores)
-        bindings.push_back(cores_of_slot.threads());
-    const auto locations = machine.locate(bindings);
+    const auto cores = cores_of_ranks(machine, slot_cores);
     const auto gpus = machine.gpus();
     std::vector<GpuNode> nodes;
     const auto &ranks = map.ranks_by_slot();
     for (auto first = ranks.begin(); first != ranks.end(); first += count_of(slot_cores))
-        nodes.push_back({.gpus = &gpus,
-                         .ranks = {first, first + count_of(slot_cores)},
-                         .locations = locations});
+        nodes.push_back(
+            {.gpus = &gpus, .ranks = {first, first + count_of(slot_cores)}, .cores = cores});
     gpu_traffic.ranks = map.size();
     return gpus_by_rank(nodes, gpu_traffic);
 }

@@ -11,15 +11,26 @@ namespace radixrank {
 Map with_cores_for(const Graph &host_traffic, const Layout &layout, const Distances &distances,
                    const Map &map, std::uint64_t seed);
 
+struct RankCores {
+    Location location;
+    CpuSet threads;
+};
+
+std::vector<RankCores> cores_of_ranks(const NodeTopology &machine,
+                                      const std::vector<SlotCores> &slot_cores);
+
+// 0 if the GPU is beside some of the cores, and more for each kind of part that tells them apart.
+int remoteness(const RankCores &rank, const Gpu &gpu);
+
 // For each rank of one node, the index of its GPU. The GPUs are shared evenly. Ranks with much
 // traffic between their devices get close ones, and after that each gets one near its cores.
-std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<Location> &ranks,
+std::vector<int> assign_gpus(const std::vector<Gpu> &gpus, const std::vector<RankCores> &ranks,
                              const Graph &gpu_traffic);
 
 struct GpuNode {
     const std::vector<Gpu> *gpus = nullptr;
     std::vector<int> ranks;
-    std::vector<Location> locations; // of those ranks
+    std::vector<RankCores> cores; // of those ranks
 };
 
 // The same for a whole job, by rank.

@@ -1,6 +1,7 @@
 #include "core/topology/cpu_set.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/folder.hpp"
 #include "core/base/text.hpp"
 
 #include <array>
@@ -54,11 +55,44 @@ std::string CpuSet::text() const {
     return join(ranges, ",");
 }
 
-CpuSet CpuSet::of_this_thread() {
+bool CpuSet::includes(const CpuSet &other) const {
+    return std::includes(ids_.begin(), ids_.end(), other.ids_.begin(), other.ids_.end());
+}
+
+bool CpuSet::intersects(const CpuSet &other) const {
+    const auto &fewer = size() < other.size() ? ids_ : other.ids_;
+    const auto &more = size() < other.size() ? other.ids_ : ids_;
+    return std::any_of(fewer.begin(), fewer.end(),
+                       [&](int id) { return std::binary_search(more.begin(), more.end(), id); });
+}
+
+CpuSet CpuSet::operator&(const CpuSet &other) const {
+    CpuSet both;
+    std::set_intersection(ids_.begin(), ids_.end(), other.ids_.begin(), other.ids_.end(),
+                          std::back_inserter(both.ids_));
+    return both;
+}
+
+CpuSet &CpuSet::operator|=(const CpuSet &other) {
+    std::vector<int> either;
+    std::set_union(ids_.begin(), ids_.end(), other.ids_.begin(), other.ids_.end(),
+                   std::back_inserter(either));
+    ids_ = std::move(either);
+    return *this;
+}
+
+CpuSet CpuSet::of_this_process() {
+    CpuSet cpus = of_this_thread();
+    for (const auto &name : names_starting_with("/proc/self/task", ""))
+        cpus |= of_thread(static_cast<int>(parse_unsigned(name, INT_MAX).value_or(0)));
+    return cpus;
+}
+
+CpuSet CpuSet::of_thread(int thread) {
     std::vector<cpu_set_t> mask(most_cpus / CPU_SETSIZE);
     const std::size_t bytes = mask.size() * sizeof(cpu_set_t);
     std::vector<int> ids;
-    if (sched_getaffinity(0, bytes, mask.data()) == 0)
+    if (sched_getaffinity(thread, bytes, mask.data()) == 0)
         for (int id = 0; id < most_cpus; id++)
             if (CPU_ISSET_S(id, bytes, mask.data()))
                 ids.push_back(id);

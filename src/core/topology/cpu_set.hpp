@@ -17,12 +17,21 @@ public:
     std::string text() const;
 
     // Where the calling thread may run; empty if the system does not say.
-    static CpuSet of_this_thread();
+    static CpuSet of_this_thread() { return of_thread(0); }
+    static CpuSet of_thread(int thread);
+    // Where any thread of this process may run.
+    static CpuSet of_this_process();
 
     // Binds every thread of this process. False if the system grants anything but this set.
     bool bind_this_process() const noexcept;
 
     const std::vector<int> &ids() const { return ids_; }
+    int size() const { return static_cast<int>(ids_.size()); }
+    bool empty() const { return ids_.empty(); }
+    bool includes(const CpuSet &other) const;
+    bool intersects(const CpuSet &other) const;
+    CpuSet operator&(const CpuSet &other) const;
+    CpuSet &operator|=(const CpuSet &other);
     bool operator==(const CpuSet &other) const { return ids_ == other.ids_; }
     bool operator<(const CpuSet &other) const { return ids_ < other.ids_; }
 

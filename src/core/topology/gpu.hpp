@@ -1,29 +1,52 @@
-// A node's GPUs.
+// A node's GPUs, and which of them a process may use.
 #pragma once
 
+#include "core/topology/cpu_set.hpp"
 #include "core/topology/location.hpp"
 
-#include <string>
-#include <vector>
+#include <map>
+#include <optional>
 
 namespace radixrank {
 
 enum class Vendor { nvidia, amd, intel };
 
+// What the vendor's runtime counts as one device: a card, or a partition or tile of one.
 struct Gpu {
     Vendor vendor = Vendor::nvidia;
-    Location location; // of the cores that it is closest to
-    std::string id;    // what selects it in the vendor's variable: a UUID, or else its number
-    std::vector<double> distances = {}; // to each GPU of the node, from 0 for itself to 1
+    Location location;                  // of the cores that it is closest to
+    std::string id;                     // what selects it in the vendor's variable
+    std::vector<double> distances = {}; // to each GPU of its list, from 0 for itself to 1
+    CpuSet near = {};                   // those cores; empty if that is not known
+    std::string name = {};              // the same in every process of the node
 };
+
+struct GpuInventory {
+    struct Device {
+        Gpu gpu; // its id is a UUID, or empty
+        int card = 0;
+        bool is_reachable = true; // a device cgroup may hide it from the runtime
+    };
+
+    std::vector<Device> devices; // by their numbers on the node
+    bool is_from_driver = false; // is_reachable is of this process, and not of whoever ran lstopo
+};
+
+// The variables that bear on which GPUs a process has; those that are not set are absent.
+using GpuVariables = std::map<std::string, std::string>;
+GpuVariables gpu_variables_of_this_process();
 
 // The variable that limits a process to some GPUs.
 const char *visibility_variable(Vendor vendor);
 
-// The GPUs that a job may use, with the ids that it must use. `visible` is the variable's value,
-// and `granted` is Slurm's list of their numbers on the node; either may be empty.
-std::vector<Gpu> usable_gpus(const std::vector<Gpu> &gpus, const std::string &visible,
-                             const std::string &granted);
+// The GPUs that are both the job's and visible, in the runtime's order.
+std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const GpuVariables &variables);
+
+// The job's, whether or not a process's variables hide some.
+std::vector<Gpu> gpus_of_job(const GpuInventory &inventory, GpuVariables variables);
+
+// Sets the variables that leave this process the GPUs `ids`, a list with commas.
+void restrict_process_to_gpus(Vendor vendor, const char *ids) noexcept;
 
 std::string serialize_gpus(const std::vector<Gpu> &gpus);
 std::vector<Gpu> deserialize_gpus(const std::string &bytes);

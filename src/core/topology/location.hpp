@@ -1,7 +1,9 @@
 // Where in its node a process runs.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <string_view>
 
 namespace radixrank {
 
@@ -14,6 +16,11 @@ constexpr std::array<const char *, 10> part_names = {"socket",  "die", "numa", "
 struct Location {
     static constexpr int absent = -1;   // the machine has no such part there
     static constexpr int spanning = -2; // the process is bound to more than one
+
+    // `name` is one of part_names.
+    int part(std::string_view name) const {
+        return parts.at(std::find(part_names.begin(), part_names.end(), name) - part_names.begin());
+    }
 
     int binding = 0; // equal for processes of a node that may run on the same threads
     std::array<int, part_names.size()> parts{}; // the index in the node of each part that holds it

@@ -44,7 +44,7 @@ NodeSlots slots_from_cores(const Layout &layout, const std::vector<Core> &cores,
     if (room < std::max(core_request.ranks, 1))
         throw Error(counted(std::max(core_request.ranks, 1), "rank") + " of " +
                         counted(core_request.cores_per_rank, "core") +
-                        " cannot fit: the node's cpuset " + "and reserved cores leave " +
+                        " cannot fit: the job's cpuset and reserved cores leave " +
                         std::to_string(usable.size()) + ".",
                     "Use fewer ranks or cores per rank, or ask for whole nodes.");
     Chunks chunks;
@@ -94,17 +94,28 @@ std::vector<int> SlotCores::os_ids() const {
     return ids;
 }
 
-NodeSlots NodeSlots::of(const NodeTopology &machine, const CoreRequest &core_request) {
+std::vector<LocatedCore> located_cores(const NodeTopology &machine) {
     const auto threads = machine.cores();
-    if (threads.empty())
+    std::vector<LocatedCore> cores;
+    for (const Location &location : machine.locate(threads))
+        cores.push_back({.threads = threads[cores.size()], .location = location});
+    return cores;
+}
+
+NodeSlots NodeSlots::of(const NodeTopology &machine, const CoreRequest &core_request) {
+    return of(located_cores(machine), core_request);
+}
+
+NodeSlots NodeSlots::of(const std::vector<LocatedCore> &located, const CoreRequest &core_request) {
+    if (located.empty())
         throw Error("the topology has no core that a job may use.", "Export it on a compute node.");
     std::vector<Position> positions;
-    for (const auto &location : machine.locate(threads))
-        positions.push_back({0, location});
+    for (const LocatedCore &core : located)
+        positions.push_back({0, core.location});
     const Detection found = detect(positions);
     std::vector<Core> cores;
     for (const int logical : found.launch.map.ranks_by_slot())
-        cores.push_back({logical, threads[logical]});
+        cores.push_back({logical, located[logical].threads});
     NodeSlots slots = slots_from_cores(found.launch.layout, cores, core_request);
     slots.layout = without_idle_levels(slots.layout);
     return slots;

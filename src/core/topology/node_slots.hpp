@@ -22,6 +22,14 @@ struct SlotCores {
     std::vector<int> os_ids() const;
 };
 
+struct LocatedCore {
+    CpuSet threads;
+    Location location;
+};
+
+// Those that jobs may use, in hwloc's logical order.
+std::vector<LocatedCore> located_cores(const NodeTopology &machine);
+
 struct CoreRequest {
     CpuSet reserved; // a core is left out if any of its threads is here
     int cores_per_rank = 1;
@@ -32,6 +40,7 @@ struct NodeSlots {
     // A slot's cores lie inside the innermost level that still leaves room for the ranks.
     // Levels that divide nothing are dropped, as they are when a job's hierarchy is detected.
     static NodeSlots of(const NodeTopology &machine, const CoreRequest &core_request);
+    static NodeSlots of(const std::vector<LocatedCore> &located, const CoreRequest &core_request);
     // Cores are numbered from 0. All levels stay, so that an order's numbers keep their meaning.
     static NodeSlots of(const std::vector<Level> &levels, const CoreRequest &core_request);
 

@@ -59,6 +59,13 @@ int holder_of(hwloc_const_cpuset_t binding, const Objects &objects) {
     return holder;
 }
 
+CpuSet threads_in(hwloc_const_cpuset_t cpus) {
+    std::vector<int> ids;
+    for (int id = hwloc_bitmap_first(cpus); id >= 0; id = hwloc_bitmap_next(cpus, id))
+        ids.push_back(id);
+    return CpuSet(ids);
+}
+
 } // namespace
 
 NodeTopology::NodeTopology(bool with_devices) {
@@ -91,6 +98,7 @@ NodeTopology NodeTopology::this_host(bool with_devices) {
                     "Check that lstopo works there, or set RADIXRANK_HIERARCHY and "
                     "RADIXRANK_BASE=launcher, which need no hwloc.",
                     Fault::system);
+    node.is_this_host_ = true;
     return node;
 }
 
@@ -139,19 +147,71 @@ std::vector<Location> NodeTopology::locate(const std::vector<CpuSet> &bindings) 
 
 std::vector<CpuSet> NodeTopology::cores() const {
     hwloc_topology_t topology = topology_.get();
-    const hwloc_const_cpuset_t allowed = hwloc_topology_get_allowed_cpuset(topology);
+    const CpuSet usable = usable_threads();
     std::vector<CpuSet> cores;
     for (hwloc_obj_t core :
-         objects_at(topology, hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE))) {
-        std::vector<int> ids;
-        for (int id = hwloc_bitmap_first(core->cpuset); id >= 0;
-             id = hwloc_bitmap_next(core->cpuset, id))
-            if (hwloc_bitmap_isset(allowed, id))
-                ids.push_back(id);
-        if (!ids.empty())
-            cores.emplace_back(ids);
-    }
+         objects_at(topology, hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE)))
+        if (const CpuSet threads = threads_in(core->cpuset) & usable; !threads.empty())
+            cores.push_back(threads);
     return cores;
+}
+
+NodeTopology NodeTopology::limited_to(const CpuSet &cpus) const {
+    NodeTopology node = *this;
+    node.limit_ = cpus & usable_threads();
+    return node;
+}
+
+CpuSet NodeTopology::usable_threads() const {
+    return limit_ ? *limit_ : threads_in(hwloc_topology_get_allowed_cpuset(topology_.get()));
+}
+
+bool NodeTopology::has_forbidden_threads() const {
+    return !usable_threads().includes(
+        threads_in(hwloc_topology_get_topology_cpuset(topology_.get())));
+}
+
+std::vector<CpuSet> NodeTopology::threads_by_part(std::string_view part) const {
+    const auto all = cores();
+    const auto locations = locate(all);
+    std::map<int, CpuSet> by_index;
+    for (std::size_t core = 0; core < all.size(); core++)
+        if (const int index = locations[core].part(part); index >= 0)
+            by_index[index] |= all[core];
+    std::vector<CpuSet> parts;
+    for (const auto &entry : by_index)
+        parts.push_back(entry.second);
+    return parts;
+}
+
+CpuSet NodeTopology::threads_near(hwloc_obj_t device) const {
+    return threads_in(hwloc_get_non_io_ancestor_obj(topology_.get(), device)->cpuset);
+}
+
+std::vector<NetworkCard> NodeTopology::network_cards() const {
+    std::vector<NetworkCard> cards;
+    for (hwloc_obj_t device = nullptr; (device = hwloc_get_next_pcidev(topology_.get(), device));) {
+        const auto &pci = device->attr->pcidev;
+        NetworkCard card{.names = {},
+                         .model = pci.vendor_id << 15 ^ pci.device_id,
+                         .is_fabric = false,
+                         .near = threads_near(device)};
+        for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling) {
+            const auto type = child->attr->osdev.type;
+            if (child->type != HWLOC_OBJ_OS_DEVICE || !child->name ||
+                (type != HWLOC_OBJ_OSDEV_NETWORK && type != HWLOC_OBJ_OSDEV_OPENFABRICS))
+                continue;
+            const std::string name = child->name;
+            card.names.push_back(name);
+            if (starts_with(name, "hsn")) // hwloc does not list Slingshot's own name for it
+                card.names.push_back("cxi" + name.substr(3));
+            card.is_fabric = card.is_fabric || type == HWLOC_OBJ_OSDEV_OPENFABRICS ||
+                             starts_with(name, "hs") || starts_with(name, "bxi");
+        }
+        if (!card.names.empty())
+            cards.push_back(card);
+    }
+    return cards;
 }
 
 } // namespace radixrank

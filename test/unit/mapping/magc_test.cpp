@@ -30,26 +30,14 @@ TEST(Gpus, AreSharedEvenlyWhereverTheRanksAre) {
     const auto gpus = four_gpus().gpus();
     std::mt19937 random(1);
     for (int ranks = 1; ranks <= 13; ranks++) {
-        const std::vector<Location> locations(ranks, gpus[3].location);
+        const std::vector<RankCores> cores(ranks, {gpus[3].location, gpus[3].near});
         const Ints chosen =
-            assign_gpus(gpus, locations, Graph(random_traffic(ranks, ranks % 3, random)));
+            assign_gpus(gpus, cores, Graph(random_traffic(ranks, ranks % 3, random)));
         for (int gpu = 0; gpu < 4; gpu++) {
             const auto users = std::count(chosen.begin(), chosen.end(), gpu);
             EXPECT_TRUE(users == ranks / 4 || users == (ranks + 3) / 4);
         }
     }
-}
-
-TEST(Gpus, OnlyTheJobsAreUsable) {
-    const auto ids = [](const std::string &visible, const std::string &granted) {
-        return join(usable_gpus(four_gpus().gpus(), visible, granted), " ", [](const Gpu &gpu) {
-            return gpu.id + "@" + std::to_string(gpu.location.parts[0]);
-        });
-    };
-    EXPECT_EQ(ids("", ""), "0@1 1@1 2@0 3@0");
-    EXPECT_EQ(ids("3,0", ""), "3@0 0@1");
-    EXPECT_EQ(ids("0,1", "1,2"), "0@1 1@0");
-    EXPECT_EQ(ids("NoDevFiles", ""), "");
 }
 
 TEST(Gpus, OfRecordedMachines) {
