@@ -67,7 +67,7 @@ void Settings::load(const Values &environment, ReadSite read_site) {
 
 bool Settings::asks_for_anything() const {
     return order.kind != OrderSpec::Kind::none || !select.empty() || gpu || features.any() ||
-           !rules.empty() || !learn.empty() || verbose || !report.empty();
+           !rules.empty() || !learn.empty() || verbose || !report.empty() || !inspection.empty();
 }
 
 bool Settings::is_from_site(const std::string &key) const {

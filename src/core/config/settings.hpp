@@ -11,6 +11,7 @@ namespace radixrank {
 
 enum class Base { slots, launcher };
 enum class OnError { abort, warn };
+enum class Programs { by_arguments, by_executable };
 
 // A job reads the site config only if its user has asked for something that the file bears on.
 enum class ReadSite { always, if_needed };
@@ -36,12 +37,14 @@ struct Settings {
     int cores_per_rank = 1;
     Base base = Base::slots;
     OnError on_error = OnError::abort;
+    Programs programs = Programs::by_arguments;
     bool verbose = false;
     std::string report;
     std::string record;
     int snapshot_after = 10; // seconds; 0 for none
     std::string learn;       // empty also if an order is stated
     std::string launch_line;
+    std::string inspection;
     std::string profile;
     std::string costs;
     RankList apart;

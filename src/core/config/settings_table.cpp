@@ -105,6 +105,17 @@ std::vector<SettingRow> make_table() {
                  settings.on_error =
                      is_second(text, "abort", "warn") ? OnError::warn : OnError::abort;
              }},
+        {.name = "programs",
+         .value = "WHAT",
+         .summary =
+             "arguments (default) or executable: what tells apart the programs of one launch",
+         .read =
+             [](Settings &settings, Text text) {
+                 settings.programs = is_second(text, "arguments", "executable")
+                                         ? Programs::by_executable
+                                         : Programs::by_arguments;
+             },
+         .option_of = OptionOf::compare},
         {.name = "verbose",
          .value = "",
          .summary = "rank 0 says what was applied",
@@ -159,6 +170,21 @@ std::vector<SettingRow> make_table() {
          .value = "TEXT",
          .summary = "what a recording keeps for advise to repeat; run sets it",
          .read = [](Settings &settings, Text text) { settings.launch_line = text; },
+         .shared = false,
+         .in_file = false},
+        {.name = "inspection",
+         .value = "FILE",
+         .summary = "a file for each rank's threads, GPUs and network cards; doctor sets it",
+         .read = [](Settings &settings, Text text) { settings.inspection = text; },
+         .option_of = OptionOf::none,
+         .shared = false,
+         .in_file = false},
+        {.name = "run_marker",
+         .value = "FILE",
+         .summary = "a file that rank 0 removes, to show that it has the library; run sets it",
+         .read = [](Settings &,
+                    Text) { /* The coordinator removes it before any setting can fail. */ },
+         .option_of = OptionOf::none,
          .shared = false,
          .in_file = false},
         {.name = "profile",

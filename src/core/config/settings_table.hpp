@@ -12,7 +12,7 @@ namespace radixrank {
 struct Settings;
 
 // The commands that have an option for a setting. Each of these includes those before it.
-enum class OptionOf { run, compare, bench };
+enum class OptionOf { none, run, compare, bench };
 
 struct SettingRow {
     bool is_switch() const { return value.empty(); }
@@ -37,6 +37,9 @@ const std::vector<SettingRow> &settings_table();
 const SettingRow *find_setting(const std::string &name);
 
 std::string variable_of(const std::string &name);
+
+// How the name of RUN_MARKER's file starts. No other file is removed.
+constexpr const char *run_marker_prefix = ".radixrank-run-";
 
 struct Value {
     bool is_none() const;

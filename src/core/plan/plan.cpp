@@ -156,10 +156,21 @@ private:
 
     void apply(const Map &map, Plan &plan) const {
         const auto wanted = plan.job.launch.ranks_under(map);
-        plan.ranks_by_process = within_programs(wanted, job_.programs);
+        const auto by_executable = within_programs(wanted, job_.programs);
+        const bool by_arguments =
+            settings_.programs == Programs::by_arguments && !job_.commands.empty();
+        plan.ranks_by_process =
+            by_arguments ? within_programs(wanted, job_.commands) : by_executable;
 
         const std::string source = settings_.source("order");
-        if (settings_.order.kind == Kind::file && plan.ranks_by_process != wanted)
+        if (plan.ranks_by_process != by_executable && settings_.values.count("programs") == 0)
+            plan.warnings.emplace_back(
+                "warning: ranks of one executable have different arguments, so they count as "
+                "different "
+                "programs, and each program keeps its own ranks.\nSet RADIXRANK_PROGRAMS=arguments "
+                "if that is "
+                "right, or RADIXRANK_PROGRAMS=executable to let them trade ranks.");
+        else if (settings_.order.kind == Kind::file && plan.ranks_by_process != wanted)
             plan.warnings.push_back(
                 "warning: " + source + " moves ranks between the programs of an " +
                 "MPMD launch.\nEach program keeps its own ranks, in the map's order.");
@@ -187,7 +198,8 @@ private:
         for (const int process : plan.job.launch.map.ranks_by_slot()) {
             GpuNode &node = nodes[job_.positions[process].node];
             node.ranks.push_back(plan.ranks_by_process[process]);
-            node.locations.push_back(job_.positions[process].location);
+            node.cores.push_back({.location = job_.positions[process].location,
+                                  .threads = CpuSet::parse(job_.cores[process])});
         }
         for (std::size_t node = 0; node < nodes.size(); node++) {
             nodes[node].gpus = &job_.gpus[node];

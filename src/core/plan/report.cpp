@@ -12,16 +12,18 @@ std::string to_json(const Report &report) {
     Json names = Json::array();
     for (const auto &level : layout.levels())
         names.push_back(or_null(level.name));
-    const Json head = {{"format", "radixrank-report"},
-                       {"version", Report::version},
-                       {"requested", report.requested},
-                       {"error", or_null(report.error)},
-                       {"choice", or_null(report.choice)},
-                       {"order", report.order.empty() ? Json() : Json(report.order)},
-                       {"hierarchy", counts_of(layout.levels())},
-                       {"levels", names},
-                       {"detected", report.detected},
-                       {"base", report.base}};
+    Json head = {{"format", "radixrank-report"},
+                 {"version", Report::version},
+                 {"requested", report.requested},
+                 {"error", or_null(report.error)},
+                 {"choice", or_null(report.choice)},
+                 {"order", report.order.empty() ? Json() : Json(report.order)},
+                 {"hierarchy", counts_of(layout.levels())},
+                 {"levels", names},
+                 {"detected", report.detected},
+                 {"base", report.base}};
+    if (!report.selection_warning.empty())
+        head["selection_warning"] = report.selection_warning;
     std::string text = "{\n";
     for (const auto &field : head.items())
         text += "  " + compact(field.key()) + ": " + compact(field.value()) + ",\n";
@@ -93,6 +95,7 @@ Report read_report(const std::string &path) {
         Report report{.placement = placement_from(root)};
         root.at("requested").get_to(report.requested);
         report.error = or_empty(root.at("error"));
+        report.selection_warning = root.value("selection_warning", "");
         if (!root.at("order").is_null())
             root.at("order").get_to(report.order);
         require(report.order.empty() ||

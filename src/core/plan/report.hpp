@@ -24,6 +24,7 @@ struct Report {
     std::string requested = {};          // the text of ORDER
     std::string error = {};              // why nothing was applied, under ON_ERROR=warn
     std::string choice = {};             // what auto chose
+    std::string selection_warning = {};  // why SELECT does not hold
     std::vector<int> order = {};
     bool detected = false;
     std::string base = {};

@@ -6,8 +6,10 @@
 #include "core/config/environment.hpp"
 #include "core/plan/job_layout.hpp"
 #include "core/plan/report.hpp"
+#include "core/topology/inspection.hpp"
 #include "core/traffic/recording.hpp"
 
+#include <cstring>
 #include <filesystem>
 #include <set>
 #include <unordered_map>
@@ -17,6 +19,13 @@ namespace {
 
 int number_of(const std::string &name, std::unordered_map<std::string, int> &numbers) {
     return numbers.try_emplace(name, count_of(numbers)).first->second;
+}
+
+void remove_run_marker() {
+    const char *path = std::getenv("RADIXRANK_RUN_MARKER");
+    const char *slash = path ? std::strrchr(path, '/') : nullptr;
+    if (slash && starts_with(slash + 1, run_marker_prefix))
+        remove_plain_file(path);
 }
 
 } // namespace
@@ -32,6 +41,7 @@ void Coordinator::attempt(Step step) {
 }
 
 void Coordinator::load_settings() {
+    remove_run_marker();
     attempt([&] { read_settings(); });
 }
 
@@ -56,11 +66,13 @@ void Coordinator::read_settings() {
 std::vector<Instruction> Coordinator::register_processes(const std::vector<std::string> &infos) {
     std::unordered_map<std::string, int> nodes;
     std::unordered_map<std::string, int> programs;
+    std::unordered_map<std::string, int> commands;
     std::set<std::string> warnings;
     for (const auto &bytes : infos) {
         const ProcessInfo &process = processes_.emplace_back(ProcessInfo::deserialize(bytes));
         job_.positions.push_back({number_of(process.boot + process.host, nodes), {}});
         job_.programs.push_back(number_of(process.program, programs));
+        job_.commands.push_back(number_of(process.program + " " + process.arguments, commands));
         if (job_.hosts.size() < nodes.size()) {
             job_.hosts.push_back(process.host);
             job_.addresses.push_back(process.address);
@@ -91,7 +103,8 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
         instructions.push_back({.probe = probe,
                                 .node = position.node,
                                 .routing = routing,
-                                .leads_node = position.node == nodes_seen});
+                                .leads_node = position.node == nodes_seen,
+                                .inspect = !settings_.inspection.empty()});
         nodes_seen = std::max(nodes_seen, position.node + 1);
     }
     return instructions;
@@ -111,7 +124,9 @@ void Coordinator::locate(const std::vector<std::string> &probes) {
         job_.positions[process].location = probe.location;
         if (!probe.gpus.empty())
             job_.gpus[job_.positions[process].node] = probe.gpus;
-        probed_cores_.push_back(probe.cores);
+        job_.cores.push_back(probe.cores);
+        if (selection_warning_.empty())
+            selection_warning_ = probe.warning;
         if (!error_ && !probe.error.empty())
             error_ = Error(probe.error, "", static_cast<Fault>(probe.exit_status))
                          .at(printable(processes_[process].host));
@@ -124,13 +139,15 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     attempt([&] {
         const Plan plan = make_plan(settings_, job_);
         write_report(settings_, plan);
+        if (!selection_warning_.empty())
+            say("warning: " + selection_warning_);
         for (const auto &warning : plan.warnings)
             say(warning);
         if (settings_.verbose)
             say(summary(settings_, plan));
         const bool reorder = plan.moved() > 0;
         const bool has_layout =
-            !probed_cores_.empty() || (settings_.hierarchy && settings_.base == Base::launcher);
+            !job_.cores.empty() || (settings_.hierarchy && settings_.base == Base::launcher);
         for (std::size_t process = 0; process < assignments.size(); process++) {
             RankAssignment &assignment = assignments[process];
             assignment = {.reorder = reorder,
@@ -162,6 +179,13 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     return assignments;
 }
 
+void Coordinator::write_inspection(const std::vector<std::string> &parts) const {
+    std::vector<int> nodes;
+    for (const Position &position : job_.positions)
+        nodes.push_back(position.node);
+    write_file(settings_.inspection, inspection_file(parts, nodes));
+}
+
 void Coordinator::plan_recording(const Plan &plan) {
     // The program may change its folder before it ends.
     if (!settings_.record.empty())
@@ -185,17 +209,18 @@ void Coordinator::write_report(const Settings &settings, const Plan &plan) const
     Report report{.placement = plan.placement()};
     report.requested = settings_.order_text();
     report.choice = plan.choice;
+    report.selection_warning = selection_warning_;
     report.error = error_ ? error_->what() : "";
     if (plan.order)
         report.order = plan.order->levels();
 
     report.detected = plan.detected;
     report.base = settings.base == Base::launcher ? "launcher" : "slots";
-    const bool probed = !error_ && !probed_cores_.empty();
+    const bool probed = !error_ && !job_.cores.empty();
     for (const int process : plan.job.launch.map.ranks_by_slot())
         report.processes.push_back(
             {.host = processes_[process].host,
-             .cores = probed ? probed_cores_[process] : processes_[process].cores,
+             .cores = probed ? job_.cores[process] : processes_[process].cores,
              .launcher_rank = process,
              .gpu = plan.gpus.empty() ? "" : plan.gpus[process].id});
     from_source(settings_.source("report"), [&] { write_file(settings_.report, to_json(report)); });

@@ -35,6 +35,7 @@ struct Instruction {
     int node = 0;
     bool routing = false; // the nodes' leaders help to place ranks on the network
     bool leads_node = false;
+    bool inspect = false;
 };
 
 struct RankAssignment {
@@ -57,6 +58,7 @@ public:
     Selection selection() const;
     void locate(const std::vector<std::string> &probes);
     std::vector<RankAssignment> decide(const GroupPlacer &place);
+    void write_inspection(const std::vector<std::string> &parts) const;
 
     // For a start-up that fails at any point. If it cannot write a report that says so, it removes
     // the file, since neither an older report nor this run's first may stand for what was not
@@ -79,7 +81,7 @@ private:
 
     StartMode mode_;
     std::vector<ProcessInfo> processes_;
-    std::vector<std::string> probed_cores_; // empty if there was no probe
+    std::string selection_warning_;
     bool is_registered_ = false;
     Job job_;
     Settings settings_;

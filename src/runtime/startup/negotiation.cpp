@@ -2,6 +2,7 @@
 
 #include "core/base/bytes.hpp"
 #include "core/config/environment.hpp"
+#include "core/topology/inspection.hpp"
 
 #include <strings.h>
 
@@ -37,8 +38,8 @@ std::vector<RankAssignment> decide_with_leaders(const Exchange &everyone, bool i
 }
 
 bool environment_says_warn() {
-    const auto value_of = [](const char *variable) {
-        const char *value = std::getenv(variable);
+    const auto value_of = [](const char *name) {
+        const char *value = std::getenv(name);
         return value ? value : "";
     };
     const char *stated = value_of("RADIXRANK_ON_ERROR");
@@ -49,16 +50,8 @@ bool environment_says_warn() {
 } // namespace
 
 void restrict_to_gpu(const RankAssignment &assignment) noexcept {
-    const char *id = assignment.gpu.data();
-    if (*id == '\0')
-        return;
-    setenv(visibility_variable(assignment.vendor), id, 1);
-    if (assignment.vendor == Vendor::nvidia)
-        setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 1);
-    // HIP would apply these to the one GPU that is left.
-    for (const char *inner : {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"})
-        if (assignment.vendor == Vendor::amd && std::getenv(inner))
-            setenv(inner, "0", 1);
+    if (assignment.gpu.front() != '\0')
+        restrict_process_to_gpus(assignment.vendor, assignment.gpu.data());
 }
 
 StartupResult Negotiation::run(const Exchange &everyone) {
@@ -92,6 +85,13 @@ StartupResult Negotiation::run(const Exchange &everyone) {
     StartupResult result{.assignment = everyone.scatter(assignments)};
     if (result.assignment.failed)
         restore_binding();
+    else if (instruction.inspect) {
+        const auto parts = everyone.gather(inspect_this_process(result.assignment.rank, self.host,
+                                                                result.assignment.gpu.data(),
+                                                                instruction.leads_node));
+        if (first)
+            coordinator.write_inspection(parts);
+    }
     if (result.assignment.has_layout) {
         const Settings &settings = coordinator.settings();
         std::string layout;

@@ -4,7 +4,9 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/order/order_spec.hpp"
+#include "core/topology/launched_rank.hpp"
 #include "core/topology/node_slots.hpp"
+#include "core/topology/openmp.hpp"
 
 namespace radixrank {
 namespace {
@@ -19,28 +21,36 @@ std::vector<CpuSet> selected(const NodeTopology &machine, const Selection &selec
     return bindings;
 }
 
-std::string value_of(const char *variable) {
-    const char *value = std::getenv(variable);
-    return value ? value : "";
-}
-
 std::string visible_gpus() {
-    return join(std::array{Vendor::nvidia, Vendor::amd, Vendor::intel}, " ",
-                [](Vendor vendor) { return value_of(visibility_variable(vendor)); });
+    return join(gpu_variables_of_this_process(), " ",
+                [](const auto &entry) { return entry.first + "=" + entry.second; });
 }
 
 // `views` has each process's visible_gpus().
-std::vector<Gpu> gpus_of_job(const NodeTopology &machine, const std::vector<std::string> &views) {
+std::vector<Gpu> gpus_to_share(const NodeTopology &machine, const std::vector<std::string> &views) {
     if (std::count(views.begin(), views.end(), views.front()) != count_of(views))
         throw Error(
             "RADIXRANK_GPU is set, but the launcher has already given the ranks different GPUs.",
             "Unset it, or let each rank see all of the job's GPUs (srun --gpu-bind=none).");
-    auto gpus = machine.gpus();
-    if (gpus.empty())
-        return gpus;
-    const std::string step = value_of("SLURM_STEP_GPUS");
-    return usable_gpus(gpus, value_of(visibility_variable(gpus.front().vendor)),
-                       step.empty() ? value_of("SLURM_JOB_GPUS") : step);
+    return usable_gpus(machine.gpu_inventory(), gpu_variables_of_this_process());
+}
+
+// An OpenMP runtime may have narrowed the main thread's mask to the first of its places.
+CpuSet mask_at_launch() {
+    CpuSet mask = CpuSet::of_this_process();
+    return mask |= openmp_places(AskRuntime::if_started_on_loading);
+}
+
+// Empty unless the program's threads are going to leave the selected cores, or some of them unused.
+std::string openmp_warning(const NodeProbe &probe, const Selection &selection) {
+    const CpuSet places = openmp_places(AskRuntime::always);
+    if (places.empty() || places == CpuSet::parse(probe.cores))
+        return "";
+    return selection.source + " cannot hold: a rank was moved to cores " + probe.cores +
+           ", but OpenMP had already chosen " + places.text() +
+           " for its threads.\nPut `radixrank bind --` in front of the program, which selects "
+           "before OpenMP starts. "
+           "Or set OMP_PROC_BIND=false.";
 }
 
 void move_to(const std::string &cores, const Selection &selection) {
@@ -93,16 +103,22 @@ NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &c
     const auto views =
         selection.gpus ? neighbours.gather(visible_gpus()) : std::vector<std::string>();
 
+    CpuSet masks;
+    if (!selection.order.empty())
+        for (const auto &mask : neighbours.gather(mask_at_launch().text()))
+            masks |= CpuSet::parse(mask);
+
     std::vector<Location> locations(bindings.size());
     std::vector<std::string> moves;
     if (neighbours.rank() == 0) {
         attempt([&] {
             const NodeTopology machine = NodeTopology::this_host(selection.gpus);
             if (selection.gpus)
-                probe.gpus = gpus_of_job(machine, views);
+                probe.gpus = gpus_to_share(machine, views);
             if (!selection.order.empty()) {
                 bindings = from_source(selection.source, [&] {
-                    return selected(machine, selection, neighbours.size());
+                    return selected(machine.limited_to(cpus_of_job(machine, masks)), selection,
+                                    neighbours.size());
                 });
                 for (const auto &binding : bindings)
                     moves.push_back(binding.text());
@@ -114,7 +130,10 @@ NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &c
     from_bytes(neighbours.broadcast(to_bytes(moves)), moves);
     if (!moves.empty()) {
         probe.cores = moves[neighbours.rank()];
-        attempt([&] { move_to(probe.cores, selection); });
+        attempt([&] {
+            move_to(probe.cores, selection);
+            probe.warning = openmp_warning(probe, selection);
+        });
     }
 
     return probe;
@@ -123,13 +142,14 @@ NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &c
 NodeProbe NodeProbe::deserialize(const std::string &bytes) {
     NodeProbe probe;
     std::string gpus;
-    from_bytes(bytes, probe.location, probe.cores, probe.error, probe.exit_status, gpus);
+    from_bytes(bytes, probe.location, probe.cores, probe.error, probe.exit_status, probe.warning,
+               gpus);
     probe.gpus = deserialize_gpus(gpus);
     return probe;
 }
 
 std::string NodeProbe::serialize() const {
-    return to_bytes(location, cores, error, exit_status, serialize_gpus(gpus));
+    return to_bytes(location, cores, error, exit_status, warning, serialize_gpus(gpus));
 }
 
 } // namespace radixrank

@@ -30,6 +30,7 @@ struct NodeProbe {
     std::string cores;
     std::string error;
     int exit_status = 0;        // of the error
+    std::string warning;        // that the selection is going to be undone
     std::vector<Gpu> gpus = {}; // from a node's first process
 
 private:

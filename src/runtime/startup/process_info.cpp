@@ -1,6 +1,7 @@
 #include "runtime/startup/process_info.hpp"
 
 #include "core/base/bytes.hpp"
+#include "core/base/checksum.hpp"
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
@@ -43,6 +44,12 @@ std::string program_id() {
            std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string();
 }
 
+// The program's own path is left out, since nodes may have copies in different folders.
+std::string arguments_id() {
+    const std::string line = read_system_file("/proc/self/cmdline");
+    return Checksum().add(line.substr(std::min(line.find('\0'), line.size()))).decimal();
+}
+
 std::string network_address() {
     const char *address = std::getenv("SLURM_TOPOLOGY_ADDR");
     const char *pattern = std::getenv("SLURM_TOPOLOGY_ADDR_PATTERN");
@@ -58,6 +65,7 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
     self.host = host_name();
     self.boot = boot_id();
     self.program = program_id();
+    self.arguments = arguments_id();
     self.cores = CpuSet::of_this_thread().text();
     self.address = network_address();
     if (rank == 0 || own.warning != first.warning)
@@ -72,13 +80,14 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
 
 ProcessInfo ProcessInfo::deserialize(const std::string &bytes) {
     ProcessInfo info;
-    from_bytes(bytes, info.host, info.boot, info.program, info.cores, info.warning,
+    from_bytes(bytes, info.host, info.boot, info.program, info.arguments, info.cores, info.warning,
                info.disagreement, info.address, info.has_session);
     return info;
 }
 
 std::string ProcessInfo::serialize() const {
-    return to_bytes(host, boot, program, cores, warning, disagreement, address, has_session);
+    return to_bytes(host, boot, program, arguments, cores, warning, disagreement, address,
+                    has_session);
 }
 
 } // namespace radixrank

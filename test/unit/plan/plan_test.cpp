@@ -6,10 +6,11 @@
 namespace radixrank {
 namespace {
 
-Plan planned(const std::vector<std::string> &entries, const Ints &nodes, const Ints &programs) {
+Plan planned(const std::vector<std::string> &entries, const Ints &nodes, const Ints &programs,
+             const Ints &commands = {}) {
     Settings settings;
     settings.load(Environment(entries).values);
-    Job job{{}, programs};
+    Job job{{}, programs, commands};
     for (const int node : nodes)
         job.positions.push_back({node, {}});
     return make_plan(settings, job);
@@ -44,6 +45,17 @@ TEST(Plan, RanksNeverLeaveTheirProgramAndRankZeroNeverMoves) {
         for (int process = 0; process < count_of(ranks); process++)
             ASSERT_EQ(programs[ranks[process]], programs[process]);
     }
+}
+
+TEST(Plan, RanksWithOtherArgumentsTradeOnlyIfAllowed) {
+    const auto under = [](const std::string &programs) {
+        const Plan plan = planned({"RADIXRANK_ORDER=spread", "RADIXRANK_PROGRAMS=" + programs},
+                                  {0, 0, 1, 1}, Ints(4), {0, 0, 1, 1});
+        return std::pair(plan.moved(), count_of(plan.warnings));
+    };
+    EXPECT_EQ(under(""), std::pair(0, 1));
+    EXPECT_EQ(under("arguments"), std::pair(0, 0));
+    EXPECT_EQ(under("executable"), std::pair(2, 0));
 }
 
 TEST(Plan, AMapThatCrossesProgramsWarns) {
