@@ -45,7 +45,8 @@ sharedexec_PROGRAMS = libradixrank.so
 libradixrank_so_SOURCES = src/shim/absent_functions.c src/shim/callbacks.c src/shim/entries.c \
 	src/shim/init.c src/shim/interface.c src/shim/loaded_objects.c src/shim/loader.c \
 	src/shim/lookup.c src/shim/message.c src/shim/mpi_library.c src/shim/presence_check.c \
-	src/shim/start.c src/shim/unknown_functions.c src/shim/watchdog.c src/shim/world.c
+	src/shim/sanitizer_options.c src/shim/start.c \
+	src/shim/unknown_functions.c src/shim/watchdog.c src/shim/world.c
 nodist_libradixrank_so_SOURCES = src/shim/wrappers.c
 libradixrank_so_LDFLAGS = -shared -Wl,-z,defs -Wl,-soname,libradixrank.so \
 	-Wl,--version-script=$(srcdir)/src/shim/shim.map
@@ -108,7 +109,7 @@ radixrank_DEPENDENCIES = libabi.a libcommand.a libcore.a
 
 include src/tool/bench/local.mk
 
-COMMAND_PAGES = radixrank-advise.1 radixrank-jobs.1 radixrank-map.1 \
+COMMAND_PAGES = radixrank-advise.1 radixrank-bind.1 radixrank-jobs.1 radixrank-map.1 \
 	radixrank-bench.1 radixrank-compare.1 radixrank-doctor.1 radixrank-explain.1 \
 	radixrank-export.1 radixrank-orders.1 radixrank-run.1 radixrank-select.1
 nodist_man_MANS = $(COMMAND_PAGES)
@@ -118,5 +119,7 @@ $(COMMAND_PAGES): radixrank$(EXEEXT)
 CLEANFILES += $(UNITS) libradixrank-metis.so $(COMMAND_PAGES) src/abi/known_functions.c \
 	src/shim/wrappers.c
 EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/src/abi/*.,h hpp py txt))
-EXTRA_DIST += src/cli src/core src/tool $(RUNTIME_UNITS:units/%.cpp=src/%) src/runtime/runtime.map
+EXTRA_DIST += src/cli src/core $(RUNTIME_UNITS:units/%.cpp=src/%) src/runtime/runtime.map
+# By file, since a folder of which the build has a twin would bring its objects.
+EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/src/tool/*/*.,cpp hpp))
 EXTRA_DIST += $(wildcard $(srcdir)/src/shim/*.h) src/shim/generate_wrappers.py src/shim/shim.map

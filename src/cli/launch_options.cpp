@@ -84,8 +84,6 @@ LaunchSetup launch_setup_from(const Arguments &arguments) {
                 arguments.has("--timeout") ? arguments.read("--timeout", parse_duration) : 0};
 }
 
-std::string own_path() { return fs::read_symlink("/proc/self/exe").string(); }
-
 std::string own_file(const std::string &folder, const std::string &name) {
     const fs::path home = fs::path(own_path()).parent_path();
     const fs::path installed = (home / folder / name).lexically_normal();

@@ -20,7 +20,6 @@ LaunchSetup launch_setup_from(const Arguments &arguments);
 
 // A file installed with this command, or beside it in a build folder; `folder` is relative to ours.
 std::string own_file(const std::string &folder, const std::string &name);
-std::string own_path();
 std::string library_path(const Arguments &arguments);
 
 // Paths made absolute, since ranks may start in another folder.

@@ -1,4 +1,5 @@
 #include "cli/launch_options.hpp"
+#include "tool/launch/supervised_run.hpp"
 
 namespace radixrank {
 namespace {
@@ -9,9 +10,9 @@ int run_launch_line(const Arguments &arguments) {
     if (const std::string line = shell_line(arguments.launch_line);
         arguments.has("--record") && line.size() <= 4096)
         setup.settings.emplace(variable_of("launch_line"), line);
-    const Launch launch = inject(setup.launch, setup.library, setup.settings);
     if (!arguments.has("--dry-run"))
-        exec_launch(launch);
+        return run_supervised(setup);
+    const Launch launch = inject(setup.launch, setup.library, setup.settings);
     Words words = {"env"};
     for (const auto &[name, value] : launch.environment) {
         const auto before = setup.launch.environment.find(name);
@@ -32,8 +33,9 @@ Command run_command() {
         .description =
             "Runs the launch line with the library preloaded and the settings on every rank. It "
             "may be mpiexec, mpirun, srun, or a script that calls one. Your own LD_PRELOAD stays, "
-            "after the library. The launch line takes this command's place, so the exit status and "
-            "signals are its own.\nThe options are the settings of radixrank(7).",
+            "after the library. The exit status is the launch line's, and signals go on to it. If "
+            "it succeeds without the library having taken effect, a warning says so.\nThe options "
+            "are the settings of radixrank(7).",
         .options =
             setting_options(OptionOf::run) +
             std::vector<Option>{{"--dry-run", "", "print the command instead of running it"}},

@@ -56,7 +56,7 @@ check "so does a module that brings MPI with it" probes_from_module
 nothing_else() {
     exported "$LIBRARY" | tr '[:upper:]' '[:lower:]' >names
     has names pmpi_init
-    only names '^(p?mpi[xi]?_|ompi_|radixrank_)'
+    only names '^(p?mpi[xi]?_|ompi_|radixrank_|__asan_default_options$)'
     exported "$LIBDIR/libradixrank-runtime-$MPI_FAMILY.so" >names
     has names radixrank_runtime_open_4
     only names '^radixrank_runtime_(open_4|has_large_counts)$'

@@ -173,6 +173,10 @@ usable_cores() {
     done | awk '!seen[$0]++'
 }
 
+needs_two_cores() {
+    [[ "$(usable_cores | xargs) " == "0:0 0:1 "* ]] || skip "it takes cores 0 and 1 of one socket, of one thread each"
+}
+
 # sends RANKS SETTING... PROGRAM...: with count_sends.so preloaded, prints how many messages the
 # library itself sent.
 sends() {

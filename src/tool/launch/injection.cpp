@@ -1,113 +1,156 @@
 #include "tool/launch/injection.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
+#include "tool/launch/open_mpi_forwarding.hpp"
 #include "tool/launch/process.hpp"
-
-#include <filesystem>
-
-#include <unistd.h>
 
 namespace radixrank {
 namespace {
 
-const char *const preload = "LD_PRELOAD";
+const std::string preload = "LD_PRELOAD";
 
-std::string base_name(const std::string &path) {
-    return std::filesystem::path(path).filename().string();
+// "genv" for -genv, --genv and --genv=VALUE; empty for a word that is no option.
+std::string option_name(const std::string &word) {
+    const auto start = word.find_first_not_of('-');
+    return start == 1 || start == 2 ? word.substr(start, word.find('=') - start) : "";
 }
 
-std::string with_library(const std::string &library, const std::string &list) {
-    std::vector<std::string_view> entries = {library};
-    for (const auto entry : split(list, ": "))
-        if (!entry.empty() && base_name(std::string(entry)) != base_name(library))
-            entries.push_back(entry);
-    return join(entries, ":");
+bool is_launcher(const std::string &word) {
+    const std::string name = base_name(word);
+    static const Words others = {"srun", "orterun",   "prterun",    "aprun",
+                                 "flux", "apptainer", "singularity"};
+    return starts_with(name, "mpiexec") || starts_with(name, "mpirun") || contains(others, name);
 }
 
-void append(std::string &list, const std::string &items, const char *separator) {
-    list += (list.empty() ? "" : separator) + items;
-}
+// A launch line may set LD_PRELOAD itself, or tell its launcher to forward only some variables.
+class LineAdapter {
+public:
+    // `library` is empty if LD_PRELOAD is to be left alone.
+    LineAdapter(Launch &launch, std::string library, Words names)
+        : words_(launch.command), environment_(launch.environment), library_(std::move(library)),
+          names_(std::move(names)) {}
 
-// Slurm's --export: "ALL", "NONE", or names and assignments, perhaps after "ALL".
-std::string slurm_exports(const std::string &list, const std::string &library, const Words &names) {
-    Words items;
-    bool all = false;
-    for (const auto piece : split(list, ",")) {
-        const std::string item(piece);
-        all = all || upper(item) == "ALL";
-        if (starts_with(item, "LD_PRELOAD="))
-            items.push_back("LD_PRELOAD=" + with_library(library, item.substr(item.find('=') + 1)));
-        else if (upper(item) != "NONE" && upper(item) != "NIL")
-            items.push_back(item);
-    }
-    for (const auto &name : all ? Words() : names)
-        if (std::none_of(items.begin(), items.end(),
-                         [&](const auto &item) { return starts_with(item + "=", name + "="); }))
-            items.push_back(name);
-    return join(items, ",");
-}
-
-// In doubt it is: the program's own arguments must never be changed.
-bool is_sruns_program(const std::string &word, const std::string &before) {
-    const bool awaits_value = starts_with(before, "--") ? before.find('=') == std::string::npos
-                                                        : before.size() == 2 && before[0] == '-';
-    return !starts_with(word, "-") &&
-           (!awaits_value || starts_with(word, "./") || !find_program(word).empty());
-}
-
-// The launch line may set LD_PRELOAD itself, or tell its launcher to forward nothing.
-Words adapted(const Launch &launch, const std::string &library, const Words &names) {
-    static const Words setters = {"-x", "-genv", "-env", "--env", "--genv"};
-    static const Words blockers = {"-genvnone", "-envnone", "-genvlist", "-envlist"};
-    Words words;
-    bool in_env = false; // among the arguments of env(1)
-    bool in_srun = false;
-    for (std::size_t i = 0; i < launch.command.size(); i++) {
-        std::string word = launch.command[i];
-        const std::string before = i < 1 ? "" : launch.command[i - 1];
-        if (starts_with(word, "LD_PRELOAD=") && (in_env || contains(setters, before)))
-            word = "LD_PRELOAD=" + with_library(library, word.substr(word.find('=') + 1));
-        else if (before == preload && i > 1 && launch.command[i - 2] != "-x" &&
-                 contains(setters, launch.command[i - 2]))
-            word = with_library(library, word);
-        else if (in_srun && starts_with(word, "--export="))
-            word = "--export=" + slurm_exports(word.substr(word.find('=') + 1), library, names);
-        else if (in_srun && before == "--export")
-            word = slurm_exports(word, library, names);
-        else if (contains(blockers, word))
-            for (const auto &name : names)
-                words.insert(words.end(), {"-genv", name, launch.environment.at(name)});
-        in_env = base_name(word) == "env" || (in_env && word.find('=') != std::string::npos);
-        in_srun = base_name(word) == "srun" || (in_srun && !is_sruns_program(word, before));
-        words.push_back(word);
-    }
-    return words;
-}
-
-// Open MPI 4 takes a listed variable whose value has a = for an assignment, and forwards that in
-// its place. So such a variable is listed through another, whose value is the whole assignment.
-Words names_for_open_mpi_4(Words names, Variables &environment) {
-    for (std::string &name : names) {
-        if (const std::string value = environment.at(name); value.find('=') != std::string::npos) {
-            environment["FORWARD_" + name] = name + "=" + value;
-            name = "FORWARD_" + name;
+    void adapt() {
+        for (const char *name : {"SLURM_EXPORT_ENV", "SRUN_EXPORT_ENV"})
+            if (environment_.count(name) != 0)
+                environment_[name] = slurm_exports(value_of(environment_, name));
+        enum class Among { options, sruns_options, envs_arguments, programs_arguments };
+        Among among = Among::options;
+        for (std::size_t at = 0; at < words_.size(); at++) {
+            const std::string word = words_[at];
+            if (base_name(word) == "env" || base_name(word) == "srun")
+                among = base_name(word) == "env" ? Among::envs_arguments : Among::sruns_options;
+            else if (is_launcher(word) || word == ":")
+                among = Among::options;
+            else if (among == Among::envs_arguments && word.find('=') != std::string::npos)
+                add_library(at, 0);
+            else if (among == Among::envs_arguments && word != "-u" && words_[at - 1] != "-u")
+                among = Among::programs_arguments;
+            else if (at > 0 &&
+                     (among == Among::sruns_options ? is_sruns_program(at) : is_program(at)))
+                among = Among::programs_arguments;
+            else if (among == Among::sruns_options && option_name(word) == "export")
+                change_value(at, [&](const std::string &list) { return slurm_exports(list); });
+            else if (among == Among::options)
+                at += adapt_option(at);
         }
     }
-    return names;
+
+private:
+    // In doubt it is: srun's program may well have an option --export.
+    bool is_sruns_program(std::size_t at) const {
+        const std::string &word = words_[at];
+        const std::string &before = words_[at - 1];
+        const bool awaits_value = starts_with(before, "--")
+                                      ? before.find('=') == std::string::npos
+                                      : before.size() == 2 && before[0] == '-';
+        return !starts_with(word, "-") &&
+               (!awaits_value || starts_with(word, "./") || !find_program(word).empty());
+    }
+
+    // In doubt it is not: an option's value may be a program too, as in --mca plm_rsh_agent ssh.
+    bool is_program(std::size_t at) const {
+        const std::string second_before = at < 2 ? "" : option_name(words_[at - 2]);
+        return !starts_with(words_[at - 1], "-") &&
+               second_before.find("mca") == std::string::npos &&
+               second_before.find("env") == std::string::npos && !find_program(words_[at]).empty();
+    }
+
+    // Of --option=VALUE or --option VALUE.
+    template <class Change>
+    void change_value(std::size_t at, Change change) {
+        if (const auto equals = words_[at].find('='); equals != std::string::npos)
+            words_[at] = words_[at].substr(0, equals + 1) + change(words_[at].substr(equals + 1));
+        else if (at + 1 < words_.size())
+            words_[at + 1] = change(words_[at + 1]);
+    }
+
+    // If the word has LD_PRELOAD=LIST from `start` on.
+    void add_library(std::size_t at, std::size_t start) {
+        std::string &word = words_[at];
+        const std::size_t list = start + preload.size() + 1;
+        if (!library_.empty() && starts_with(word.substr(start), preload + "="))
+            word = word.substr(0, list) + merged_preloads(library_, word.substr(list));
+    }
+
+    // Returns how many words it has added.
+    std::size_t adapt_option(std::size_t at) {
+        const std::string name = option_name(words_[at]);
+        if (name == "x" || name == "env" || name == "genv") {
+            const std::size_t start = words_[at].find('=') + 1; // 0 if the next word has it
+            const std::size_t holder = start == 0 ? at + 1 : at;
+            if (holder < words_.size())
+                add_library(holder, start);
+            if (name != "x" && !library_.empty() && holder + 1 < words_.size() &&
+                words_[holder].substr(start) == preload)
+                words_[holder + 1] = merged_preloads(library_, words_[holder + 1]);
+        } else if (name == "envlist" || name == "genvlist") {
+            change_value(at,
+                         [&](const std::string &list) { return list + "," + join(names_, ","); });
+        } else if (name == "envnone" || name == "genvnone") {
+            words_[at] = replaced(words_[at], "none", "list");
+            words_.insert(words_.begin() + static_cast<int>(at) + 1, join(names_, ","));
+            return 1;
+        }
+        return 0;
+    }
+
+    // Slurm's --export: "ALL", "NONE", or names and assignments, perhaps after "ALL".
+    std::string slurm_exports(const std::string &list) {
+        Words items;
+        const bool all = ("," + upper(list) + ",").find(",ALL,") != std::string::npos;
+        for (const auto piece : split(list, ",")) {
+            std::string item(piece);
+            if (!library_.empty() && starts_with(item, preload + "=")) {
+                const std::string own = item.substr(preload.size() + 1);
+                item = preload + "=" + merged_preloads(library_, own);
+                if (all) // the environment's then wins
+                    environment_[preload] = merged_preloads(environment_[preload], own);
+            }
+            if (upper(item) != "NONE" && upper(item) != "NIL")
+                items.push_back(item);
+        }
+        for (const auto &name : all ? Words() : names_)
+            if (std::none_of(items.begin(), items.end(),
+                             [&](const auto &item) { return starts_with(item + "=", name + "="); }))
+                items.push_back(name);
+        return join(items, ",");
+    }
+
+    Words &words_;
+    Variables &environment_;
+    std::string library_;
+    Words names_;
+};
+
+// Hydra and srun forward everything unless told not to.
+Launch forwarded(Launch launch, const std::string &library, const Words &names) {
+    LineAdapter(launch, library, names).adapt();
+    forward_through_open_mpi(names, launch);
+    return launch;
 }
 
 } // namespace
-
-Variables current_environment() {
-    Variables variables;
-    for (char **entry = environ; *entry; entry++) {
-        const std::string_view text = *entry;
-        if (const auto equals = text.find('='); equals != std::string_view::npos)
-            variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-    }
-    return variables;
-}
 
 Launch inject(Launch launch, const std::string &library, const Variables &settings) {
     if (library.find_first_of(": ") != std::string::npos)
@@ -116,34 +159,21 @@ Launch inject(Launch launch, const std::string &library, const Variables &settin
     Variables &environment = launch.environment;
     for (const auto &[name, value] : settings)
         environment[name] = value;
-    environment[preload] = with_library(library, environment[preload]);
+    environment[preload] = merged_preloads(library, environment[preload]);
     Words names = {preload};
     for (const auto &[name, value] : environment)
         if (starts_with(name, "RADIXRANK_"))
             names.push_back(name);
-    launch.command = adapted(launch, library, names);
-
-    // Hydra and srun forward everything unless told not to. Open MPI must be asked, and through
-    // the environment, to reach an mpirun inside a script. Its mca_base_env_list would refuse a
-    // launch line with -x; these two, for versions 4 and 5, do not.
-    const Words listed = names_for_open_mpi_4(names, environment);
-    append(environment["OMPI_MCA_mca_base_env_list_internal"], join(listed, ";"), ";");
-    std::string &patterns = environment["PMIX_MCA_pmdl_ompi_include_envars"];
-    patterns = (patterns.empty() ? "OMPI_*,OPAL_*" : patterns) + "," + join(names, ",");
-    if (const auto exports = environment.find("SLURM_EXPORT_ENV"); exports != environment.end())
-        exports->second = slurm_exports(exports->second, library, names);
-    return launch;
+    return forwarded(launch, library, names);
 }
 
-std::string shell_word(const std::string &word) {
-    const auto plain = [](char c) {
-        return is_alphanumeric(c) || contains(std::string_view("_@%+=:,./-"), c);
-    };
-    if (!word.empty() && std::all_of(word.begin(), word.end(), plain))
-        return word;
-    return "'" + replaced(word, "'", "'\\''") + "'";
+Launch forwarding(Launch launch, const Variables &variables) {
+    Words names;
+    for (const auto &[name, value] : variables) {
+        launch.environment[name] = value;
+        names.push_back(name);
+    }
+    return forwarded(launch, "", names);
 }
-
-std::string shell_line(const Words &words) { return join(words, " ", shell_word); }
 
 } // namespace radixrank

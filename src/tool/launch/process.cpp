@@ -4,6 +4,7 @@
 #include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
+#include "core/base/variables.hpp"
 
 #include <chrono>
 #include <csignal>
@@ -155,14 +156,17 @@ Finished run_logged(const Launch &launch, const std::string &log, double timeout
 }
 
 std::string find_program(const std::string &name) {
+    return find_program(name, variable("PATH").value_or("/usr/bin:/bin"));
+}
+
+std::string find_program(const std::string &name, const std::string &folders) {
     const auto runnable = [](const std::string &path) {
         std::error_code ignored;
         return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
     };
     if (name.find('/') != std::string::npos)
         return runnable(name) ? name : "";
-    const char *folders = std::getenv("PATH");
-    for (const auto folder : split(folders ? folders : "/usr/bin:/bin", ":"))
+    for (const auto folder : split(folders, ":"))
         if (std::string path = std::string(folder.empty() ? "." : folder) + "/" + name;
             runnable(path))
             return path;

@@ -31,6 +31,7 @@ Finished run_logged(const Launch &launch, const std::string &log, double timeout
 
 // The file that a shell would run for `name`; empty if none.
 std::string find_program(const std::string &name);
+std::string find_program(const std::string &name, const std::string &folders);
 
 // The last lines of a log, to go in a message.
 std::string tail_of(const std::string &log);

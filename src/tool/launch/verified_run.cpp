@@ -13,7 +13,10 @@ std::string fault_in(const Report &report, const std::string &order) {
         return "the launch line set the order to " + quote(report.requested) + " instead";
     if (!report.error.empty())
         return "the order was not applied: " + report.error.substr(0, report.error.find('\n'));
-    return "";
+    return report.selection_warning.empty()
+               ? ""
+               : "SELECT did not hold under OMP_PROC_BIND or OMP_PLACES; put `radixrank bind --` "
+                 "before the program";
 }
 
 } // namespace

@@ -23,6 +23,33 @@ TEST(Injection, ALaunchLinesOwnPreloadComesAfterOurs) {
               "srun --export=ALL,LD_PRELOAD=/r.so:p.so app");
 }
 
+TEST(Injection, HydrasOptionsCountInEverySpelling) {
+    EXPECT_EQ(adapted("mpiexec --genv=LD_PRELOAD=p.so app"),
+              "mpiexec --genv=LD_PRELOAD=/r.so:p.so app");
+    EXPECT_EQ(adapted("mpiexec -n 1 a : --env=LD_PRELOAD p.so b"),
+              "mpiexec -n 1 a : --env=LD_PRELOAD /r.so:p.so b");
+    EXPECT_EQ(adapted("mpiexec --env LD_PRELOAD=p.so app"),
+              "mpiexec --env LD_PRELOAD=/r.so:p.so app");
+    EXPECT_EQ(adapted("mpiexec --genvlist=A app"),
+              "mpiexec --genvlist=A,LD_PRELOAD,RADIXRANK_ORDER app");
+    EXPECT_EQ(adapted("mpiexec -envnone app"), "mpiexec -envlist LD_PRELOAD,RADIXRANK_ORDER app");
+}
+
+TEST(Injection, ASanitizerStaysFirst) {
+    EXPECT_EQ(adapted("mpirun -x LD_PRELOAD=/l/libasan.so.8:p.so app"),
+              "mpirun -x LD_PRELOAD=/l/libasan.so.8:/r.so:p.so app");
+}
+
+TEST(Injection, SlurmsVariablesKeepOursAndTheUsers) {
+    const auto after = [](const Launch &launch, const char *name) {
+        return inject(launch, "/r.so", {{"RADIXRANK_ORDER", "spread"}}).environment.at(name);
+    };
+    EXPECT_EQ(after({{"srun", "app"}, {{"SRUN_EXPORT_ENV", "HOME"}}}, "SRUN_EXPORT_ENV"),
+              "HOME,LD_PRELOAD,RADIXRANK_ORDER");
+    EXPECT_EQ(after({{"srun", "--export=ALL,LD_PRELOAD=p.so", "app"}, {}}, "LD_PRELOAD"),
+              "/r.so:p.so");
+}
+
 TEST(Injection, SlurmIsToldToExportOurs) {
     EXPECT_EQ(adapted("srun -n 4 --export NONE app"),
               "srun -n 4 --export LD_PRELOAD,RADIXRANK_ORDER app");

@@ -1,0 +1,59 @@
+#include "tool/launch/launch.hpp"
+
+#include <filesystem>
+
+#include <unistd.h>
+
+namespace radixrank {
+
+Variables current_environment() {
+    Variables variables;
+    for (char **entry = environ; *entry; entry++) {
+        const std::string_view text = *entry;
+        if (const auto equals = text.find('='); equals != std::string_view::npos)
+            variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+    return variables;
+}
+
+std::string value_of(const Variables &variables, const std::string &name) {
+    const auto found = variables.find(name);
+    return found == variables.end() ? "" : found->second;
+}
+
+std::string base_name(const std::string &path) {
+    return std::filesystem::path(path).filename().string();
+}
+
+std::string own_path() { return std::filesystem::read_symlink("/proc/self/exe").string(); }
+
+std::string merged_preloads(const std::string &first, const std::string &second) {
+    Words libraries;
+    Words names;
+    const std::string both = first + ":" + second;
+    for (const auto entry : split(both, ": ")) {
+        const std::string library(entry);
+        if (!library.empty() && !contains(names, base_name(library))) {
+            libraries.push_back(library);
+            names.push_back(base_name(library));
+        }
+    }
+    std::stable_partition(libraries.begin(), libraries.end(), [](const std::string &library) {
+        return starts_with(base_name(library), "libasan.") ||
+               starts_with(base_name(library), "libclang_rt.asan");
+    });
+    return join(libraries, ":");
+}
+
+std::string shell_word(const std::string &word) {
+    const auto plain = [](char c) {
+        return is_alphanumeric(c) || contains(std::string_view("_@%+=:,./-"), c);
+    };
+    if (!word.empty() && std::all_of(word.begin(), word.end(), plain))
+        return word;
+    return "'" + replaced(word, "'", "'\\''") + "'";
+}
+
+std::string shell_line(const Words &words) { return join(words, " ", shell_word); }
+
+} // namespace radixrank
