@@ -58,6 +58,7 @@ CoreRequest core_request_from(const Arguments &arguments) {
     if (arguments.has("--reserved"))
         core_request.reserved = arguments.read("--reserved", CpuSet::parse);
     core_request.cores_per_rank = arguments.number("--cores-per-rank", 1, 16384).value_or(1);
+    core_request.ranks = arguments.number("--procs").value_or(0);
     return core_request;
 }
 

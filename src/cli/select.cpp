@@ -6,9 +6,8 @@
 namespace radixrank {
 namespace {
 
-NodeSlots slots_from(const Arguments &arguments, int ranks) {
-    CoreRequest core_request = core_request_from(arguments);
-    core_request.ranks = ranks;
+NodeSlots slots_from(const Arguments &arguments) {
+    const CoreRequest core_request = core_request_from(arguments);
     const auto machine = topology_from(arguments);
     if (!arguments.has("--hierarchy"))
         return NodeSlots::of(machine ? *machine : NodeTopology::this_host(), core_request);
@@ -40,7 +39,7 @@ std::string formatted(const std::string &format, const std::vector<SlotCores> &s
 int run_select(const Arguments &arguments) {
     arguments.required("--procs");
     const int ranks = arguments.number("--procs").value_or(1);
-    const NodeSlots slots = slots_from(arguments, ranks);
+    const NodeSlots slots = slots_from(arguments);
     const Order order = arguments.read("--order", [&](const std::string &text) {
         return OrderSpec::parse_levels(text).resolve(slots.layout.levels());
     });

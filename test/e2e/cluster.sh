@@ -83,6 +83,18 @@ check "run reaches remote ranks through a script" prints "$SIX_MAP" radixrank ru
 if [[ $MPI_FAMILY == mpich ]]; then forwarding=(-genvlist UCX_TLS); else forwarding=(-x HOME); fi
 check "and with ${forwarding[*]}" prints "$SIX_MAP" radixrank run --order spread -- sh job.sh "${forwarding[@]}"
 
+# Open MPI's lists refuse or replace one another.
+own_list() {
+    [[ $MPI_FAMILY == openmpi ]] || skip "it is for Open MPI"
+    # shellcheck disable=SC2016
+    local line=(sh job.sh sh -c '[ "$OWN" = kept ] && exec "$0"')
+    OWN=kept OMPI_MCA_mca_base_env_list=OWN prints "$SIX_MAP" radixrank run --order spread -- "${line[@]}"
+    mkdir -p home/.openmpi
+    echo "mca_base_env_list = OWN=kept" >home/.openmpi/mca-params.conf
+    HOME=$WORK/home prints "$SIX_MAP" radixrank run --order spread -- "${line[@]}"
+}
+check "and with the user's mca_base_env_list, in a variable or a file" own_list
+
 with_equals_sign() {
     exits 0 radixrank run --record a=b.rec -- env A=B sh job.sh
     equal "$(json a=b.rec/recording.json 'd["launch_line"]')" "env A=B sh job.sh"
@@ -90,7 +102,7 @@ with_equals_sign() {
 check "and with a = in a setting's value" with_equals_sign
 
 # Four nodes of this machine's first two cores, under two invented switches.
-MACHINE=(--hierarchy "switch:2,node:2,core:2")
+MACHINE=(--hierarchy "switch:2,node:2,core:2") RANKS=8
 echo 1,0,3,2,5,4,7,6 >mirrored.map
 echo 0,5,1,3,2,7,4,6 >scattered.map
 
@@ -98,9 +110,8 @@ exported() { radixrank export "${MACHINE[@]}" --order "$order" --hosts 'node[0-3
 
 # lands ORDER LAUNCH: the function LAUNCH runs ./where with no preload.
 lands() {
-    local order=$1 cores expected=$1.places
-    cores=$(usable_cores | xargs)
-    [[ "$cores " == "0:0 0:1 "* ]] || skip "it takes cores 0 and 1 of one socket, of one thread each"
+    local order=$1 expected=$1.places
+    needs_two_cores
     if [[ ! -e $expected ]]; then
         # shellcheck disable=SC2016
         exits 0 radixrank run "${MACHINE[@]}" --order "$order" -- "${RUN[@]}" \
@@ -115,12 +126,12 @@ lands() {
 
 by_hydra() {
     exported hydra >hosts
-    CLUSTER_BY_HOSTNAME=1 cluster mpiexec mpich -f hosts -n 8 ./where
+    CLUSTER_BY_HOSTNAME=1 cluster mpiexec mpich -f hosts -n $RANKS ./where
 }
 
 by_rankfile() {
     exported rankfile >ranks.txt
-    cluster mpiexec openmpi -rf ranks.txt -n 8 ./where
+    cluster mpiexec openmpi -rf ranks.txt -n $RANKS ./where
 }
 
 # shellcheck disable=SC2046
@@ -145,16 +156,49 @@ check_landings() {
     done
 }
 
+# wide_ranks LAUNCH: a rank of two cores on each node.
+wide_ranks() {
+    needs_two_cores
+    local order=spread MACHINE=(--hierarchy "switch:2,node:2,core:1" --cores-per-rank 2) RANKS=4
+    exits 0 "$1"
+    equal "$(<out)" "node0:0+1 node2:0+1 node1:0+1 node3:0+1"
+}
+
+# on_threads EXPECTED OPTION...: the masks of a step on the node with hardware threads.
+on_threads() {
+    lstopo --input 'package:2 core:2 pu:2(indexes=0,4,2,6,1,5,3,7)' --force threads.xml || skip "no lstopo"
+    local options
+    read -ra options <<<"$(radixrank export --topology threads.xml --order packed --format slurm "${@:2}")"
+    exits 0 cluster head salloc -Q -p threads --exclusive srun "${options[@]}" printenv SLURM_CPU_BIND_LIST
+    equal "$(sed 's/0x//g' out | sort -u)" "$1"
+}
+
+# bound_by_srun EXPECTED OPTION...
+bound_by_srun() {
+    needs_two_cores
+    prints "$1" cluster head taskset -c 0,1 srun -N 2 "${@:2}" "$BINDIR/radixrank" bind -- ./where
+}
+
 if [[ $MPI_FAMILY == mpich ]]; then
     check_landings by_hydra
+    check "so do ranks of two cores" wide_ranks by_hydra
     [[ -x /usr/sbin/slurmd ]] || SKIP_REASON=${SKIP_REASON:-slurmd is not installed}
     check "Slurm starts" cluster slurm
     check "run reaches srun's ranks despite --export=NONE" prints "$SIX_MAP" radixrank run --order spread \
         -- timeout 60 "$SOURCE/scripts/cluster" head srun -N 2 -n 6 --export=NONE "$WORK/ranks"
     check_landings by_srun
     check_landings by_srun_masks
+    check "so do ranks of two cores" wide_ranks by_srun
+    check "with hardware threads, srun starts ranks of one core" on_threads 11,22 --procs 2 --select spread
+    check "and of two" on_threads 55,aa --cores-per-rank 2
+    check "and on a part of the node" on_threads aa --cores-per-rank 2 --reserved 0,2
+    check "bind shares out srun's nodes, also if they have different numbers of ranks" \
+        bound_by_srun "node0:0 node0:1 node1:0+1" -n 3 --cpu-bind=none
+    SRUN_EXPORT_ENV=HOME check "run reaches srun's ranks despite SRUN_EXPORT_ENV" prints "$SIX_MAP" \
+        radixrank run --order spread -- timeout 60 "$SOURCE/scripts/cluster" head srun -N 2 -n 6 "$WORK/ranks"
 else
     check_landings by_rankfile
+    check "so do ranks of two cores" wide_ranks by_rankfile
 fi
 
 finish

@@ -39,6 +39,19 @@ std::string mask_list(const std::vector<SlotCores> &slot_cores) {
     return join(slot_cores, ",", mask_of);
 }
 
+std::string rankfile_cores(const SlotCores &cores_of_slot) {
+    constexpr int most_bytes = 63;
+    std::vector<int> numbers;
+    for (const Core &core : cores_of_slot.cores)
+        numbers.push_back(core.logical);
+    std::string text = CpuSet(numbers).text();
+    if (count_of(text) > most_bytes)
+        throw Error("Open MPI keeps " + counted(most_bytes, "character") +
+                        " of a rank's cores, and " + quote(text) + " is longer.",
+                    "Reserve fewer cores, or use `radixrank bind`.");
+    return text;
+}
+
 std::string hydra_binding(const std::vector<SlotCores> &slot_cores) {
     return "user:" + join(slot_cores, ",", [](const SlotCores &cores_of_slot) {
                return join(cores_of_slot.threads().ids(), "+");

@@ -14,6 +14,9 @@ std::string map_cpu(const std::vector<SlotCores> &slot_cores);
 // "0x3,0xc"
 std::string mask_list(const std::vector<SlotCores> &slot_cores);
 
+// "0-3,8", in hwloc's logical numbers. Throws if Open MPI would cut it short.
+std::string rankfile_cores(const SlotCores &cores_of_slot);
+
 // "user:0+1,2+3"
 std::string hydra_binding(const std::vector<SlotCores> &slot_cores);
 

@@ -99,12 +99,18 @@ Export slurm(const ExportRequest &request) {
         text += " --nodes=" + std::to_string(view.nodes()) +
                 " --ntasks-per-node=" + std::to_string(view.per_node()) +
                 " --distribution=plane=" + std::to_string(plane);
-    const auto cores = request.slot_cores.front().cores.size();
-    if (cores > 1)
-        text += " --cpus-per-task=" + std::to_string(cores);
+    // It counts hardware threads, and confines the step to that many of Slurm's own choice. So
+    // beside masks it is safe only if that choice is the whole node.
+    int cpus = 0;
+    for (const SlotCores &cores_of_slot : request.slot_cores)
+        cpus = std::max(cpus, cores_of_slot.threads().size());
+    const bool is_whole_node = cpus == count_of(request.slot_cores.front().cores) &&
+                               cpus * view.per_node() == request.cores_of_node;
+    if (cpus > 1 && (!request.bind || is_whole_node))
+        text += " --cpus-per-task=" + std::to_string(cpus);
     if (request.bind) {
         const auto slot_cores = view.one_list("Slurm");
-        const bool single = slot_cores.front().threads().ids().size() == 1;
+        const bool single = cpus == 1;
         text +=
             " --cpu-bind=" + (single ? map_cpu(slot_cores) : "mask_cpu:" + mask_list(slot_cores));
     }
@@ -131,12 +137,13 @@ Export rankfile(const ExportRequest &request) {
     const View view(request);
     std::string text;
     for (int rank = 0; rank < view.ranks(); rank++) {
-        const auto cores =
-            join(view.cores_of(rank).cores, ",", [](const Core &core) { return core.logical; });
         text += "rank " + std::to_string(rank) + "=" + view.host(view.node_of(rank), "+n") +
-                " slot=" + (request.bind ? cores : "*") + "\n";
+                " slot=" +
+                (request.bind ? rankfile_cores(view.cores_of(rank))
+                              : "0-" + std::to_string(request.cores_of_node - 1)) +
+                "\n";
     }
-    return {text, ""};
+    return {text, request.bind ? "" : "Open MPI 5 takes this file only beside --bind-to none."};
 }
 
 // Hydra goes round its host file, and starts one proxy per line. So each host gets a single line
@@ -166,12 +173,12 @@ Export intel(const ExportRequest &request) {
         text += " -ppn " + std::to_string(plane);
     if (plane > 0 && !request.hosts.empty())
         text += " -hosts " + join(request.hosts, ",");
-    if (request.bind) {
-        const auto slot_cores = view.one_list("Intel MPI");
-        text += slot_cores.front().cores.size() == 1
-                    ? " -genv I_MPI_PIN_PROCESSOR_LIST=" + core_list(slot_cores)
-                    : " -genv 'I_MPI_PIN_DOMAIN=[" + mask_list(slot_cores) + "]'";
-    }
+    // Under a scheduler it would otherwise ignore -ppn.
+    text += " -genv I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=0";
+    // I_MPI_PIN_PROCESSOR_LIST would be sorted.
+    if (request.bind)
+        text += " -genv I_MPI_PIN=1 -genv I_MPI_PIN_DOMAIN=[" +
+                mask_list(view.one_list("Intel MPI")) + "]";
     return {text + "\n", plane == 0 ? hostfile_advice("pass it with -machinefile") : ""};
 }
 
@@ -189,11 +196,30 @@ Export flux(const ExportRequest &request) {
                        " --ntasks=" + std::to_string(view.ranks()) +
                        " --exclusive --taskmap=" + taskmap;
     if (request.bind)
-        text += " -o 'cpu-affinity=map:" +
+        text += " -o mpibind=off -o 'cpu-affinity=map:" +
                 join(view.one_list("Flux"), ";",
                      [](const SlotCores &s) { return s.threads().text(); }) +
                 "'";
     return {text + "\n", ""};
+}
+
+Export pals(const ExportRequest &request) {
+    const View view(request);
+    if (view.plane() != view.per_node())
+        throw Error("PALS fills one node after another, and this map does not.",
+                    "Use the preload. With Cray MPICH, launch with the export of --order packed, "
+                    "and give this map in the format cray.");
+    std::string text =
+        "-n " + std::to_string(view.ranks()) + " --ppn " + std::to_string(view.per_node());
+    if (!request.hosts.empty())
+        text += " --hosts " + join(request.hosts, ",");
+    const auto cpus_of = [](const SlotCores &cores_of_slot) {
+        return cores_of_slot.threads().text();
+    };
+    return {text + " --cpu-bind " +
+                (request.bind ? "list:" + join(view.one_list("PALS"), ":", cpus_of) : "none") +
+                "\n",
+            ""};
 }
 
 } // namespace
@@ -209,6 +235,7 @@ const std::vector<ExportFormat> &export_formats() {
         {"cray", "MPICH_RANK_ORDER, for MPICH_RANK_REORDER_METHOD=3; also a map file", cray},
         {"intel", "options for Intel MPI's mpiexec", intel},
         {"flux", "options for flux run", flux},
+        {"pals", "options for the mpiexec of HPE's PALS, as on Aurora and Polaris", pals},
         {"gpu", "a wrapper script that gives each rank its GPU; it needs --topology", gpu_script},
     };
     return formats;

@@ -12,6 +12,7 @@ struct ExportRequest {
     std::vector<SlotCores> slot_cores; // of every node; slot s is entry s % size on node s / size
     std::vector<std::string> hosts;    // by node; empty if they are not known
     bool bind = true;                  // false to place ranks on nodes only
+    int cores_of_node = 0;             // with those that no rank has
     std::optional<NodeTopology> machine = {}; // these two are for placing ranks on GPUs
     Traffic gpu_traffic = {};
 };

@@ -6,6 +6,36 @@
 
 namespace radixrank {
 
+namespace {
+
+constexpr const char *script_pattern = R"(#!/bin/bash
+# Gives each of @RANKS@ its GPU. Put it in front of the program.
+gpus=(@BY_RANK@)
+# Cray MPICH reorders ranks after the launcher has numbered them node by node.
+[[ ${MPICH_RANK_REORDER_METHOD:-} != 3 ]] || gpus=(@BY_SLOT@)
+for name in @VARIABLE@ SLURM_STEP_GPUS SLURM_JOB_GPUS; do
+    IFS=, read -ra own <<<"${!name:-}"
+    if [[ ${!name+set} ]] && ((${#own[@]} < @COUNT@)); then
+        echo "radixrank: $name lists fewer than the node's @COUNT@ GPUs. Use radixrank bind instead of $0." >&2
+        exit 2
+    fi
+done
+rank=${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PMIX_RANK:-${PALS_RANKID:-${FLUX_TASK_RANK:-${SLURM_PROCID:?no launcher gave a rank}}}}}}
+export @VARIABLE@=${gpus[10#$rank]:?the job has more ranks than this script}
+@NUMBERING@
+exec "$@"
+)";
+
+// What makes the vendor's runtime read the numbers as they are meant.
+const char *numbering_command(Vendor vendor) {
+    return vendor == Vendor::nvidia ? "export CUDA_DEVICE_ORDER=PCI_BUS_ID"
+           : vendor == Vendor::amd
+               ? "unset HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL"
+               : "export ZE_FLAT_DEVICE_HIERARCHY=FLAT";
+}
+
+} // namespace
+
 Export gpu_script(const ExportRequest &request) {
     const auto gpus = request.machine ? request.machine->gpus() : std::vector<Gpu>();
     if (!request.machine || gpus.empty())
@@ -13,25 +43,21 @@ Export gpu_script(const ExportRequest &request) {
                     "Give --topology with the `lstopo FILE.xml` of a node that has some.");
     const auto chosen =
         gpus_by_rank(*request.machine, request.slot_cores, request.map, request.gpu_traffic);
+    std::vector<int> by_slot;
+    for (const int rank : request.map.ranks_by_slot())
+        by_slot.push_back(chosen[rank]);
+    const Vendor vendor = gpus.front().vendor;
     // Numbers, since the UUIDs are those of one node.
-    const std::string variable = visibility_variable(gpus.front().vendor);
-    const std::string order =
-        gpus.front().vendor == Vendor::nvidia ? " CUDA_DEVICE_ORDER=PCI_BUS_ID" : "";
-    return {"#!/bin/bash\n"
-            "# Gives each of " +
-                counted(count_of(chosen), "rank") +
-                " its GPU. Put it in front of the program.\n"
-                "gpus=(" +
-                join(chosen, " ") +
-                ")\n"
-                "rank=${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PMIX_RANK:-${PALS_RANKID:-${FLUX_TASK_"
-                "RANK:-${SLURM_PROCID:?no launcher gave a rank}}}}}}\n"
-                "export " +
-                variable + "=${gpus[10#$rank]:?the job has more ranks than this script}" + order +
-                "\n"
-                "exec \"$@\"\n",
-            "the script suits ranks placed by another export of the same order, on nodes whose "
-            "GPUs are all the job's."};
+    std::string script = script_pattern;
+    for (const auto &[mark, text] : {std::pair("@RANKS@", counted(count_of(chosen), "rank")),
+                                     {"@BY_RANK@", join(chosen, " ")},
+                                     {"@BY_SLOT@", join(by_slot, " ")},
+                                     {"@COUNT@", std::to_string(gpus.size())},
+                                     {"@VARIABLE@", visibility_variable(vendor)},
+                                     {"@NUMBERING@", numbering_command(vendor)}})
+        script = replaced(script, mark, text);
+    return {script, "the script suits ranks placed by another export of the same order, on nodes "
+                    "whose GPUs are all the job's."};
 }
 
 } // namespace radixrank

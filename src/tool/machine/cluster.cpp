@@ -46,6 +46,13 @@ Cluster::Cluster(const Description &description)
             throw Error("the hierarchy has " + counted(nodes_, "node") + ", not " +
                             std::to_string(description.nodes.value_or(0)) + ".",
                         "Write * for its first count, or leave out --nodes.");
+        // Fewer ranks than could fit may each have a cache or a NUMA domain of their own.
+        if (node && node->layout.size() > slots_per_node_ && description.core_request.ranks == 0) {
+            CoreRequest fewer = description.core_request;
+            fewer.ranks = slots_per_node_;
+            node = NodeSlots::of(*description.topology, fewer);
+            slot_cores_ = node->slot_cores;
+        }
         if (node && node->layout.size() != slots_per_node_)
             throw Error("the hierarchy has " + counted(slots_per_node_, "slot") +
                             " per node, but the topology has " +
@@ -63,6 +70,27 @@ Cluster::Cluster(const Description &description)
         throw Error("the machine is not described.",
                     "Give --hierarchy 2,2,4, or --topology node.xml and --nodes 2.");
     }
+}
+
+Layout Cluster::node_layout() const {
+    const std::vector<Level> inner(levels_.begin() + node_level(levels_) + 1, levels_.end());
+    return uneven_node_
+               ? *uneven_node_
+               : Layout(inner.empty() ? std::vector<Level>{{.count = 1}} : inner, slots_per_node_);
+}
+
+void Cluster::keep_slots_of_each_node(const std::vector<int> &slots) {
+    if (count_of(slots) == slots_per_node_)
+        return;
+    const auto all = slot_cores_of_a_node();
+    const Layout kept = node_layout().restricted_to(slots);
+    slot_cores_.clear();
+    for (const int slot : slots)
+        slot_cores_.push_back(all[slot]);
+    slots_per_node_ = kept.size();
+    levels_.resize(node_level(levels_) + 1);
+    levels_.insert(levels_.end(), kept.levels().begin(), kept.levels().end());
+    uneven_node_ = kept.regular() ? std::nullopt : std::optional(kept);
 }
 
 void Cluster::add_switches(const SwitchTiers &switches) {
@@ -103,13 +131,11 @@ Layout Cluster::layout() const {
     check_size(size(), most_slots);
     if (regular())
         return {levels_, size()};
-    const int outer = switch_layout_ ? switch_layout_->depth() : 1;
-    const std::vector<Level> inner(levels_.begin() + outer, levels_.end());
-    const auto inside =
-        inner.empty() ? std::vector<int>(1)
-                      : (uneven_node_ ? *uneven_node_ : Layout(inner, slots_per_node_)).breaks();
+    const int outer = node_level(levels_) + 1;
+    const auto inside = node_layout().breaks();
+    const std::vector<Level> above(levels_.begin(), levels_.begin() + outer);
     std::vector<int> breaks;
-    for (const int between : switch_layout_ ? switch_layout_->breaks() : std::vector<int>(nodes_))
+    for (const int between : (switch_layout_ ? *switch_layout_ : Layout(above, nodes_)).breaks())
         for (int slot = 0; slot < slots_per_node_; slot++)
             breaks.push_back(slot == 0 ? between : outer + inside[slot]);
     return Layout::from_breaks(levels_, breaks);

@@ -19,6 +19,9 @@ public:
 
     explicit Cluster(const Description &description);
 
+    // Leaves each node only these of its slots, which must ascend.
+    void keep_slots_of_each_node(const std::vector<int> &slots);
+
     // Puts the switches that divide the nodes above them, as levels. Nodes then sort by switch.
     void add_switches(const SwitchTiers &switches);
 
@@ -41,6 +44,7 @@ public:
 
     // These take memory by the slot, and throw past most_slots.
     Layout layout() const;
+    Layout node_layout() const;
     Placement block_launch() const;
     std::vector<SlotCores> slot_cores_of_a_node() const;
 

@@ -9,7 +9,11 @@ namespace {
 
 ExportRequest placed(const Map &map, const std::string &hierarchy = "2,2,2", int cores = 1) {
     const Cluster cluster({Hierarchy::parse(hierarchy), {}, {}, {{}, cores, 0}});
-    return {map, cluster.slot_cores_of_a_node(), {"a", "b"}, true};
+    return {map,
+            cluster.slot_cores_of_a_node(),
+            {"a", "b"},
+            true,
+            count_of(cluster.slot_cores_of_a_node()) * cores};
 }
 
 Map ordered() { return {layout_of("2,2,2"), Order({1, 0, 2})}; } // 0,4,1,5,2,6,3,7
@@ -27,10 +31,14 @@ TEST(Export, EachLaunchersNotation) {
     EXPECT_EQ(text("hydra", p), "a:2 binding=user:0,2,1,3\nb:2 binding=user:0,2,1,3\n");
     EXPECT_EQ(text("rankfile", p).substr(0, 48),
               "rank 0=a slot=0\nrank 1=a slot=2\nrank 2=b slot=0\n");
-    EXPECT_EQ(text("intel", p), "-n 8 -ppn 2 -hosts a,b -genv I_MPI_PIN_PROCESSOR_LIST=0,2,1,3\n");
-    EXPECT_EQ(
-        text("flux", p),
-        "--nodes=2 --ntasks=8 --exclusive --taskmap=cyclic:2 -o 'cpu-affinity=map:0;2;1;3'\n");
+    EXPECT_EQ(text("intel", p),
+              "-n 8 -ppn 2 -hosts a,b -genv I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=0 "
+              "-genv I_MPI_PIN=1 -genv I_MPI_PIN_DOMAIN=[0x1,0x4,0x2,0x8]\n");
+    EXPECT_EQ(text("flux", p), "--nodes=2 --ntasks=8 --exclusive --taskmap=cyclic:2 -o mpibind=off "
+                               "-o 'cpu-affinity=map:0;2;1;3'\n");
+    EXPECT_EQ(text("pals", placed(Map({0, 2, 1, 3, 4, 6, 5, 7}), "2,2,2", 2)),
+              "-n 8 --ppn 4 --hosts a,b --cpu-bind list:0-1:4-5:2-3:6-7\n");
+    EXPECT_REFUSED(text("pals", p), "one node after another");
 }
 
 TEST(Export, RanksOfSeveralCoresGetMasks) {
@@ -38,6 +46,23 @@ TEST(Export, RanksOfSeveralCoresGetMasks) {
     EXPECT_EQ(text("mask_cpu", p), "mask_cpu:0x3,0x30,0xc,0xc0\n");
     EXPECT_NE(text("intel", p).find("I_MPI_PIN_DOMAIN=[0x3,0x30,0xc,0xc0]"), std::string::npos);
     EXPECT_REFUSED(text("map_cpu", p), "mask_cpu");
+}
+
+TEST(Export, SlurmIsToldOfCpusPerTaskOnlyWhereItsChoiceCannotClashWithTheMasks) {
+    ExportRequest p = placed(ordered(), "2,2,2", 2);
+    EXPECT_NE(text("slurm", p).find("--cpus-per-task=2 "), std::string::npos);
+    p.cores_of_node = 10;
+    EXPECT_EQ(text("slurm", p).find("--cpus-per-task"), std::string::npos);
+}
+
+TEST(Export, RankfilesHaveRangesThatOpenMpiReadsWhole) {
+    ExportRequest p = placed(Map::identity(4), "2,2", 48);
+    EXPECT_EQ(split(text("rankfile", p), "\n")[1], "rank 1=a slot=48-95");
+    for (Core &core : p.slot_cores[0].cores)
+        core.logical *= 2;
+    EXPECT_REFUSED(text("rankfile", p), "63 characters");
+    p.bind = false;
+    EXPECT_EQ(split(text("rankfile", p), "\n")[1], "rank 1=a slot=0-95");
 }
 
 TEST(Export, AMapThatOneListCannotGiveIsRefused) {
