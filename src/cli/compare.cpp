@@ -4,6 +4,7 @@
 #include "core/order/hierarchy.hpp"
 #include "tool/compare/comparison.hpp"
 #include "tool/compare/output_match.hpp"
+#include "tool/compare/selections.hpp"
 #include "tool/launch/candidates.hpp"
 
 #include <filesystem>
@@ -62,9 +63,37 @@ std::string file_for(const Arguments &arguments, const std::string &pattern) {
     });
 }
 
+// One order for --select holds for every run. Several, or "all", are candidates.
+void read_launch_and_selections(Arguments arguments, Comparison &c) {
+    const Words stated = arguments.all("--select");
+    c.searches_selections = stated.size() == 1 && lower(stated.front()) == "all";
+    if (!c.searches_selections)
+        c.selections = from_source("--select", [&] { return split_orders(stated); });
+    if (c.selections.size() == 1)
+        c.selections.clear();
+    for (const std::string &order : c.selections)
+        from_source("--select " + printable(order), [&] { OrderSpec::parse_levels(order); });
+    if (c.tries_selections())
+        arguments.settings.erase(
+            std::find(arguments.settings.begin(), arguments.settings.end(), "--select"));
+    c.setup = launch_setup_from(arguments);
+}
+
+std::vector<Option> compare_setting_options() {
+    std::vector<Option> options = setting_options(OptionOf::compare);
+    for (Option &option : options) {
+        if (option.name == "--select") {
+            option.value = "ORDER...";
+            option.help =
+                "one order selects the cores of every run; several, or `all`, are compared";
+        }
+    }
+    return options;
+}
+
 Comparison comparison_from(const Arguments &arguments) {
     Comparison c;
-    c.setup = launch_setup_from(arguments);
+    read_launch_and_selections(arguments, c);
     for (const std::string &argument : arguments.all("--orders"))
         for (const auto &order :
              from_source("--orders", [&] { return parse_configurations(argument); }))
@@ -72,6 +101,11 @@ Comparison comparison_from(const Arguments &arguments) {
     if (arguments.has("--baseline"))
         c.baseline = arguments.read("--baseline", parse_baseline);
     c.tried = combinations_of(arguments.all("--try"), c.setup);
+    if (c.tries_selections() &&
+        std::any_of(c.tried.begin(), c.tried.end(), [](const TriedSettings &tried) {
+            return tried.variables.count(variable_of("select")) != 0;
+        }))
+        throw Error("--select and --try both say which cores to try.", "Leave out one.");
     c.most_orders = arguments.number("--max-orders", 1, 720).value_or(c.most_orders);
     c.group_size = arguments.number("--comm-size");
     c.repeats = arguments.number("--repeats", 2, 100).value_or(c.repeats);
@@ -117,25 +151,34 @@ std::vector<Configuration> known_orders(const Arguments &arguments, const Compar
         if (!order.changes_hierarchy() && !is_automatic(order))
             check_orders({order.order}, layout);
     check_orders({c.baseline.order}, layout);
-    if (orders.empty() && !c.recording && arguments.has("--dry-run"))
+    if (orders.empty() && !c.recording && !c.tries_selections() && arguments.has("--dry-run"))
         for (const auto &order : distinct_orders(layout, c.most_orders, c.group_size))
             orders.push_back(Configuration::of(order.text()));
     return orders;
 }
 
 std::string dry_run(const Comparison &c, const std::vector<Configuration> &orders) {
-    const int count = orders.empty() ? c.most_orders : count_of(orders);
-    const int candidates = orders.empty() ? (count + 1) * (count_of(c.tried) + 1) - 1
-                                          : count_of(with_and_without(c.baseline, orders, c.tried));
+    const bool keeps_order = orders.empty() && !c.recording && c.tries_selections();
+    const int count = keeps_order ? 0 : orders.empty() ? c.most_orders : count_of(orders);
+    const auto tried =
+        with_selections(c.tried, c.searches_selections ? Words(c.most_orders) : c.selections);
+    const int candidates = orders.empty() ? (count + 1) * (count_of(tried) + 1) - 1
+                                          : count_of(with_and_without(c.baseline, orders, tried));
     const auto name = [](const Configuration &order) { return printable(order.name); };
-    const auto text = [](const TriedSettings &tried) { return printable(tried.text); };
+    const auto text = [](const TriedSettings &one) { return printable(one.text); };
     return "Launch line: " + shell_line(c.setup.launch.command) +
            (c.prepare.empty() ? "" : "\nBefore each: " + printable(c.prepare)) +
            "\nBaseline:    " + name(c.baseline) + "\nOrders:      " +
-           (c.recording ? "the best " + std::to_string(count) + " that " + printable(c.profile) +
-                              " predicts"
+           (c.recording   ? "the best " + std::to_string(count) + " that " + printable(c.profile) +
+                                " predicts"
+            : keeps_order ? "the baseline's"
             : orders.empty() ? "those of the hierarchy that the warm-up finds"
                              : join(orders, " ", name)) +
+           (!c.tries_selections()
+                ? ""
+                : "\nCores:       " + (c.searches_selections
+                                           ? "each choice that the warm-up's node allows"
+                                           : printable(join(c.selections, " ")))) +
            (c.tried.empty() ? "" : "\nAlso with:   " + join(c.tried, "; ", text)) +
            "\nRuns:        at most " + std::to_string(c.warm_ups + c.repeats * (candidates + 3)) +
            " (" + counted(c.warm_ups, "warm-up") + ", " + counted(c.repeats, "round") + ", then " +
@@ -230,9 +273,11 @@ Command compare_command() {
                 {"--dry-run", "", "say what would run"},
                 {"--quiet", "", "show no progress"},
                 {"--json", "", "print results.json instead of the summary"}} +
-            setting_options(OptionOf::compare),
+            compare_setting_options(),
         .examples =
             {{"All orders, by wall time", "radixrank compare -- mpiexec -n 16 ./app"},
+             {"Every choice of cores, for a job that leaves some idle",
+              "radixrank compare --select all -- mpiexec -n 8 ./app"},
              {"Whether radixrank's collectives help, in the launcher's order",
               "radixrank compare --orders default --try collectives=all -- srun ./app"},
              {"By LAMMPS's own timer, with an invented level, in half an hour",

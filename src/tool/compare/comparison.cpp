@@ -8,6 +8,7 @@
 #include "tool/compare/output_file.hpp"
 #include "tool/compare/output_match.hpp"
 #include "tool/compare/results_folder.hpp"
+#include "tool/compare/selections.hpp"
 #include "tool/launch/candidates.hpp"
 
 #include <cmath>
@@ -46,10 +47,12 @@ Variables resume_key_of(const Comparison &c) {
         setup["profile"] = c.recording->checksum;
     const std::string tried = join(c.tried, "; ", [](const auto &one) { return one.text; });
     // Only those in use, so that files from before they existed can be resumed.
-    for (const auto &[name, value] : Variables{{"try", tried},
-                                               {"prepare", c.prepare},
-                                               {"metric_file", c.metric_file},
-                                               {"check_file", c.check_file}})
+    for (const auto &[name, value] :
+         Variables{{"try", tried},
+                   {"selections", c.searches_selections ? "all" : join(c.selections, " ")},
+                   {"prepare", c.prepare},
+                   {"metric_file", c.metric_file},
+                   {"check_file", c.check_file}})
         if (!value.empty())
             setup[name] = value;
     return setup;
@@ -136,11 +139,28 @@ private:
                 orders.push_back({.order = advised.order,
                                   .name = advised.name,
                                   .description = advised.description});
-        } else if (orders.empty()) {
+        } else if (orders.empty() && !c_.tries_selections()) {
             for (const auto &order : other_orders(report, c_.most_orders, c_.group_size))
                 orders.push_back(Configuration::of(order));
         }
         return orders;
+    }
+
+    Words selections_to_try() const {
+        if (!c_.searches_selections)
+            return c_.selections;
+        const auto nodes = read_inspection(scratch_.path("inspection"));
+        if (!nodes)
+            throw Error("--select all needs the library of this release.",
+                        "Leave out --library, or name the orders to select by.", Fault::system);
+        const auto fullest =
+            std::max_element(nodes->begin(), nodes->end(), [](const auto &a, const auto &b) {
+                return a.ranks.size() < b.ranks.size();
+            });
+        return from_source("--select all", [&] {
+            return distinct_selections(*fullest, settings_in_force(c_.setup).cores_per_rank,
+                                       c_.most_orders);
+        });
     }
 
     // The first run shows what the hierarchy is, and so which orders there are.
@@ -148,21 +168,23 @@ private:
         const auto &levels = report.placement.layout.levels();
         results_.hierarchy = describe(levels);
         const auto orders = orders_to_try(report);
-        for (Configuration candidate : with_and_without(c_.baseline, orders, c_.tried)) {
+        const auto tried = with_selections(c_.tried, selections_to_try());
+        for (Configuration candidate : with_and_without(c_.baseline, orders, tried)) {
             if (!candidate.changes_hierarchy())
                 candidate.levels = names_of(candidate.order, levels);
             results_.add_candidate(candidate);
         }
         std::string message =
             "comparing " +
-            counted(count_of(experiment().orders) - 1, c_.tried.empty() ? "order" : "combination") +
-            (c_.tried.empty() ? " of " : " of order and settings on ") + results_.hierarchy +
+            counted(count_of(experiment().orders) - 1, tried.empty() ? "order" : "combination") +
+            (tried.empty() ? " of " : " of order and settings on ") + results_.hierarchy +
             " with " + results_.label(0);
         if (c_.orders.empty() && !c_.recording && count_of(orders) == c_.most_orders)
-            message += (c_.tried.empty() ? "; that is" : "; the orders are") +
+            message += (tried.empty() ? "; that is" : "; the orders are") +
                        std::string(" a sample of its ") +
                        fixed(order_count(count_of(report.placement.layout.levels())), 0);
-        if (!c_.recording && report.detected && report.placement.layout.levels().size() == 2 &&
+        if (!c_.recording && !c_.tries_selections() && report.detected &&
+            report.placement.layout.levels().size() == 2 &&
             report.placement.layout.levels().back().name == "rank")
             message +=
                 "\nBound ranks, or a --hierarchy with invented levels, give more orders to try.";
@@ -240,6 +262,8 @@ private:
         const std::string order = experiment().orders[task.candidate];
         for (const auto &[name, value] : results_.configurations[task.candidate].settings)
             setup.settings[name] = value;
+        if (c_.searches_selections && results_.hierarchy.empty())
+            setup.settings[variable_of("inspection")] = scratch_.path("inspection");
         const std::string log = scratch_.path("output.log");
         const RunResult result = run_verified(setup, order, log, scratch_.path("report.json"));
         spent_ += result.finished.seconds;

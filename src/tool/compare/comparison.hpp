@@ -10,9 +10,13 @@
 namespace radixrank {
 
 struct Comparison {
+    bool tries_selections() const { return searches_selections || !selections.empty(); }
+
     LaunchSetup setup;
     Configuration baseline = Configuration::of("none");
     std::vector<TriedSettings> tried;
+    Words selections; // for SELECT
+    bool searches_selections = false;
     std::vector<Configuration> orders; // empty for the distinct orders of the job's hierarchy
     std::string profile;               // or else for the best that this recording predicts
     std::shared_ptr<const Recording> recording;
