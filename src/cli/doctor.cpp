@@ -1,6 +1,7 @@
 #include "cli/launch_options.hpp"
 
 #include "tool/doctor/diagnosis.hpp"
+#include "tool/doctor/launch_check.hpp"
 
 namespace radixrank {
 namespace {
@@ -13,7 +14,8 @@ int run_doctor(const Arguments &arguments) {
     if (arguments.has("program"))
         findings.push_back(examine_program(arguments.text("program"), installation));
     if (!arguments.launch_line.empty())
-        findings.push_back(examine_launch(launch_setup_from(arguments)));
+        for (const auto &finding : examine_launch(launch_setup_from(arguments)))
+            findings.push_back(finding);
 
     Words abis;
     for (const rr_abi abi : installation.abis())
@@ -28,10 +30,13 @@ Command doctor_command() {
     return {.name = "doctor",
             .summary = "check this build, this node, the settings and a program",
             .usage = "[PROGRAM] [OPTION...] [-- LAUNCH LINE]",
-            .description = "Says which MPIs this build serves, what hwloc finds on this node, and "
-                           "which settings are in force. Given a program, it checks without "
-                           "running it that the library can reach its MPI. Given a launch line, it "
-                           "runs it once to be sure.\nThe exit status is 1 if it finds a problem.",
+            .description =
+                "Says which MPIs this build serves, what hwloc finds on this node, and "
+                "which settings are in force. Given a program, it checks without "
+                "running it that the library can reach its MPI. Given a launch line, it "
+                "runs it once and draws where its ranks were. It warns of shared cores, unbound "
+                "ranks, ranks across NUMA domains, far GPUs and network cards, and idle GPUs.\nThe "
+                "exit status is 1 if it finds a problem; a warning is none.",
             .options =
                 std::vector<Option>{{"program", "PROGRAM", "the binary that the launcher starts"},
                                     {"--timeout", "TIME", "end the launch line after this long"},

@@ -7,6 +7,7 @@
 #include "core/config/settings.hpp"
 #include "core/topology/node_slots.hpp"
 #include "tool/doctor/elf_file.hpp"
+#include "tool/launch/process.hpp"
 
 #include <filesystem>
 
@@ -15,8 +16,6 @@ namespace {
 
 using Status = Finding::Status;
 
-const char *const way_out = "No preload can reach it: `radixrank export` gives the placement "
-                            "through the launcher.";
 const char *const try_it = "To be sure, try: radixrank doctor -- LAUNCH LINE";
 
 Finding about_program(Status status, const std::string &text) {
@@ -44,7 +43,8 @@ Finding examine_linked(const std::string &path, const ElfFile &program,
                        const Installation &installation) {
     const std::string name = printable(path);
     if (program.defined.count("PMPI_Init") != 0)
-        return about_program(Status::problem, name + " has MPI linked in statically.\n" + way_out);
+        return about_program(Status::problem,
+                             name + " has MPI linked in statically.\n" + way_without_preload);
     const Libraries libraries = libraries_of(path);
     if (!libraries.missing.empty())
         return about_program(Status::problem,
@@ -76,7 +76,7 @@ Finding examine_linked(const std::string &path, const ElfFile &program,
                              name + " has serial stand-ins for MPI, which are left alone.");
     if (program.mentions_init && program.wanted.count("dlsym") != 0)
         return about_program(Status::problem, name + " seems to look MPI_Init up with dlsym.\n" +
-                                                  way_out + "\n" + try_it);
+                                                  way_without_preload + "\n" + try_it);
     return about_program(Status::note,
                          name + " is not linked to MPI, but may load it later, as Python does.\n" +
                              try_it);
@@ -135,29 +135,8 @@ Finding examine_program(const std::string &name, const Installation &installatio
     // A shared object, such as a Python extension, has no loader of its own.
     if (!program->dynamic && !program->needs_libraries)
         return about_program(Status::problem,
-                             printable(path) + " is linked statically.\n" + way_out);
+                             printable(path) + " is linked statically.\n" + way_without_preload);
     return examine_linked(path, *program, installation);
-}
-
-Finding examine_launch(const LaunchSetup &setup) {
-    const TemporaryFolder scratch(".");
-    const RunResult result =
-        run_verified(setup, "none", scratch.path("log"), scratch.path("report.json"));
-    if (result.failure.empty() && result.report)
-        return {.subject = "launch",
-                .status = Status::ok,
-                .text = "the library reached all " +
-                        counted(count_of(result.report->processes), "rank") + ", as " +
-                        describe(result.report->placement.layout.levels()) + "."};
-    const bool bypassed = result.finished.failure().empty() && !result.report;
-    return {.subject = "launch",
-            .status = Status::problem,
-            .text =
-                result.failure + ".\n" +
-                (bypassed ? std::string("The program has no MPI, has it linked in statically, or "
-                                        "looks it up with dlsym.\n") +
-                                way_out
-                          : tail_of(scratch.path("log")))};
 }
 
 } // namespace radixrank

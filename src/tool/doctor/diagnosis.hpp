@@ -3,9 +3,11 @@
 
 #include "tool/doctor/finding.hpp"
 #include "tool/doctor/installation.hpp"
-#include "tool/launch/verified_run.hpp"
 
 namespace radixrank {
+
+constexpr const char *way_without_preload =
+    "No preload can reach it: `radixrank export` gives the placement through the launcher.";
 
 Finding examine_hardware();
 
@@ -14,8 +16,5 @@ std::vector<Finding> examine_settings();
 
 // Without running it. Throws if there is no such file.
 Finding examine_program(const std::string &name, const Installation &installation);
-
-// Runs the launch line once, in the launcher's order.
-Finding examine_launch(const LaunchSetup &setup);
 
 } // namespace radixrank

@@ -8,7 +8,7 @@ namespace radixrank {
 namespace {
 
 std::string status_name(const Finding &finding) {
-    constexpr std::array<const char *, 3> names = {"ok", "note", "problem"};
+    constexpr std::array<const char *, 4> names = {"ok", "note", "warning", "problem"};
     return names.at(static_cast<int>(finding.status));
 }
 

@@ -7,7 +7,7 @@
 namespace radixrank {
 
 struct Finding {
-    enum class Status { ok, note, problem };
+    enum class Status { ok, note, warning, problem };
 
     std::string subject;
     Status status = Status::ok;
