@@ -12,10 +12,13 @@ E2E_TESTS = \
 	test/e2e/command.sh \
 	test/e2e/communicators.sh \
 	test/e2e/compare.sh \
+	test/e2e/cores.sh \
 	test/e2e/detection.sh \
 	test/e2e/devices.sh \
 	test/e2e/differential.sh \
+	test/e2e/doctor.sh \
 	test/e2e/errors.sh \
+	test/e2e/exports.sh \
 	test/e2e/interface.sh \
 	test/e2e/invisible.sh \
 	test/e2e/languages.sh \
@@ -64,6 +67,7 @@ test_bin_core_bench_LDADD = $(CORE_LIBS)
 test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
 
 # The end-to-end tests compile their own MPI programs, as users do.
-EXTRA_DIST += $(E2E_TESTS) test/bench test/programs test/released test/support test/unit
+EXTRA_DIST += $(E2E_TESTS) test/programs test/released test/support test/unit
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += test/packaging.sh
+EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/test/bench/*.,c cpp py))

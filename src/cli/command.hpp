@@ -62,6 +62,7 @@ void print(const std::string &text);
 
 Command advise_command();
 Command bench_command();
+Command bind_command();
 Command compare_command();
 Command doctor_command();
 Command explain_command();

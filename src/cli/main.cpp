@@ -1,7 +1,9 @@
 // Picks the subcommand, parses its options, and turns errors into messages and exit statuses.
 #include "cli/command.hpp"
 #include "cli/launch_options.hpp"
+#include "tool/bind/node_message.hpp"
 #include "tool/draw/table.hpp"
+#include "tool/launch/open_mpi_forwarding.hpp"
 #include "tool/launch/process.hpp"
 
 #include <CLI/CLI.hpp>
@@ -10,9 +12,9 @@ namespace radixrank {
 namespace {
 
 std::vector<Command> commands() {
-    return {orders_command(), explain_command(), select_command(), export_command(),
-            run_command(),    compare_command(), bench_command(),  advise_command(),
-            jobs_command(),   map_command(),     doctor_command()};
+    return {orders_command(), explain_command(), select_command(),  bind_command(),
+            export_command(), run_command(),     compare_command(), bench_command(),
+            advise_command(), jobs_command(),    map_command(),     doctor_command()};
 }
 
 std::string overview() {
@@ -28,6 +30,10 @@ std::string overview() {
            "  export LD_PRELOAD=$(radixrank --print-library)\n";
 }
 
+bool starts_command(const Command &command) {
+    return command.usage.find("-- ") != std::string::npos;
+}
+
 [[noreturn]] void refuse_extra(const Command &command, const std::string &word) {
     const std::string see = "See radixrank " + command.name + " --help.";
     Words names;
@@ -36,9 +42,11 @@ std::string overview() {
     if (starts_with(word, "-"))
         throw Error(command.name + " has no option " + quote(word) + ".",
                     did_you_mean(split(word, "=").front(), names) + see);
-    const bool launches = command.usage.find("-- LAUNCH") != std::string::npos;
     throw Error(command.name + " does not expect " + quote(word) + ".",
-                (launches ? "Put -- before the launch line. " : "") + see);
+                (!starts_command(command) ? ""
+                 : command.name == "bind" ? "Put -- before the program. "
+                                          : "Put -- before the launch line. ") +
+                    see);
 }
 
 Arguments parse(const Command &command, Words words) {
@@ -48,7 +56,7 @@ Arguments parse(const Command &command, Words words) {
     if (const auto dashes = std::find(words.begin(), words.end(), "--"); dashes != words.end()) {
         arguments.launch_line.assign(dashes + 1, words.end());
         words.erase(dashes, words.end());
-        if (command.usage.find("-- LAUNCH") == std::string::npos)
+        if (!starts_command(command))
             refuse_extra(command, "--");
     }
     CLI::App app;
@@ -94,6 +102,8 @@ int dispatch(Words words) {
         print(library_path(Arguments()) + "\n");
         return 0;
     }
+    if (name == open_mpi_agent_option && !words.empty())
+        start_open_mpi_rank(words);
     const Words own(words.begin(), std::find(words.begin(), words.end(), "--"));
     Words names;
     for (const auto &command : commands()) {
@@ -117,7 +127,10 @@ int main(int argc, char **argv) {
     try {
         return dispatch(Words(argv + 1, argv + argc));
     } catch (const Error &error) {
-        say(error.what());
+        if (argc > 1 && std::string_view(argv[1]) == "bind")
+            say_once_on_node(error.what());
+        else
+            say(error.what());
         return error.exit_status();
     } catch (const Interrupted &interrupted) {
         say("stopped by a signal. Finished runs are not lost.");

@@ -1,0 +1,194 @@
+#include "cli/machine_options.hpp"
+#include "core/base/variables.hpp"
+#include "core/config/environment.hpp"
+#include "core/config/settings.hpp"
+#include "core/order/order_spec.hpp"
+#include "core/topology/launched_rank.hpp"
+#include "tool/bind/node_shares.hpp"
+#include "tool/bind/rank_variables.hpp"
+#include "tool/draw/table.hpp"
+#include "tool/launch/process.hpp"
+
+namespace radixrank {
+namespace {
+
+constexpr int most_ranks_on_a_node = 16384;
+
+LaunchedRank local_rank_from(const Arguments &arguments) {
+    const auto told = LaunchedRank::of_this_process();
+    const bool is_alone = !told && !variable("PMI_RANK") && !variable("PMIX_RANK");
+    const auto rank = arguments.number("--local-rank", 0);
+    const auto ranks = arguments.number("--procs", 1, most_ranks_on_a_node);
+    if (!told && !rank && !arguments.has("--dry-run") && (!is_alone || ranks > 1))
+        throw Error("the launcher does not say which of a node's ranks this is.",
+                    "Give --local-rank and --procs from its variables, in a script.");
+    const LaunchedRank own{.local_rank = rank.value_or(told ? told->local_rank : 0),
+                           .local_ranks = ranks.value_or(told                ? told->local_ranks
+                                                         : is_alone && !rank ? 1
+                                                                             : 0)};
+    if (own.local_ranks == 0)
+        throw Error("the launcher does not say how many ranks this node has.", "Give --procs N.");
+    if (own.local_rank >= own.local_ranks || own.local_ranks > most_ranks_on_a_node)
+        throw Error("the node has more than " +
+                        counted(std::min(own.local_ranks, most_ranks_on_a_node), "rank") + ".",
+                    "Correct --procs, or leave it out.");
+    return own;
+}
+
+// A described node may be another than this one, so a dry run takes all of it.
+NodeTopology job_part_of_node(const Arguments &arguments) {
+    const bool with_gpus = !arguments.has("--no-gpu");
+    const auto described = topology_from(arguments, with_gpus);
+    const NodeTopology machine = described ? *described : NodeTopology::this_host(with_gpus);
+    if (described && arguments.has("--dry-run"))
+        return machine;
+    return machine.limited_to(cpus_of_job(machine, CpuSet::of_this_thread()));
+}
+
+// Each rank then sees only its own, and would take them for all of the node's.
+bool slurm_binds_gpus() {
+    const std::string binding = variable_text("SLURM_GPU_BIND") + variable_text("SLURM_TRES_BIND");
+    if (binding.find("none") != std::string::npos)
+        return false;
+    return !binding.empty() || variable("SLURM_GPUS_PER_TASK") ||
+           variable("SLURM_NTASKS_PER_GPU") ||
+           variable_text("SLURM_TRES_PER_TASK").find("gpu") != std::string::npos;
+}
+
+std::vector<Gpu> gpus_to_hand_out(const Arguments &arguments, const Settings &settings,
+                                  const NodeTopology &machine) {
+    if (arguments.has("--gpu") && arguments.has("--no-gpu"))
+        throw Error("--gpu and --no-gpu contradict each other.", "Leave out one.");
+    if (arguments.has("--no-gpu") ||
+        (settings.values.count("gpu") != 0 && !settings.gpu && !arguments.has("--gpu")) ||
+        slurm_binds_gpus())
+        return {};
+    auto gpus = usable_gpus(machine.gpu_inventory(), gpu_variables_of_this_process());
+    if (gpus.empty() && (arguments.has("--gpu") || settings.gpu))
+        throw Error("a GPU is asked for, but the job has none on this node.",
+                    "Ask the scheduler for some, or leave out --gpu and RADIXRANK_GPU.");
+    return gpus;
+}
+
+ShareRequest share_request_from(const Arguments &arguments, const Settings &settings, int ranks) {
+    ShareRequest request{.ranks = ranks,
+                         .select = settings.select,
+                         .cores_per_rank = arguments.number("--cores-per-rank", 1, 16384),
+                         .reserved = core_request_from(arguments).reserved};
+    if (arguments.has("--select")) {
+        arguments.read("--select", OrderSpec::parse_levels);
+        request.select = arguments.text("--select");
+    }
+    if (!request.cores_per_rank && settings.values.count("cores_per_rank") != 0)
+        request.cores_per_rank = settings.cores_per_rank;
+    if (const auto threads = threads_asked_for(current_environment());
+        threads && !request.cores_per_rank && !request.select.empty())
+        request.cores_per_rank =
+            (*threads - 1) / arguments.number("--threads-per-core").value_or(1) + 1;
+    return request;
+}
+
+std::string gpu_list(const Share &share) {
+    return join(share.gpus, ",", [](const Gpu &gpu) { return gpu.id; });
+}
+
+std::string shares_table(const std::vector<Share> &shares, std::optional<int> threads_per_core) {
+    std::vector<Row> rows = {{"local rank", "CPUs", "threads", "GPUs", "OMP_PLACES"}};
+    for (const Share &share : shares) {
+        Variables environment = current_environment();
+        set_thread_variables(share.cores, threads_per_core, environment);
+        rows.push_back({std::to_string(rows.size() - 1), share.cores.threads().text(),
+                        printable(environment["OMP_NUM_THREADS"]),
+                        share.gpus.empty() ? "-" : printable(gpu_list(share)),
+                        environment["OMP_PLACES"]});
+    }
+    return aligned(rows);
+}
+
+void warn_of_crowding(const std::vector<Share> &shares, const NodeTopology &machine) {
+    CpuSet used;
+    for (const Share &share : shares)
+        used |= share.cores.threads();
+    const int threads = threads_asked_for(current_environment()).value_or(1);
+    if (std::int64_t{threads} * count_of(shares) > used.size())
+        say("warning: " + counted(count_of(shares), "rank") + " of " + counted(threads, "thread") +
+            " share " + counted(used.size(), "CPU") + ", of the job's " +
+            std::to_string(machine.usable_threads().size()) +
+            " on this node.\nUse fewer ranks or threads, or give them more cores.");
+}
+
+int run_bind(const Arguments &arguments) {
+    if (arguments.launch_line.empty() && !arguments.has("--dry-run"))
+        throw Error("bind needs a program.",
+                    "Put it after --, as in: mpiexec -n 4 radixrank bind -- ./app");
+    Settings settings;
+    settings.load(Environment(own_entries()).values, ReadSite::if_needed);
+    const auto threads_per_core = arguments.number("--threads-per-core");
+    const LaunchedRank own = local_rank_from(arguments);
+    const ShareRequest request = share_request_from(arguments, settings, own.local_ranks);
+    const NodeTopology machine = job_part_of_node(arguments);
+    const auto shares =
+        node_shares(machine, gpus_to_hand_out(arguments, settings, machine), request);
+    if (own.local_rank == 0)
+        warn_of_crowding(shares, machine);
+    if (arguments.has("--dry-run")) {
+        print(own.local_rank == 0 ? shares_table(shares, threads_per_core) : "");
+        return 0;
+    }
+
+    const Share &share = shares[own.local_rank];
+    if (!share.cores.threads().bind_this_process())
+        throw Error(
+            "the system forbids binding a rank to its share of the CPUs " +
+                machine.usable_threads().text() + ".",
+            "Let each rank use all of the job's: srun --cpu-bind=none. Check any --topology.",
+            Fault::system);
+    if (!share.gpus.empty())
+        restrict_process_to_gpus(share.gpus.front().vendor, gpu_list(share).c_str());
+    Launch launch{.command = arguments.launch_line, .environment = current_environment()};
+    set_thread_variables(share.cores, threads_per_core, launch.environment);
+    launch.environment[job_cpus_variable] = machine.usable_threads().text();
+    // The library must not choose again.
+    if (!settings.select.empty())
+        launch.environment[variable_of("select")] = "none";
+    if (settings.gpu)
+        launch.environment[variable_of("gpu")] = "0";
+    exec_launch(launch);
+}
+
+} // namespace
+
+Command bind_command() {
+    return {
+        .name = "bind",
+        .summary = "give each rank its cores, OpenMP places and GPUs before it starts",
+        .usage = "[OPTION...] -- PROGRAM [ARGUMENT...]",
+        .description =
+            "Stands between the launcher and the program. From the launcher's local rank it takes "
+            "a share of the CPUs and GPUs that the job has on the node, sets the mask, OMP_PLACES, "
+            "OMP_PROC_BIND, OMP_NUM_THREADS and the GPU vendor's variable, and becomes the "
+            "program. "
+            "It needs no preload, so it suits static programs too.\n"
+            "By default the shares are equal, stay inside NUMA domains, and lie beside their GPUs. "
+            "RADIXRANK_SELECT, RADIXRANK_CORES_PER_RANK and RADIXRANK_GPU stand for the options.",
+        .options = {{"--select", "ORDER",
+                     "the cores that `radixrank select` gives under this order"},
+                    {"--cores-per-rank", "N",
+                     "cores for each rank (an even share; with --select, OMP_NUM_THREADS or 1)"},
+                    {"--threads-per-core", "N",
+                     "OpenMP places on each core (1, or as OMP_NUM_THREADS needs)"},
+                    {"--reserved", "LIST", "cores to leave out, by OS number, as in 0,8,16-17"},
+                    {"--gpu", "", "fail if the job has no GPU"},
+                    {"--no-gpu", "",
+                     "leave the GPUs alone, and place ranks without regard to them"},
+                    {"--procs", "N", "ranks on the node (as the launcher says)"},
+                    {"--local-rank", "N", "which of them this is (likewise)"},
+                    {"--topology", "FILE", "the node's hardware, from `lstopo FILE.xml`"},
+                    {"--dry-run", "", "print every rank's share, and start nothing"}},
+        .examples = {{"Share each node evenly", "srun --cpu-bind=none radixrank bind -- ./app"},
+                     {"What would two ranks get on this node?",
+                      "radixrank bind --procs 2 --dry-run"}},
+        .run = run_bind};
+}
+
+} // namespace radixrank

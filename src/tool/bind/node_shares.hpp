@@ -1,0 +1,27 @@
+// Divides a node's cores and GPUs among its ranks. Each rank works this out alone, so the result
+// depends on nothing but the arguments.
+#pragma once
+
+#include "core/topology/node_slots.hpp"
+
+namespace radixrank {
+
+struct ShareRequest {
+    int ranks = 1;
+    std::string select = {};                // an order, as for SELECT; empty for even shares
+    std::optional<int> cores_per_rank = {}; // as many as all can have, or with `select` one
+    CpuSet reserved = {};
+};
+
+struct Share {
+    SlotCores cores;
+    std::vector<Gpu> gpus = {};
+};
+
+// By local rank. Even shares are equal, lie in one NUMA domain each if there are enough ranks, and
+// are beside the GPUs. More ranks than cores get a hardware thread each, or else share one.
+// Throws if the ranks cannot have what is asked.
+std::vector<Share> node_shares(const NodeTopology &machine, const std::vector<Gpu> &gpus,
+                               const ShareRequest &request);
+
+} // namespace radixrank
