@@ -39,7 +39,7 @@ LaunchedRank local_rank_from(const Arguments &arguments) {
 NodeTopology job_part_of_node(const Arguments &arguments) {
     const bool with_gpus = !arguments.has("--no-gpu");
     const auto described = topology_from(arguments, with_gpus);
-    const NodeTopology machine = described ? *described : NodeTopology::this_host(with_gpus);
+    NodeTopology machine = described ? *described : NodeTopology::this_host(with_gpus);
     if (described && arguments.has("--dry-run"))
         return machine;
     return machine.limited_to(cpus_of_job(machine, CpuSet::of_this_thread()));

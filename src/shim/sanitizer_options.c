@@ -2,8 +2,9 @@
  * lest that one replace malloc. Ours does not. ASAN_OPTIONS, and a program's own function of this
  * name, take precedence. */
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((visibility("default"), no_sanitize_address)) const char *
 __asan_default_options(void) {
     return "verify_asan_link_order=0";
 }
+// NOLINTEND(bugprone-reserved-identifier)

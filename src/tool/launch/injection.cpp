@@ -7,7 +7,8 @@
 namespace radixrank {
 namespace {
 
-const std::string preload = "LD_PRELOAD";
+const char *const preload = "LD_PRELOAD";
+constexpr std::string_view preload_assignment = "LD_PRELOAD=";
 
 // "genv" for -genv, --genv and --genv=VALUE; empty for a word that is no option.
 std::string option_name(const std::string &word) {
@@ -44,10 +45,9 @@ public:
                 among = Among::options;
             else if (among == Among::envs_arguments && word.find('=') != std::string::npos)
                 add_library(at, 0);
-            else if (among == Among::envs_arguments && word != "-u" && words_[at - 1] != "-u")
-                among = Among::programs_arguments;
-            else if (at > 0 &&
-                     (among == Among::sruns_options ? is_sruns_program(at) : is_program(at)))
+            else if ((among == Among::envs_arguments && word != "-u" && words_[at - 1] != "-u") ||
+                     (at > 0 &&
+                      (among == Among::sruns_options ? is_sruns_program(at) : is_program(at))))
                 among = Among::programs_arguments;
             else if (among == Among::sruns_options && option_name(word) == "export")
                 change_value(at, [&](const std::string &list) { return slurm_exports(list); });
@@ -88,8 +88,8 @@ private:
     // If the word has LD_PRELOAD=LIST from `start` on.
     void add_library(std::size_t at, std::size_t start) {
         std::string &word = words_[at];
-        const std::size_t list = start + preload.size() + 1;
-        if (!library_.empty() && starts_with(word.substr(start), preload + "="))
+        const std::size_t list = start + preload_assignment.size();
+        if (!library_.empty() && starts_with(word.substr(start), preload_assignment))
             word = word.substr(0, list) + merged_preloads(library_, word.substr(list));
     }
 
@@ -121,9 +121,9 @@ private:
         const bool all = ("," + upper(list) + ",").find(",ALL,") != std::string::npos;
         for (const auto piece : split(list, ",")) {
             std::string item(piece);
-            if (!library_.empty() && starts_with(item, preload + "=")) {
-                const std::string own = item.substr(preload.size() + 1);
-                item = preload + "=" + merged_preloads(library_, own);
+            if (!library_.empty() && starts_with(item, preload_assignment)) {
+                const std::string own = item.substr(preload_assignment.size());
+                item = std::string(preload_assignment) + merged_preloads(library_, own);
                 if (all) // the environment's then wins
                     environment_[preload] = merged_preloads(environment_[preload], own);
             }
