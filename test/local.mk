@@ -26,6 +26,7 @@ E2E_TESTS = \
 	test/e2e/map.sh \
 	test/e2e/metis.sh \
 	test/e2e/neighbours.sh \
+	test/e2e/networks.sh \
 	test/e2e/orders.sh \
 	test/e2e/phases.sh \
 	test/e2e/record.sh \

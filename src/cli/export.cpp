@@ -50,7 +50,7 @@ int run_export(const Arguments &arguments) {
     const Placement launch = cluster.block_launch();
     ExportRequest request{.map = to_file_order(launch, map_from(arguments, launch)),
                           .slot_cores = cluster.slot_cores_of_a_node(),
-                          .hosts = cluster.hosts().empty() ? hosts_from(arguments, cluster.nodes())
+                          .hosts = cluster.hosts().empty() ? hosts_from(arguments, cluster)
                                                            : cluster.hosts(),
                           .bind = !arguments.has("--no-bind"),
                           .cores_of_node = cores_of_node,

@@ -27,7 +27,7 @@ Variables settings_from(const Arguments &arguments) {
             continue;
         std::string text = row.is_switch() ? "1" : arguments.text(option);
         values[row.name] = {.text = text, .source = option + " " + printable(text)};
-        if (row.is_path() && lower(text) != "none")
+        if (row.is_path(text))
             text = absolute_path(text);
         else if (row.name == "order")
             text = arguments.read(option, with_absolute_path);

@@ -13,7 +13,7 @@ namespace {
 bool check_network(Values &values, const std::vector<std::string> &hosts) {
     const Value &value = values.at("network");
     Network network;
-    if (!try_file_of(value, [&] { network = Network::read(value.text); }))
+    if (!try_file_of(value, [&] { network = Network::read(value.text, hosts); }))
         return false;
     if (const auto stranger = host_outside(network, hosts); stranger && value.from_site) {
         say(value.source + " is left out: " + *stranger);
@@ -38,7 +38,7 @@ void add_default_network(Arguments &arguments) {
     if (arguments.has("--routes"))
         own["routes"] = {.text = arguments.text("--routes"), .source = "--routes"};
     Values values = values_in_force(own);
-    if (!names_file(values, "network") || !check_network(values, stated_hosts(arguments)))
+    if (!names_file(values, "network") || !check_network(values, stated_hosts(arguments).names()))
         return;
     for (const std::string name : {"network", "routes"}) {
         if (names_file(values, name) && !arguments.has("--" + name)) {

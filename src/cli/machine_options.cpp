@@ -1,6 +1,5 @@
 #include "cli/machine_options.hpp"
 
-#include "core/network/host_list.hpp"
 #include "core/order/map_file.hpp"
 #include "core/order/order_spec.hpp"
 
@@ -19,10 +18,11 @@ std::vector<Option> cluster_options() {
                 "the slots, outermost level first: 2,2,4 or node:2,socket:2,core:4"},
                {"--nodes", "N", "how many nodes, with --topology or for a * in the hierarchy"},
                {"--network", "FILE",
-                "Slurm's topology.conf or topology.yaml, or ibnetdiscover's output: its switches "
-                "become levels"},
-               {"--hosts", "LIST", "the nodes' names: a,b or node[01-04] (those of the Slurm job)"},
-               {"--hostfile", "FILE", "the same, one to a line"}} +
+                "Slurm's topology.conf or topology.yaml, ibnetdiscover's output, or pattern:REGEX "
+                "for the hosts' names: its switches become levels"},
+               {"--hosts", "LIST",
+                "the nodes' names: a,b or node[01-04] (those of the present job)"},
+               {"--hostfile", "FILE", "the same, from a scheduler's or a launcher's host file"}} +
            node_options();
 }
 
@@ -31,26 +31,39 @@ std::vector<Option> route_options() {
             {"--threads", "N", "for the search over routes (up to 8 cores)"}};
 }
 
-std::vector<std::string> stated_hosts(const Arguments &arguments) {
-    return arguments.has("--hosts") ? arguments.read("--hosts", expand_hosts)
-                                    : read_host_file(arguments.text("--hostfile"));
+HostList stated_hosts(const Arguments &arguments) {
+    return arguments.has("--hosts") ? arguments.read("--hosts", HostList::parse)
+                                    : HostList::read(arguments.text("--hostfile"));
 }
 
-std::vector<std::string> hosts_from(const Arguments &arguments, int nodes) {
-    if (!arguments.has("--hosts") && !arguments.has("--hostfile")) {
-        const char *allocation = std::getenv("SLURM_JOB_NODELIST");
-        auto hosts = from_source("SLURM_JOB_NODELIST",
-                                 [&] { return expand_hosts(allocation ? allocation : ""); });
-        hosts.resize(count_of(hosts) < nodes ? 0 : nodes);
-        return hosts;
-    }
-    auto hosts = stated_hosts(arguments);
+Words hosts_from(const Arguments &arguments, const Cluster &cluster) {
+    const int nodes = cluster.nodes();
+    const bool is_stated = arguments.has("--hosts") || arguments.has("--hostfile");
+    HostList list = is_stated ? stated_hosts(arguments) : HostList::of_allocation();
+    auto &hosts = list.hosts;
+    const std::string misfit = "the machine has " + counted(nodes, "node") + ", but the list has " +
+                               counted(count_of(hosts), "host");
+    if (count_of(hosts) < nodes && !is_stated)
+        return {};
     if (count_of(hosts) < nodes)
-        throw Error("the machine has " + counted(nodes, "node") + ", but the list has " +
-                        counted(count_of(hosts), "host") + ".",
-                    "Name a host for each node.");
+        throw Error(misfit + ".", "Name a host for each node.");
+    if (list.starts_with_launch_node(nodes)) {
+        say("warning: " + misfit + ". The first, " + quote(hosts.front().name) +
+            ", has one slot, and is left out as a launch node.");
+        hosts.erase(hosts.begin());
+    } else if (count_of(hosts) > nodes && is_stated) {
+        say("warning: " + misfit + ". Those from " + quote(hosts[nodes].name) +
+            " on are left out.");
+    }
     hosts.resize(nodes);
-    return hosts;
+    const auto small = std::find_if(hosts.begin(), hosts.end(), [&](const HostList::Host &host) {
+        return host.has_stated_slots && host.slots < cluster.slots_per_node();
+    });
+    if (small != hosts.end())
+        say("warning: the host list gives " + quote(small->name) + " " +
+            counted(small->slots, "slot") + ", but each node of the machine has " +
+            std::to_string(cluster.slots_per_node()) + ".");
+    return list.names();
 }
 
 CoreRequest core_request_from(const Arguments &arguments) {
@@ -105,10 +118,13 @@ Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks, bool 
     }
     Cluster cluster(description);
     if (arguments.has("--network")) {
-        const auto hosts = hosts_from(arguments, cluster.nodes());
+        const auto hosts = hosts_from(arguments, cluster);
         if (hosts.empty())
             throw Error("--network needs the job's hosts.", "Give --hosts or --hostfile.");
-        cluster.set_network(Network::read(arguments.text("--network")), hosts);
+        Network network = Network::read(arguments.text("--network"), hosts);
+        if (!network.warning.empty())
+            say(network.warning);
+        cluster.set_network(std::move(network), hosts);
     }
     return cluster;
 }

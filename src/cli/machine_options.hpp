@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "core/mapping/target.hpp"
+#include "core/network/host_list.hpp"
 #include "core/traffic/recording.hpp"
 #include "tool/machine/cluster.hpp"
 
@@ -25,10 +26,10 @@ Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks = {},
                      bool with_gpus = false);
 
 // --hosts or --hostfile, one of which must be there.
-std::vector<std::string> stated_hosts(const Arguments &arguments);
+HostList stated_hosts(const Arguments &arguments);
 
 // Empty if they are not known.
-std::vector<std::string> hosts_from(const Arguments &arguments, int nodes);
+Words hosts_from(const Arguments &arguments, const Cluster &cluster);
 
 // How many slots the options describe, if that does not depend on a job.
 std::optional<int> slots_stated(const Arguments &arguments);

@@ -101,6 +101,24 @@ with_equals_sign() {
 }
 check "and with a = in a setting's value" with_equals_sign
 
+# Nodes 0 and 2 are in group 6, and the others in group 7. Each sits on two switches.
+slingshot() {
+    local node card
+    for node in 0 1 2 3; do
+        for card in 0 1; do
+            "$CLUSTER/rsh" node$node "ip link add hsn$card type veth peer name port$card && ip link set hsn$card address \
+                02:00:00:00:3$((node % 2 * 8)):$((card * 4))$node"
+        done
+    done
+    local job=(-- "${RUN[@]}" node0,node0,node1,node1,node2,node2,node3,node3 ./ranks)
+    exits 0 radixrank run --order packed --verbose "${job[@]}"
+    equal "$(<out)" 0,1,4,5,2,3,6,7
+    one_message "switch:2,node:2,"
+    prints 0,4,1,5,2,6,3,7 radixrank run --order 0-1 "${job[@]}"
+    for node in 0 1 2 3; do "$CLUSTER/rsh" node$node "ip link del hsn0 && ip link del hsn1"; done
+}
+check "Slingshot's groups are found from the addresses, and an order of numbers is as without them" slingshot
+
 # Four nodes of this machine's first two cores, under two invented switches.
 MACHINE=(--hierarchy "switch:2,node:2,core:2") RANKS=8
 echo 1,0,3,2,5,4,7,6 >mirrored.map

@@ -1,6 +1,7 @@
 #include "core/advice/automatic.hpp"
 
 #include "core/base/json.hpp"
+#include "core/order/map_file.hpp"
 
 #include <filesystem>
 
@@ -18,25 +19,46 @@ struct StoredAdvice {
     std::vector<int> apart = {};
 };
 
+// The launch as it is where the switches are not known: the nodes are in the launcher's order.
+Placement without_switches(const Placement &launch) {
+    const auto &levels = launch.layout.levels();
+    const int switches = switch_levels(levels);
+    const auto all = launch.layout.breaks();
+    const Map slots = to_file_order(launch, Map::identity(launch.map.size()));
+    std::vector<int> breaks;
+    for (const int slot : slots.ranks_by_slot())
+        breaks.push_back(std::max(all[slot] - switches, 0));
+    return {Layout::from_breaks({levels.begin() + switches, levels.end()}, breaks),
+            to_file_order(launch, launch.map)};
+}
+
 // Nothing if it was stored for another recording or machine.
 std::optional<StoredAdvice> read_stored(const Recording &recording, const std::string &path,
                                         const MappingTarget &target) {
     return read_json_file(
         path, "radixrank-advice", version, cure,
         [&](const Json &root) -> std::optional<StoredAdvice> {
-            if (root.at("recording") != recording.checksum ||
-                root.at("shared_levels") != Json(target.launch.layout.breaks()))
+            const auto fits = [&](const Placement &launch) {
+                return root.at("shared_levels") == Json(launch.layout.breaks());
+            };
+            const bool lacks_switches =
+                switch_levels(target.launch.layout.levels()) > 0 && !fits(target.launch);
+            const Placement launch =
+                lacks_switches ? without_switches(target.launch) : target.launch;
+            if (root.at("recording") != recording.checksum || !fits(launch))
                 return std::nullopt;
             StoredAdvice stored{
                 .choice = {.map = Map(root.at("map").get<std::vector<int>>()),
                            .label = printable(root.at("label").get<std::string>()) + ", stored"},
                 .is_for_this_launch =
-                    root.value("launch", "") == std::to_string(target.launch.map.fingerprint()),
+                    root.value("launch", "") == std::to_string(launch.map.fingerprint()),
                 .apart = root.value("apart", std::vector<int>())};
             const auto is_rank = [&](int rank) { return rank >= 0 && rank < recording.ranks(); };
             if (stored.choice.map.size() != recording.ranks() ||
                 !std::all_of(stored.apart.begin(), stored.apart.end(), is_rank))
                 throw Error("its map is of another size than the recording.", cure);
+            if (lacks_switches)
+                stored.choice.map = from_file_order(target.launch, stored.choice.map);
             return stored;
         });
 }

@@ -48,7 +48,7 @@ struct Settings {
     std::string profile;
     std::string costs;
     RankList apart;
-    std::string network; // a path, "none", or empty to ask Slurm
+    std::string network; // a path, a pattern, "none", or empty to go by the addresses
     std::string routes;
     bool gpu = false;
     Features features;

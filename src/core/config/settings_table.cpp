@@ -4,6 +4,7 @@
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
 #include "core/config/settings.hpp"
+#include "core/network/host_pattern.hpp"
 
 namespace radixrank {
 namespace {
@@ -204,9 +205,13 @@ std::vector<SettingRow> make_table() {
          .option_of = OptionOf::compare},
         {.name = "network",
          .value = "FILE",
-         .summary = "Slurm's topology file or ibnetdiscover's output, or none",
-         .read = [](Settings &settings,
-                    Text text) { settings.network = lower(text) == "none" ? "none" : text; },
+         .summary = "Slurm's topology file, ibnetdiscover's output, pattern:REGEX, or none",
+         .read =
+             [](Settings &settings, Text text) {
+                 if (is_host_pattern(text))
+                     network_from_pattern(text, {});
+                 settings.network = lower(text) == "none" ? "none" : text;
+             },
          .option_of = OptionOf::bench,
          .in_site_file = true},
         {.name = "routes",
@@ -281,6 +286,11 @@ const SettingRow *find_setting(const std::string &name) {
 std::string variable_of(const std::string &name) { return "RADIXRANK_" + upper(name); }
 
 bool Value::is_none() const { return lower(text) == "none"; }
+
+bool SettingRow::is_path(const std::string &text) const {
+    return (value == "FILE" || value == "FOLDER") && lower(text) != "none" &&
+           !(name == "network" && is_host_pattern(text));
+}
 
 bool names_file(const Values &values, const std::string &name) {
     const auto value = values.find(name);

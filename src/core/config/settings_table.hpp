@@ -16,8 +16,8 @@ enum class OptionOf { none, run, compare, bench };
 
 struct SettingRow {
     bool is_switch() const { return value.empty(); }
-    bool is_path() const { return value == "FILE" || value == "FOLDER"; }
-    std::string option() const; // "--cores-per-rank"
+    bool is_path(const std::string &text) const; // as its value
+    std::string option() const;                  // "--cores-per-rank"
 
     std::string name;  // as in a config file; the variable is RADIXRANK_ and this in upper case
     std::string value; // what stands for its value in the help; empty for a switch

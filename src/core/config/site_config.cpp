@@ -61,7 +61,7 @@ Values read_site_config(const std::string &path) {
     for (auto &entry : values) {
         Value &value = entry.second;
         from_source(value.source, [&] { check_site_value(entry.first, value); });
-        if (find_setting(entry.first)->is_path() && !value.is_none())
+        if (find_setting(entry.first)->is_path(value.text))
             value.text = (std::filesystem::absolute(path).parent_path() / value.text).string();
     }
     if (names_file(values, "routes") && !names_file(values, "network"))

@@ -1,16 +1,33 @@
-// Lists of host names, as users and Slurm write them.
+// Lists of hosts, as users, schedulers and launchers write them.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include "core/base/text.hpp"
 
 namespace radixrank {
 
-// "a,b c" or "node[01-04,7]-ib". A name that repeats counts once.
-std::vector<std::string> expand_hosts(std::string_view text);
+struct HostList {
+    struct Host {
+        std::string name;
+        std::int64_t slots = 0; // the sum of its counts; an entry without one counts 1
+        bool has_stated_slots = false;
+    };
 
-// The first word of each line of a launcher's host file, without a ":count".
-std::vector<std::string> read_host_file(const std::string &path);
+    // Slurm's node[01-04], a launcher's a:2,b:2, LSF's "a 2 b 2" and 2*a:2*b, and PBS's exec_host
+    // and exec_vnode.
+    static HostList parse(std::string_view text);
+
+    // A host file of PBS, LSF, SGE, Hydra or Open MPI, a rankfile, or one line as parse takes it.
+    static HostList read(const std::string &path);
+
+    // Of the job that this process is in, by its scheduler's variables. Empty outside a job.
+    static HostList of_allocation();
+
+    Words names() const;
+
+    // Whether the first host seems to be one from which LSF launches a job on the other `nodes`.
+    bool starts_with_launch_node(int nodes) const;
+
+    std::vector<Host> hosts; // each once, by first appearance
+};
 
 } // namespace radixrank

@@ -2,15 +2,15 @@
 
 #include "core/base/file.hpp"
 #include "core/base/permutation.hpp"
+#include "core/network/host_names.hpp"
+#include "core/network/host_pattern.hpp"
 #include "core/network/infiniband.hpp"
 #include "core/network/slurm.hpp"
 
+#include <filesystem>
+
 namespace radixrank {
 namespace {
-
-constexpr int most_tiers = 8;
-
-std::string short_name(std::string_view host) { return lower(host.substr(0, host.find('.'))); }
 
 class Groups {
 public:
@@ -48,75 +48,105 @@ std::vector<int> heights_of(const Network &network, const std::vector<std::vecto
     return heights;
 }
 
+// In FILE#NAME, the name is that of one of the file's topologies.
+Network read_network_file(const std::string &source) {
+    std::error_code ignored;
+    const auto mark =
+        std::filesystem::exists(source, ignored) ? std::string::npos : source.rfind('#');
+    const std::string path = source.substr(0, mark);
+    if (contains(source, '(') && !std::filesystem::exists(path, ignored))
+        throw Error("there is no file " + quote(source) + ".",
+                    "If this is a pattern for the hosts' names, write pattern: before it.");
+    const std::string text = read_text_file(path, 256 * mebibyte);
+    if (mark == std::string::npos && is_ibnetdiscover(text))
+        return parse_ibnetdiscover(text, path);
+    return parse_slurm_topology(text, path,
+                                mark == std::string::npos ? "" : source.substr(mark + 1));
+}
+
 } // namespace
 
-Network Network::read(const std::string &path) {
-    const std::string text = read_text_file(path, 256 * mebibyte);
+Network Network::read(const std::string &source, const Words &hosts) {
     Network network =
-        is_ibnetdiscover(text) ? parse_ibnetdiscover(text, path) : parse_slurm_topology(text, path);
-    network.path = path;
+        is_host_pattern(source)
+            ? from_source(printable(source), [&] { return network_from_pattern(source, hosts); })
+            : read_network_file(source);
+    network.source = source;
     return network;
 }
 
-std::vector<std::vector<int>> Network::devices_of(const std::vector<std::string> &hosts) const {
+void Network::connect(int a, int b, double speed) {
+    devices[a].links.push_back({.to = b, .port = 0, .speed = speed});
+    devices[b].links.push_back({.to = a, .port = 0, .speed = speed});
+}
+
+void Network::join_separate_parts() {
+    Groups parts(count_of(devices));
+    double slowest = 0;
+    for (int device = 0; device < count_of(devices); device++) {
+        for (const Link &link : devices[device].links) {
+            slowest = slowest > 0 ? std::min(slowest, link.speed) : link.speed;
+            if (devices[device].is_switch && devices[link.to].is_switch)
+                parts.join(device, link.to);
+        }
+    }
+    std::map<int, int> heights; // by part
+    for (int device = 0; device < count_of(devices); device++)
+        if (devices[device].is_switch)
+            heights[parts.find(device)] =
+                std::max(heights[parts.find(device)], devices[device].height);
+    if (heights.size() < 2)
+        return;
+    added_top = count_of(devices);
+    devices.push_back({.name = "top", .is_switch = true, .height = most_tiers + 1});
+    for (int device = 0; device < added_top; device++)
+        if (devices[device].is_switch && devices[device].height == heights[parts.find(device)])
+            connect(added_top, device, slowest > 0 ? slowest : 1);
+}
+
+std::vector<std::vector<int>> Network::devices_of(const Words &hosts) const {
     // An adapter is named "HOST ADAPTER".
-    std::map<std::string, std::vector<int>> ports;
+    HostNames names;
     for (int i = 0; i < count_of(devices); i++)
         if (!devices[i].is_switch && !devices[i].links.empty())
-            ports[short_name(split(devices[i].name, " ").front())].push_back(i);
+            names.add(split(devices[i].name, " ").front(), i);
     std::vector<std::vector<int>> found;
-    for (const auto &host : hosts) {
-        const auto entry = ports.find(short_name(host));
-        if (entry == ports.end())
-            throw Error("the host " + quote(host) + " is not in this network.",
-                        ports.empty()
-                            ? "It has no hosts."
-                            : "Its hosts have names like " + quote(ports.rbegin()->first) + ".")
-                .at(printable(path));
-        auto &list = found.emplace_back(entry->second);
+    try {
+        found = names.devices_of(hosts);
+    } catch (const Error &error) {
+        const std::string cause(split(error.what(), "\n").front());
+        throw(is_host_pattern(source)
+                  ? Error(replaced(cause, "is not in this network", "does not match"),
+                          "The pattern must match the name of every host of the job.")
+                  : Error(error.what(), other_topologies))
+            .at(printable(source));
+    }
+    for (auto &list : found)
         std::stable_sort(list.begin(), list.end(),
                          [&](int a, int b) { return devices[a].name < devices[b].name; });
-    }
     return found;
 }
 
-SwitchTiers Network::tiers_of(const std::vector<std::string> &hosts) const {
+SwitchTiers Network::tiers_of(const Words &hosts) const {
     const auto ports = devices_of(hosts);
     const auto heights = heights_of(*this, ports);
     Groups groups(count_of(devices));
-    for (const auto &host : ports)
-        for (const int port : host)
-            groups.join(port, host.front());
     SwitchTiers tiers;
-    for (int height = 1; height <= most_tiers; height++) {
-        const auto counts = [&](int device) {
-            return heights[device] >= 0 && heights[device] <= height;
-        };
-        for (int device = 0; device < count_of(devices); device++)
-            for (const auto &link : devices[device].links)
-                if (counts(device) && counts(link.to))
+    for (int tier = 1; tier <= most_tiers; tier++) {
+        for (int device = 0; device < count_of(devices); device++) {
+            for (const auto &link : devices[device].links) {
+                const auto [low, high] = std::minmax(heights[device], heights[link.to]);
+                if (low > 0 && high + (low == high ? 1 : 0) <= tier)
                     groups.join(device, link.to);
-        auto &tier = *tiers.emplace(tiers.begin());
-        for (const auto &host : ports)
-            tier.push_back(groups.find(host.front()));
-    }
-    return tiers;
-}
-
-SwitchTiers tiers_from_addresses(const std::vector<std::string> &addresses) {
-    SwitchTiers tiers(most_tiers, std::vector<int>(addresses.size()));
-    std::map<std::string, int> numbers;
-    for (std::size_t node = 0; node < addresses.size(); node++) {
-        const auto halves = words_of(addresses[node]);
-        auto parts = split(halves.empty() ? "" : halves.front(), ".");
-        // The host's own name may hold dots, so the pattern says where it starts.
-        const std::size_t switches = halves.size() == 2 ? split(halves[1], ".").size() - 1 : 0;
-        if (switches == 0 || switches >= parts.size())
-            return {};
-        parts.resize(switches);
-        for (int tier = most_tiers - 1; tier >= 0 && !parts.empty(); tier--, parts.pop_back())
-            tiers[tier][node] =
-                numbers.try_emplace(join(parts, "."), count_of(numbers) + 1).first->second;
+            }
+        }
+        std::vector<std::vector<int>> switches(ports.size());
+        for (std::size_t host = 0; host < ports.size(); host++)
+            for (const int port : ports[host])
+                for (const auto &link : devices[port].links)
+                    if (devices[link.to].is_switch)
+                        switches[host].push_back(groups.find(link.to));
+        tiers.insert(tiers.begin(), tier_of(switches));
     }
     return tiers;
 }

@@ -1,14 +1,11 @@
 // A cluster's switches and cables.
 #pragma once
 
+#include "core/network/tiers.hpp"
+
 #include <map>
-#include <string>
-#include <vector>
 
 namespace radixrank {
-
-// By tier, outermost first, and by node: a number that is equal for nodes under one switch.
-using SwitchTiers = std::vector<std::vector<int>>;
 
 struct Network {
     struct Link {
@@ -27,22 +24,28 @@ struct Network {
         std::vector<Link> links = {};
     };
 
-    // Slurm's topology.conf or topology.yaml, or the output of ibnetdiscover.
-    static Network read(const std::string &path);
+    // `source` is a value of NETWORK: a file of Slurm's, the output of ibnetdiscover, or a pattern.
+    // A pattern's network holds those of `hosts` that match it.
+    static Network read(const std::string &source, const Words &hosts = {});
 
-    // For each host its devices, the first adapter first. A domain and letter case do not count.
-    // Throws if a host is not there.
-    std::vector<std::vector<int>> devices_of(const std::vector<std::string> &hosts) const;
+    void connect(int a, int b, double speed = 1);
 
-    // Hosts share a switch of tier N if switches up to N above them join them.
-    SwitchTiers tiers_of(const std::vector<std::string> &hosts) const;
+    // If the switches are not all connected, adds one above the highest of each part.
+    void join_separate_parts();
 
-    std::string path;
+    // For each host its devices, the first adapter first. Throws if a host is not there.
+    std::vector<std::vector<int>> devices_of(const Words &hosts) const;
+
+    // Hosts share a switch of tier N if switches up to N above them join them. A link between two
+    // switches of one height, as between a dragonfly's groups, counts for the tier above.
+    SwitchTiers tiers_of(const Words &hosts) const;
+
+    std::string source;
     std::vector<Device> devices;
+    int added_top = -1;     // the switch that join_separate_parts added
+    bool is_slurms = false; // it has Slurm's names for the nodes, which need not be the hosts'
+    std::string warning;    // about how the file was read
+    std::string other_topologies; // a sentence on those of the file that were passed over
 };
-
-// From each node's SLURM_TOPOLOGY_ADDR and SLURM_TOPOLOGY_ADDR_PATTERN, with a blank between.
-// Nothing unless all nodes have them.
-SwitchTiers tiers_from_addresses(const std::vector<std::string> &addresses);
 
 } // namespace radixrank

@@ -54,10 +54,21 @@ private:
         return entry->second;
     }
 
+    // A route takes the added top switch only if there is no other.
     void measure_distances(int target) {
         distances_.assign(network_.devices.size(), -1);
-        distances_[target] = 0;
-        std::vector<int> queue = {target};
+        const int top = network_.added_top;
+        const int longest = count_of(network_.devices);
+        if (top >= 0)
+            distances_[top] = longest;
+        measure_from(target, 0);
+        if (top >= 0)
+            measure_from(top, longest);
+    }
+
+    void measure_from(int start, int distance) {
+        distances_[start] = distance;
+        std::vector<int> queue = {start};
         for (std::size_t i = 0; i < queue.size(); i++) {
             for (const auto &link : network_.devices[queue[i]].links) {
                 if (network_.devices[link.to].is_switch && distances_[link.to] < 0) {
@@ -80,11 +91,17 @@ private:
     int shortest_link(int device, int from, int to) const {
         const auto &links = network_.devices[device].links;
         std::vector<int> closer;
-        for (int i = 0; i < count_of(links); i++)
-            if (distances_[device] > 0 && distances_[links[i].to] == distances_[device] - 1)
-                closer.push_back(i);
+        int least = distances_[device] - 1;
+        for (int i = 0; i < count_of(links); i++) {
+            const int distance = distances_[links[i].to];
+            if (distance < 0 || distance > least)
+                continue;
+            if (std::exchange(least, distance) > distance)
+                closer.clear();
+            closer.push_back(i);
+        }
         if (closer.empty())
-            throw no_route(from, to, "no switches join them", printable(network_.path));
+            throw no_route(from, to, "no switches join them", printable(network_.source));
         return closer[to % closer.size()];
     }
 
@@ -113,7 +130,7 @@ private:
         std::vector<int> passed;
         for (int device = network_.devices[ports_[from]].links[0].to; device != ports_[to];) {
             if (!network_.devices[device].is_switch)
-                throw no_route(from, to, "it is on no switch", printable(network_.path));
+                throw no_route(from, to, "it is on no switch", printable(network_.source));
             const std::size_t entry = numbers_[device] * ports_.size() + to;
             const bool looping = contains(passed, device);
             if (routes_.next[entry] >= 0 && !looping)

@@ -1,153 +1,126 @@
 #include "core/network/slurm.hpp"
 
 #include "core/base/file.hpp"
-#include "core/base/quantity.hpp"
-#include "core/network/host_list.hpp"
+#include "core/network/name_list.hpp"
+
+#include <unordered_map>
 
 namespace radixrank {
 namespace {
 
-const char *const forms = "Write lines such as SwitchName=s0 Nodes=node[01-16], or give a "
-                          "topology.yaml or the output of ibnetdiscover.";
-
-void read_conf_line(const std::string &line, int number, SlurmTopology &topology) {
-    SlurmEntry entry{.line = number};
-    std::vector<SlurmEntry> *list = nullptr;
-    const std::string tight = replaced(replaced(replaced(line, " =", "="), "= ", "="), ", ", ",");
-    for (auto value : words_of(tight)) {
-        const std::string key = lower(take(value, "="));
-        const std::string text = replaced(std::string(value), "\"", "");
-        if (key == "switchname" || key == "blockname") {
-            list = key == "switchname" ? &topology.switches : &topology.blocks;
-            entry.name = text;
-        } else if (key == "nodes") {
-            entry.nodes = text;
-        } else if (key == "switches") {
-            entry.switches = text;
-        } else if (key == "linkspeed" && parse_number(text).value_or(-1) >= 0) {
-            entry.speed = std::max(parse_number(text).value_or(1), 1.0);
-        } else if (key == "blocksizes") {
-            topology.block_sizes = list_items(text, ",");
-        } else if (key != "level" && key != "blockindex" && key != "blocksize") { // scontrol's
-            throw Error("cannot read " + quote(key + (text.empty() ? "" : "=" + text)) + ".",
-                        forms);
-        }
-    }
-    if (entry.name.empty() && (list || !entry.nodes.empty() || !entry.switches.empty()))
-        throw Error("this line names no switch or block.", forms);
-    if (list)
-        list->push_back(entry);
-}
-
-SlurmTopology parse_conf(std::string_view text, const std::string &path) {
-    SlurmTopology topology;
-    std::string pending;
-    each_line(std::string(text) + "\n\n", path, [&](std::string_view line, int number) {
-        pending += line.substr(0, line.find('#'));
-        pending = trim(pending);
-        if (!pending.empty() && pending.back() == '\\')
-            pending.back() = ' ';
-        else
-            read_conf_line(std::exchange(pending, ""), number, topology);
-    });
-    return topology;
-}
+using Point = SlurmTorus::Point;
 
 bool is_yaml(std::string_view text) {
     while (!text.empty())
         if (const auto line = trim(take(text, "\n")); !line.empty() && line.front() != '#')
-            return line.front() == '-' || line.front() == '[' || line.front() == '%';
+            return contains(std::string_view("-[{%"), line.front());
     return false;
 }
 
-// Consecutive blocks make up larger ones: of the stated sizes, or else of each power of two.
-void add_blocks(SlurmTopology &topology) {
-    std::vector<std::uint64_t> sizes;
-    for (const auto &text : topology.block_sizes) {
-        sizes.push_back(parse_unsigned(text, 1 << 30).value_or(0));
-        if (sizes.back() == 0 || (sizes.size() > 1 && sizes.back() % sizes[sizes.size() - 2] != 0))
+double volume(const Point &extents) { return 1.0 * extents[0] * extents[1] * extents[2]; }
+
+// A switch's nodes are those of its children, which `scontrol show topology` repeats.
+NameList children_of(const SlurmEntry &entry) {
+    return NameList(entry.switches.empty() ? entry.nodes : entry.switches);
+}
+
+void check_topology_size(const SlurmTopology &topology) {
+    NameCount count;
+    for (const auto *list : {&topology.switches, &topology.blocks, &topology.rings})
+        for (const SlurmEntry &entry : *list)
+            from_source(entry.place, [&] { count.add(children_of(entry)); });
+    for (const SlurmTorus &torus : topology.tori) {
+        from_source(torus.place, [&] {
+            count.add(volume(torus.extents), 0);
+            for (const auto &region : torus.regions)
+                count.add(NameList(region.nodes));
+        });
+    }
+}
+
+// By tier, from the smallest: how many blocks make up one of the next size.
+std::vector<std::size_t> block_widths(const Words &texts) {
+    std::vector<std::size_t> widths;
+    std::uint64_t before = 0;
+    for (const auto &text : texts) {
+        const auto size = parse_unsigned(text, 1 << 30).value_or(0);
+        if (size == 0 || (before > 0 && size % before != 0))
             throw Error(quote(text) + " cannot be a block size.",
                         "Each must be a multiple of the one before, as in 8,16,32.");
+        if (before > 0 && size > before)
+            widths.push_back(size / before);
+        before = size;
     }
-    std::vector<std::string> names;
-    for (const auto &block : topology.blocks) {
-        topology.switches.push_back(block);
-        names.push_back(block.name);
-    }
-    for (std::size_t tier = 1; names.size() > 1; tier++) {
-        const std::size_t width = sizes.empty()         ? 2
-                                  : tier < sizes.size() ? sizes[tier] / sizes[tier - 1]
-                                                        : names.size();
-        std::vector<std::string> above;
-        for (std::size_t i = 0; i < names.size(); i++) {
-            if (i % width == 0) {
-                above.push_back("blocks_" + std::to_string(tier) + "_" + std::to_string(i));
-                topology.switches.push_back({.line = 0, .name = above.back()});
-            }
-            topology.switches.back().switches += names[i] + ",";
-        }
-        names = above;
-    }
+    return widths;
 }
 
 class Builder {
 public:
-    Builder(const std::vector<SlurmEntry> &entries, const std::string &path)
-        : entries_(entries), path_(path) {}
+    explicit Builder(const SlurmTopology &topology) : topology_(topology) {}
 
-    Network build() {
-        for (const auto &entry : entries_) {
-            if (!switches_.emplace(entry.name, count_of(switches_)).second)
-                throw Error(quote(entry.name) + " is defined twice.", "Remove one.")
-                    .at(place(entry));
-            network_.devices.push_back(
-                {.name = entry.name, .is_switch = true, .height = 0, .lid = 0});
-        }
+    Network build(const std::string &path) {
+        for (const auto *list : {&topology_.switches, &topology_.blocks})
+            for (const SlurmEntry &entry : *list)
+                define(entry);
         children_.resize(entries_.size());
         for (int i = 0; i < count_of(entries_); i++)
-            from_source(place(entries_[i]), [&] { connect_children(i); });
+            from_source(entries_[i]->place, [&] { connect_children(i); });
         for (int i = 0; i < count_of(entries_); i++)
             height_of(i, 0);
+        from_source(printable(path), [&] { add_larger_blocks(); });
+        for (const SlurmEntry &ring : topology_.rings) {
+            const Point extents = {count_of(NameList(ring.nodes).expanded()), 1, 1};
+            add_torus({.place = ring.place,
+                       .extents = extents,
+                       .regions = {{.corner = {}, .extents = extents, .nodes = ring.nodes}}});
+        }
+        for (const SlurmTorus &torus : topology_.tori)
+            from_source(torus.place, [&] { add_torus(torus); });
+        network_.join_separate_parts();
         return std::move(network_);
     }
 
 private:
-    std::string place(const SlurmEntry &entry) const { return file_line(path_, entry.line); }
+    int add_switch(const std::string &name, int height) {
+        network_.devices.push_back({.name = name, .is_switch = true, .height = height});
+        return count_of(network_.devices) - 1;
+    }
 
-    void connect(int parent, int child, double speed) {
-        if (++links_ > 1 << 22)
-            throw Error("the network has more than 4,194,304 links.", "Check its ranges.");
-        network_.devices[parent].links.push_back({.to = child, .port = 0, .speed = speed});
-        network_.devices[child].links.push_back({.to = parent, .port = 0, .speed = speed});
+    void add_host(int leaf, const std::string &name, double speed) {
+        const auto [host, fresh] = hosts_.try_emplace(name, count_of(network_.devices));
+        if (fresh)
+            network_.devices.push_back({.name = name});
+        network_.connect(leaf, host->second, speed);
+    }
+
+    void define(const SlurmEntry &entry) {
+        if (!switches_.emplace(entry.name, add_switch(entry.name, 0)).second)
+            throw Error(quote(entry.name) + " is defined twice.", "Remove one.").at(entry.place);
+        entries_.push_back(&entry);
     }
 
     void connect_children(int parent) {
-        const SlurmEntry &entry = entries_[parent];
-        for (const auto &name : expand_hosts(entry.switches)) {
-            const auto child = switches_.find(name);
-            if (child == switches_.end())
+        const SlurmEntry &entry = *entries_[parent];
+        for (const auto &name : children_of(entry).expanded()) {
+            if (entry.switches.empty()) {
+                add_host(parent, name, entry.speed);
+            } else if (const auto child = switches_.find(name); child != switches_.end()) {
+                children_[parent].push_back(child->second);
+                network_.connect(parent, child->second, entry.speed);
+            } else {
                 throw Error("there is no switch " + quote(name) + ".",
                             "Define it, or take it out of this list.");
-            children_[parent].push_back(child->second);
-            connect(parent, child->second, entry.speed);
-        }
-        // A switch's nodes are those of its children, which `scontrol show topology` repeats.
-        for (const auto &name : expand_hosts(entry.switches.empty() ? entry.nodes : "")) {
-            const auto [host, fresh] = hosts_.try_emplace(name, count_of(network_.devices));
-            if (fresh)
-                network_.devices.push_back(
-                    {.name = name, .is_switch = false, .height = 0, .lid = 0});
-            connect(parent, host->second, entry.speed);
+            }
         }
     }
 
     int height_of(int index, int depth) {
         int &height = network_.devices[index].height;
         if (height < 0 || depth > 100)
-            throw Error("the switch " + quote(entries_[index].name) +
+            throw Error("the switch " + quote(entries_[index]->name) +
                             (height < 0 ? " is below itself." : " is over 100 switches down."),
                         "Break the loop: a switch lists only those under it.")
-                .at(place(entries_[index]));
+                .at(entries_[index]->place);
         if (height == 0) {
             height = -1;
             int below = 0;
@@ -158,26 +131,97 @@ private:
         return height;
     }
 
-    const std::vector<SlurmEntry> &entries_;
-    const std::string &path_;
+    // Consecutive blocks make up larger ones: of the stated sizes, or else of each power of two.
+    void add_larger_blocks() {
+        const auto widths = block_widths(topology_.block_sizes);
+        std::vector<int> blocks;
+        for (const SlurmEntry &block : topology_.blocks)
+            blocks.push_back(switches_.at(block.name));
+        for (int tier = 0; blocks.size() > 1; tier++) {
+            const std::size_t width = topology_.block_sizes.empty() ? 2
+                                      : tier < count_of(widths)     ? widths[tier]
+                                                                    : blocks.size();
+            std::vector<int> larger;
+            for (std::size_t i = 0; i < blocks.size(); i++) {
+                if (i % width == 0)
+                    larger.push_back(add_switch("blocks", tier + 2));
+                network_.connect(larger.back(), blocks[i]);
+            }
+            blocks = larger;
+        }
+    }
+
+    // Each cell has a switch, with a link to the next in each direction.
+    void add_torus(const SlurmTorus &torus) {
+        const Point &size = torus.extents;
+        const int first = count_of(network_.devices);
+        const auto cell_at = [&](const Point &point) {
+            return first + point[0] + size[0] * (point[1] + size[1] * point[2]);
+        };
+        const auto point_in = [](const Point &extents, int index) {
+            return Point{index % extents[0], index / extents[0] % extents[1],
+                         index / extents[0] / extents[1]};
+        };
+        const int cells = static_cast<int>(volume(size));
+        for (int cell = 0; cell < cells; cell++)
+            add_switch("cell", 1);
+        for (int cell = 0; cell < cells; cell++) {
+            for (int axis = 0; axis < 3; axis++) {
+                Point next = point_in(size, cell);
+                next.at(axis) = (next.at(axis) + 1) % size.at(axis);
+                if (next.at(axis) > 0 || size.at(axis) > 2)
+                    network_.connect(first + cell, cell_at(next));
+            }
+        }
+        for (const auto &region : torus.regions) {
+            const Words names = NameList(region.nodes).expanded();
+            for (int i = 0; i < count_of(names); i++) {
+                Point point = point_in(region.extents, i);
+                for (int axis = 0; axis < 3; axis++) {
+                    const bool is_outside = point.at(axis) >= region.extents.at(axis);
+                    point.at(axis) += region.corner.at(axis);
+                    if (is_outside || point.at(axis) >= size.at(axis))
+                        throw Error("the node " + quote(names[i]) +
+                                        " lies outside the torus or its region.",
+                                    "Check dims and anchor against the nodes.");
+                }
+                add_host(cell_at(point), names[i], 1);
+            }
+        }
+    }
+
+    const SlurmTopology &topology_;
     Network network_;
-    std::map<std::string, int> switches_;
-    std::map<std::string, int> hosts_;
+    std::vector<const SlurmEntry *> entries_; // of the first devices
+    std::unordered_map<std::string, int> switches_;
+    std::unordered_map<std::string, int> hosts_;
     std::vector<std::vector<int>> children_;
-    int links_ = 0;
 };
 
 } // namespace
 
-Network parse_slurm_topology(std::string_view text, const std::string &path) {
-    SlurmTopology topology =
-        is_yaml(text) ? parse_topology_yaml(text, path) : parse_conf(text, path);
-    from_source(printable(path), [&] {
-        add_blocks(topology);
-        if (topology.switches.empty())
-            throw Error("there is no switch or block in this file.", forms);
-    });
-    return Builder(topology.switches, path).build();
+Network parse_slurm_topology(std::string_view text, const std::string &path,
+                             const std::string &name) {
+    if (text.size() > longest_slurm_file)
+        throw Error("it is longer than the 32 MiB that a topology of Slurm's may be.",
+                    "Check that it is the right file.")
+            .at(printable(path));
+    if (!name.empty() && !is_yaml(text))
+        throw Error("only a topology.yaml has topologies with names.",
+                    "Leave out the #" + printable(name) + ".")
+            .at(printable(path));
+    const SlurmTopology topology =
+        is_yaml(text) ? parse_topology_yaml(text, path, name) : parse_topology_conf(text, path);
+    if (topology.is_empty())
+        throw Error("there is no switch or block in this file, nor a ring or torus.",
+                    "Give Slurm's topology.conf or topology.yaml, or the output of ibnetdiscover.")
+            .at(printable(path));
+    check_topology_size(topology);
+    Network network = Builder(topology).build(path);
+    network.is_slurms = true;
+    network.warning = topology.warning;
+    network.other_topologies = topology.other_topologies;
+    return network;
 }
 
 } // namespace radixrank

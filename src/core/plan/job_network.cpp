@@ -4,6 +4,8 @@
 #include "core/config/site_config.hpp"
 #include "core/plan/plan.hpp"
 
+#include <set>
+
 namespace radixrank {
 namespace {
 
@@ -16,7 +18,7 @@ std::vector<OrderSpec> orders_in(const Settings &settings) {
 
 // Switches sort the nodes, and add a level that a list of names takes to be the slowest. So where
 // a user has spelt a placement out and left them out, they would give other ranks than the user
-// asked for. `depth` is that of the job's hierarchy without the site's switches.
+// asked for. `depth` is that of the job's hierarchy without those switches.
 bool is_spelt_out_without_switches(const Settings &settings, int depth) {
     using Kind = OrderSpec::Kind;
     if (settings.order.kind == Kind::automatic)
@@ -35,27 +37,58 @@ bool is_spelt_out_without_switches(const Settings &settings, int depth) {
     return is_spelt_out;
 }
 
-JobNetwork with_slurms_network(const Job &job) {
-    return {.detection =
-                detect(job.positions, job.addresses.empty() ? SwitchTiers()
-                                                            : tiers_from_addresses(job.addresses))};
+// Slurm's come first, since orders of numbers may count on the levels that they give.
+JobNetwork with_switches_of_addresses(const Settings &settings, const Job &job) {
+    Detection detection =
+        detect(job.positions,
+               job.slurm_addresses.empty() ? SwitchTiers() : tiers_from_slurm(job.slurm_addresses));
+    const Layout &layout = detection.launch.layout;
+    if (switch_levels(layout.levels()) == 0 && job.slingshot_addresses.size() > 2) {
+        const SwitchTiers tiers = tiers_from_slingshot(job.slingshot_addresses);
+        if (!tiers.empty() && !is_spelt_out_without_switches(settings, layout.depth()))
+            detection = detect(job.positions, tiers);
+    }
+    return {.detection = std::move(detection)};
+}
+
+Network read_network(const Settings &settings, const Job &job) {
+    Words names = job.hosts;
+    names.insert(names.end(), job.slurm_names.begin(), job.slurm_names.end());
+    return Network::read(settings.network, names);
+}
+
+// A launcher other than srun may give every node the variables of the first, and so its name.
+Words hosts_as_named_in(const Network &network, const Job &job) {
+    const std::set<std::string> distinct(job.slurm_names.begin(), job.slurm_names.end());
+    const bool fit = distinct.size() == job.hosts.size() && distinct.count("") == 0 &&
+                     !host_outside(network, job.slurm_names);
+    return fit && (network.is_slurms || host_outside(network, job.hosts)) ? job.slurm_names
+                                                                          : job.hosts;
+}
+
+JobNetwork with_switches_of(Network network, Words hosts, const Job &job) {
+    Detection detection = detect(job.positions, network.tiers_of(hosts));
+    return {.detection = std::move(detection),
+            .network = std::move(network),
+            .hosts = std::move(hosts)};
 }
 
 JobNetwork with_sites_network(const Settings &settings, const Job &job) {
-    JobNetwork without = with_slurms_network(job);
+    JobNetwork without = with_switches_of_addresses(settings, job);
     Network network;
     if (job.hosts.size() < 2) {
         without.why_not_sites = "the job has one node.";
     } else if (is_spelt_out_without_switches(settings, without.detection.launch.layout.depth())) {
         without.why_not_sites = "the settings give a placement without switches.";
     } else if (!try_file_of(settings.values.at("network"),
-                            [&] { network = Network::read(settings.network); })) {
+                            [&] { network = read_network(settings, job); })) {
         without.why_not_sites = "it cannot be read.";
-    } else if (const auto stranger = host_outside(network, job.hosts)) {
-        without.why_not_sites = *stranger;
     } else {
-        Detection detection = detect(job.positions, network.tiers_of(job.hosts));
-        return {.detection = std::move(detection), .network = std::move(network)};
+        const Words hosts = hosts_as_named_in(network, job);
+        const auto stranger = host_outside(network, hosts);
+        if (!stranger)
+            return with_switches_of(std::move(network), hosts, job);
+        without.why_not_sites = *stranger;
     }
     return without;
 }
@@ -64,16 +97,16 @@ JobNetwork with_sites_network(const Settings &settings, const Job &job) {
 
 JobNetwork JobNetwork::of(const Settings &settings, const Job &job) {
     if (settings.network.empty())
-        return with_slurms_network(job);
+        return with_switches_of_addresses(settings, job);
     if (settings.network == "none")
         return {.detection = detect(job.positions)};
     if (settings.is_from_site("network"))
         return with_sites_network(settings, job);
     Network network =
-        from_source(settings.source("network"), [&] { return Network::read(settings.network); });
-    const SwitchTiers tiers =
-        from_source(variable_of("network"), [&] { return network.tiers_of(job.hosts); });
-    return {.detection = detect(job.positions, tiers), .network = std::move(network)};
+        from_source(settings.source("network"), [&] { return read_network(settings, job); });
+    const Words hosts = hosts_as_named_in(network, job);
+    return from_source(variable_of("network"),
+                       [&] { return with_switches_of(std::move(network), hosts, job); });
 }
 
 std::optional<std::string> host_outside(const Network &network,

@@ -1,4 +1,4 @@
-// Which network a job's switches come from: the user's, the site's, or that of Slurm's variables.
+// Which network a job's switches come from: the user's, the site's, or its addresses'.
 #pragma once
 
 #include "core/config/settings.hpp"
@@ -12,7 +12,8 @@ struct JobNetwork {
     static JobNetwork of(const Settings &settings, const Job &job);
 
     Detection detection;
-    std::optional<Network> network = {}; // if the switches are from a file
+    std::optional<Network> network = {}; // if the switches are from a file or a pattern
+    Words hosts = {};                    // by node, as that network names them
     std::string why_not_sites = {};      // if the site has a network, and the job leaves it out
 };
 

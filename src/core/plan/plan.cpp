@@ -64,9 +64,12 @@ public:
     Plan run() {
         JobNetwork found = JobNetwork::of(settings_, job_);
         network_ = std::move(found.network);
+        hosts_in_network_ = std::move(found.hosts);
         Plan plan{.job = std::move(found.detection),
                   .ranks_by_process = sequence(size_),
                   .why_not_sites_network = found.why_not_sites};
+        if (network_ && !network_->warning.empty())
+            plan.warnings.push_back(network_->warning);
         Placement &launch = plan.job.launch;
         if (settings_.base == Base::launcher)
             launch.map = Map::identity(size_);
@@ -122,7 +125,7 @@ private:
             std::vector<std::string> hosts;
             for (const int slot : target.launch.layout.node_starts())
                 if (slot < size_)
-                    hosts.push_back(job_.hosts[job_.positions[processes[slot]].node]);
+                    hosts.push_back(hosts_in_network_[job_.positions[processes[slot]].node]);
             try_file_of(settings_.values.at("routes"),
                         [&] { target.routes = Routes::of(*network_, hosts, settings_.routes); });
         }
@@ -220,6 +223,7 @@ private:
     const Job &job_;
     int size_;
     std::optional<Network> network_;
+    Words hosts_in_network_;
     std::optional<Recording> recording_;
 };
 

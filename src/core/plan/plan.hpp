@@ -21,7 +21,9 @@ struct Job {
 
     // By node; they may be empty.
     std::vector<std::string> hosts = {};
-    std::vector<std::string> addresses = {}; // as tiers_from_addresses takes them
+    std::vector<std::string> slurm_names = {};
+    std::vector<std::string> slurm_addresses = {}; // these two as in tiers.hpp
+    std::vector<std::string> slingshot_addresses = {};
     std::vector<std::vector<Gpu>> gpus = {};
 
     GroupPlacer place = {};

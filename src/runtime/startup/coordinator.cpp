@@ -75,7 +75,11 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
         job_.commands.push_back(number_of(process.program + " " + process.arguments, commands));
         if (job_.hosts.size() < nodes.size()) {
             job_.hosts.push_back(process.host);
-            job_.addresses.push_back(process.address);
+            job_.slurm_names.push_back(process.slurm_name);
+            job_.slurm_addresses.push_back(process.slurm_address);
+            // A program that only asks for its layout has not asked for more levels.
+            if (!mode_.layout_only)
+                job_.slingshot_addresses.push_back(process.slingshot_addresses);
         }
         if (!mode_.layout_only && !process.warning.empty() && warnings.size() < 3 &&
             warnings.insert(process.warning).second)

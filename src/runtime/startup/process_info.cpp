@@ -9,7 +9,13 @@
 #include "core/topology/cpu_set.hpp"
 #include "runtime/mpi/calls.hpp"
 
+#include <array>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
+
+#include <ifaddrs.h>
+#include <netpacket/packet.h>
 
 namespace radixrank {
 namespace {
@@ -50,10 +56,30 @@ std::string arguments_id() {
     return Checksum().add(line.substr(std::min(line.find('\0'), line.size()))).decimal();
 }
 
-std::string network_address() {
+std::string address_from_slurm() {
     const char *address = std::getenv("SLURM_TOPOLOGY_ADDR");
     const char *pattern = std::getenv("SLURM_TOPOLOGY_ADDR_PATTERN");
     return address && pattern ? std::string(address) + " " + pattern : "";
+}
+
+std::string addresses_of_hsn_interfaces() {
+    ifaddrs *first = nullptr;
+    if (getifaddrs(&first) != 0)
+        return "";
+    const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner(first, freeifaddrs);
+    Words addresses;
+    for (const ifaddrs *item = first; item; item = item->ifa_next) {
+        const std::string_view name = item->ifa_name;
+        if (!starts_with(name, "hsn") || !all_digits(name.substr(3)) || !item->ifa_addr ||
+            item->ifa_addr->sa_family != AF_PACKET)
+            continue;
+        const auto &mac = reinterpret_cast<const sockaddr_ll *>(item->ifa_addr)->sll_addr;
+        std::array<char, 18> text{};
+        std::snprintf(text.data(), text.size(), "%02x:%02x:%02x:%02x:%02x:%02x", mac[0], mac[1],
+                      mac[2], mac[3], mac[4], mac[5]);
+        addresses.emplace_back(text.data());
+    }
+    return join(addresses, " ");
 }
 
 } // namespace
@@ -67,7 +93,10 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
     self.program = program_id();
     self.arguments = arguments_id();
     self.cores = CpuSet::of_this_thread().text();
-    self.address = network_address();
+    if (const char *name = std::getenv("SLURMD_NODENAME"))
+        self.slurm_name = name;
+    self.slurm_address = address_from_slurm();
+    self.slingshot_addresses = addresses_of_hsn_interfaces();
     if (rank == 0 || own.warning != first.warning)
         self.warning = own.warning;
     try {
@@ -81,13 +110,14 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
 ProcessInfo ProcessInfo::deserialize(const std::string &bytes) {
     ProcessInfo info;
     from_bytes(bytes, info.host, info.boot, info.program, info.arguments, info.cores, info.warning,
-               info.disagreement, info.address, info.has_session);
+               info.disagreement, info.slurm_name, info.slurm_address, info.slingshot_addresses,
+               info.has_session);
     return info;
 }
 
 std::string ProcessInfo::serialize() const {
-    return to_bytes(host, boot, program, arguments, cores, warning, disagreement, address,
-                    has_session);
+    return to_bytes(host, boot, program, arguments, cores, warning, disagreement, slurm_name,
+                    slurm_address, slingshot_addresses, has_session);
 }
 
 } // namespace radixrank

@@ -19,8 +19,10 @@ struct ProcessInfo {
     std::string arguments; // a checksum of them
     std::string cores;
     std::string warning;
-    std::string disagreement; // how its settings differ from rank 0's
-    std::string address;      // in the network, as Slurm gives it
+    std::string disagreement;  // how its settings differ from rank 0's
+    std::string slurm_name;    // of its node
+    std::string slurm_address; // these two as in core/network/tiers.hpp
+    std::string slingshot_addresses;
     bool has_session = false;
 };
 

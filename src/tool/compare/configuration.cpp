@@ -69,7 +69,7 @@ TriedSettings parse_tried(const std::string &argument, const LaunchSetup &setup)
     const std::string text = row.is_switch() ? row.name : row.name + "=" + value;
     if (row.is_switch())
         value = "1";
-    else if (row.is_path() && lower(value) != "none")
+    else if (row.is_path(value))
         value = std::filesystem::absolute(value).string();
     check_baseline_lacks(row, value, setup);
     TriedSettings tried{.variables = {{variable_of(row.name), value}}, .text = text};

@@ -47,7 +47,8 @@ Cluster::Cluster(const Description &description)
                             std::to_string(description.nodes.value_or(0)) + ".",
                         "Write * for its first count, or leave out --nodes.");
         // Fewer ranks than could fit may each have a cache or a NUMA domain of their own.
-        if (node && node->layout.size() > slots_per_node_ && description.core_request.ranks == 0) {
+        if (description.topology && node && node->layout.size() > slots_per_node_ &&
+            description.core_request.ranks == 0) {
             CoreRequest fewer = description.core_request;
             fewer.ranks = slots_per_node_;
             node = NodeSlots::of(*description.topology, fewer);

@@ -87,20 +87,5 @@ TEST(Distribution, OnlyNodesAndSocketsCanBeCycled) {
     EXPECT_EQ(of("switch:2,node:2,core:2", {1, 2, 0}), "");
 }
 
-TEST(HostList, RangesKeepTheirPadding) {
-    EXPECT_EQ(join(expand_hosts("r[1-2]n[09-10,7], x r1n09"), " "),
-              "r1n09 r1n10 r1n7 r2n09 r2n10 r2n7 x");
-    EXPECT_REFUSED(expand_hosts("n[1-999999999]"), "more than");
-    EXPECT_REFUSED(expand_hosts("n[1-2"), "no host name");
-    EXPECT_REFUSED(expand_hosts("a$(reboot)"), "no host name");
-}
-
-TEST(HostList, LaunchersFilesAreRead) {
-    const Scratch scratch;
-    EXPECT_EQ(
-        join(read_host_file(scratch.file("h", "# all\r\na:4\r\n\r\n b slots=4\r\na\r\n")), " "),
-        "a b");
-}
-
 } // namespace
 } // namespace radixrank

@@ -11,7 +11,7 @@ Routes two_spines() {
         "SwitchName=a Nodes=n[0-3]\nSwitchName=b Nodes=n[4-7]\nSwitchName=c Nodes=n[8-11]\n"
         "SwitchName=x Switches=a,b,c\nSwitchName=y Switches=a,b,c\n",
         "t");
-    return Routes::of(network, expand_hosts("n[0-11]"), "");
+    return Routes::of(network, HostList::parse("n[0-11]").names(), "");
 }
 
 TEST(Congestion, HasTheThesisFourMeasures) {

@@ -17,8 +17,8 @@ std::string levels_of(const SwitchTiers &tiers, int nodes) {
 }
 
 std::string levels_in(const std::string &path, const std::string &list) {
-    const auto hosts = expand_hosts(list);
-    return levels_of(Network::read(path).tiers_of(hosts), count_of(hosts));
+    const auto hosts = HostList::parse(list).names();
+    return levels_of(Network::read(path, hosts).tiers_of(hosts), count_of(hosts));
 }
 
 std::string levels_of(const std::string &text, const std::string &list = "n[0-7]") {
@@ -52,9 +52,9 @@ TEST(Network, EveryFormOfSlurmsAgrees) {
     for (int node = 0; node < 8; node++)
         addresses.push_back("top.m" + std::to_string(node % 4 / 2) + ".s" +
                             std::to_string(node % 4) + ".n.example switch.switch.switch.node");
-    EXPECT_EQ(levels_of(tiers_from_addresses(addresses), 8), "switch2:2,switch:2,node:2 04152637");
+    EXPECT_EQ(levels_of(tiers_from_slurm(addresses), 8), "switch2:2,switch:2,node:2 04152637");
     addresses[3] = "n3 node";
-    EXPECT_TRUE(tiers_from_addresses(addresses).empty());
+    EXPECT_TRUE(tiers_from_slurm(addresses).empty());
 }
 
 TEST(Network, OnlySwitchesThatDivideTheJobCount) {
@@ -75,6 +75,18 @@ TEST(Network, FaultsNameTheLineAndTheCause) {
         {"SwitchName=a Nodes=n[3-1]\n", "topology:1: '3-1' is not a range"},
         {"SwitchName=a Nodes=n[0-3]\n", "topology: the host 'n4' is not in this network"},
         {"BlockName=a Nodes=n0\nBlockSizes=2,3\n", "'3' cannot be a block size"},
+        {"SwitchName=a Nodes=n[1-2\n", "topology:1: the brackets of 'n[1-2' do not pair up"},
+        {"SwitchName=a Nodes=n[1-600000]\nSwitchName=b Nodes=m[1-999][1-999]\n",
+         "topology:2: there are more than 1048576 names"},
+        {"Include topology\n", "is included twice"},
+        {"\nInclude absent.conf\n", "topology:2: the included"},
+        {"Include /dev/zero\n", "is not a file"},
+        {"- torus3d: {toruses: [{dims: {x: 9999, y: 9999, z: 9999}}]}\n",
+         "topology:1: there are more than"},
+        {"- torus3d: {toruses: [{dims: {x: 2, y: 2}}]}\n",
+         "topology:1: 'dims' needs an x, a y and a z"},
+        {"- torus3d: {toruses: [{dims: {x: 2, y: 2, z: 1}, nodes: 'n[0-7]'}]}\n",
+         "'n4' lies outside the torus"},
         {"# nothing\n", "there is no switch or block"},
         {"- topology: t\n  tree:\n    switches: 3\n", "topology:3: expected a list"},
         {"- topology: t\n  tree: {\n", "topology:3: "},
@@ -82,6 +94,114 @@ TEST(Network, FaultsNameTheLineAndTheCause) {
          "topology:1: this line is not as ibnetdiscover"}};
     for (const auto &item : cases)
         EXPECT_REFUSED(levels_of(item.first), item.second);
+}
+
+TEST(Network, AliasesCannotExpandWithoutLimit) {
+    std::string text =
+        "- tree:\n    switches:\n    - &a {switch: s, nodes: " + std::string(20000, 'n') + "}\n";
+    for (int i = 0; i < 2000; i++)
+        text += "    - *a\n";
+    EXPECT_REFUSED(levels_of(text), "its aliases repeat too much");
+}
+
+TEST(Network, ANodeUnderTwoLeavesDoesNotMergeThem) {
+    const std::string top = "SwitchName=t Switches=a,b\n";
+    EXPECT_EQ(levels_of(top + "SwitchName=a Nodes=n[0,2,4]\nSwitchName=b Nodes=n[1,3-7]"),
+              "switch:2,node:6 02134567");
+    // Two rails, and a node that is on one of them only.
+    EXPECT_EQ(levels_of("SwitchName=a Nodes=n[0,2,4]\nSwitchName=b Nodes=n[1,3,5,7]\n"
+                        "SwitchName=c Nodes=n[0,2,4,6]\nSwitchName=d Nodes=n[1,3,5,7]"),
+              "switch:2,node:4 02461357");
+    Words addresses;
+    for (const std::string leaves : {"s0", "s1", "s[0-1]", "s1"})
+        addresses.push_back("t." + leaves + ".n switch.switch.node");
+    EXPECT_EQ(levels_of(tiers_from_slurm(addresses), 4), "switch:2,node:3 0123");
+}
+
+TEST(Network, RingsAndToriAreInSlurmsAddressesToo) {
+    EXPECT_EQ(
+        levels_of(tiers_from_slurm({"a:0.n0 ring:position.node", "b:0.n1 ring:position.node",
+                                    "a:1.n2 ring:position.node", "b:1:0:0.n3 torus:x:y:z.node"}),
+                  4),
+        "switch:2,node:2 0213");
+}
+
+TEST(Network, AnotherTopologyThanTheDefaultIsNeverTakenSilently) {
+    const Scratch scratch;
+    const std::string trees = "- {topology: odd, tree: {switches: [{switch: a, nodes: 'n[1,3]'}, "
+                              "{switch: b, nodes: 'n[0,2]'}]}}\n"
+                              "- {topology: low, ring: {rings: [{ring: a, nodes: 'n[0-1]'}, {ring: "
+                              "b, nodes: 'n[2-3]'}]}}\n";
+    const std::string path = scratch.file("t.yaml", trees);
+    EXPECT_EQ(levels_in(path, "n[0-3]"), "switch:2,node:2 0213");
+    EXPECT_EQ(levels_in(path + "#low", "n[0-3]"), "switch:2,node:2 0123");
+    EXPECT_EQ(Network::read(path).warning, "");
+    EXPECT_REFUSED(levels_in(path + "#high", "n0"),
+                   "there is no topology 'high'.\nIts topologies are odd, low.");
+    EXPECT_REFUSED(levels_in(path, "n9"), "Its topologies are odd, low.");
+
+    scratch.file("t.yaml", trees + "- {topology: plain, cluster_default: true, flat: true}\n");
+    EXPECT_NE(Network::read(path).warning.find("'plain' has no switches, so 'odd' is used"),
+              std::string::npos);
+    EXPECT_EQ(Network::read(path + "#odd").warning, "");
+    EXPECT_REFUSED(Network::read(path + "#plain"), "'plain' has no switches");
+}
+
+TEST(Network, APatternTakesTheSwitchesFromTheNames) {
+    const std::string hosts = "x41[08-09]c[0-1]s0b0n0,X4108c0s1b0n0.cm,x4109c1s1b0n0";
+    EXPECT_EQ(levels_in("pattern:^(x[0-9]+)c", hosts), "switch:2,node:3 014235");
+    EXPECT_EQ(levels_in("Pattern: x\\d{4}", hosts), "switch:2,node:3 014235");
+    EXPECT_EQ(levels_in("pattern:(x\\d+)(c\\d)", hosts), "switch2:2,switch:2,node:2 041235");
+    EXPECT_EQ(levels_in("pattern:\\.(rack.)", "n[1-2].rack[1-2]"), "switch:2,node:2 0213");
+    for (const auto &[pattern, message] : std::vector<std::pair<std::string, std::string>>{
+             {"pattern:^(y)", "the host 'x4108c0s0b0n0' does not match"},
+             {"pattern:(x", "this is no regular expression"},
+             {"pattern:", "from 1 to 200 characters"},
+             {"pattern:(x*)*\\1", "cannot refer back"},
+             {"pattern:(x{999}){999}", "repeats too much"},
+             {"^(x[0-9]+)c", "write pattern: before it"}})
+        EXPECT_REFUSED(levels_in(pattern, hosts), message);
+}
+
+TEST(Network, SlingshotsAddressesGiveGroupsAndSwitches) {
+    // The first three nodes are in group 6: two on switches 0 and 1, and one on 2 and 3.
+    Words addresses = {"02:00:00:00:30:72 02:00:00:00:30:33", "02:00:00:00:30:f2 02:00:00:00:30:b3",
+                       "02:00:00:00:30:23 02:00:00:00:30:62", "02:00:00:08:30:72",
+                       "00:40:a6:00:30:72 02:00:00:08:30:73"};
+    EXPECT_EQ(levels_of(tiers_from_slingshot(addresses), 5), "switch2:2,switch:2,node:2 02134");
+    for (const char *none : {"", "00:40:a6:00:30:72"}) {
+        addresses.back() = none;
+        EXPECT_TRUE(tiers_from_slingshot(addresses).empty());
+    }
+}
+
+// By the second host, the links on its route from the first.
+Ints hops_in(const std::string &text, const std::string &list) {
+    const Scratch scratch;
+    const Routes routes =
+        Routes::of(Network::read(scratch.file("t", text)), HostList::parse(list).names(), "");
+    Ints hops(routes.nodes());
+    for (int to = 0; to < routes.nodes(); to++)
+        routes.walk(0, to, [&](int) { hops[to]++; });
+    return hops;
+}
+
+TEST(Routes, JoinLeavesThatHaveNoCommonRoot) {
+    EXPECT_EQ(hops_in("SwitchName=a Nodes=n[0-1]\nSwitchName=b Nodes=n2\nSwitchName=c Nodes=n3\n"
+                      "SwitchName=t Switches=b,c",
+                      "n[0-3]"),
+              (Ints{0, 2, 5, 5}));
+}
+
+TEST(Routes, GoRoundRingsAndTori) {
+    EXPECT_EQ(hops_in("RingName=a Nodes=n[0-6],n8\nRingName=b Nodes=n7", "n[0-8]"),
+              (Ints{0, 3, 4, 5, 6, 5, 4, 4, 3}));
+    const std::string torus = "- torus3d:\n    toruses:\n    - dims: {x: 4, y: 1, z: 2}\n      ";
+    EXPECT_EQ(hops_in(torus + "nodes: n[0-7]", "n[0-7]"), (Ints{0, 3, 4, 3, 3, 4, 5, 4}));
+    EXPECT_EQ(hops_in(torus + "regions:\n      - {dims: {x: 1, y: 1, z: 2}, nodes: 'n[0-1]'}\n"
+                              "      - {anchor: {x: 2}, dims: {x: 2, y: 1, z: 2}, nodes: 'n[2-5]'}",
+                      "n[0-5]"),
+              (Ints{0, 3, 4, 3, 5, 4}));
 }
 
 const char *const fabric =
@@ -136,8 +256,9 @@ TEST(Network, RecordedClusters) {
     for (const auto &[name, list] :
          {std::pair<std::string, std::string>{"ib/avakas", "node[001-264]"},
           {"ib/plafrim", "fourmi[001-029,062-068],bonobo002"}}) {
-        const Routes routes = Routes::of(Network::read(shared_path(name + "/ibnetdiscover-p.txt")),
-                                         expand_hosts(list), shared_path(name + "/ibroute"));
+        const Routes routes =
+            Routes::of(Network::read(shared_path(name + "/ibnetdiscover-p.txt")),
+                       HostList::parse(list).names(), shared_path(name + "/ibroute"));
         int hops = 0;
         routes.walk(0, routes.nodes() - 1, [&](int) { hops++; });
         EXPECT_GE(hops, 3) << name;
