@@ -20,8 +20,8 @@ dist_doc_DATA = README
 pagedir = $(docdir)/docs
 dist_page_DATA = docs/advise.md docs/architecture.md docs/collectives.md docs/communicators.md \
 	docs/compare.md docs/install.md docs/learning.md \
-	docs/limits.md docs/mapping.md docs/measurements.md \
-	docs/model.md docs/networks.md docs/nodes.md docs/recipes.md docs/recording.md docs/settings.md docs/sites.md \
+	docs/limits.md docs/mapping.md docs/matrices.md docs/measurements.md docs/model.md \
+	docs/networks.md docs/nodes.md docs/recipes.md docs/recording.md docs/settings.md docs/sites.md \
 	docs/tutorial.md
 programdir = $(pagedir)/examples
 dist_program_DATA = docs/examples/halo.c docs/examples/summa.c

@@ -24,6 +24,7 @@ E2E_TESTS = \
 	test/e2e/languages.sh \
 	test/e2e/learn.sh \
 	test/e2e/map.sh \
+	test/e2e/matrices.sh \
 	test/e2e/metis.sh \
 	test/e2e/neighbours.sh \
 	test/e2e/networks.sh \

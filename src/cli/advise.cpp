@@ -121,9 +121,10 @@ Command advise_command() {
             "The costs, and with --hosts or --hostfile the network and routes, default to the "
             "settings of radixrank(7), which the site config may hold. The value none cancels one.",
         .options =
-            std::vector<Option>{{"recording", "RECORDING",
-                                 "a folder that RADIXRANK_RECORD wrote, or a matrix of bytes, "
-                                 "sender by receiver: Matrix Market, CSV or space-separated"}} +
+            std::vector<Option>{
+                {"recording", "RECORDING",
+                 "a folder that RADIXRANK_RECORD wrote, or bytes from rank to rank: "
+                 "a table, a list of pairs, Matrix Market, or Open MPI's monitoring"}} +
             cluster_options() + route_options() + options_of_auto() + options_that_auto_lacks() +
             std::vector<Option>{
                 {"--store", "",

@@ -56,7 +56,7 @@ int run_export(const Arguments &arguments) {
                           .cores_of_node = cores_of_node,
                           .machine = cluster.topology()};
     if (arguments.has("--gpu-matrix"))
-        request.gpu_traffic = read_matrix(arguments.text("--gpu-matrix"), cluster.size());
+        request.gpu_traffic = read_matrix(arguments.text("--gpu-matrix"), cluster.size()).traffic;
     const Export result = format.write(request);
     print(result.text);
     if (!result.advice.empty())

@@ -62,25 +62,27 @@ Command map_command() {
             "RADIXRANK_ORDER=file:FILE, or with `radixrank export`.\n"
             "With --network it also places the nodes' groups of ranks by the routes, and prints "
             "the hop-bytes and the maximum, mean and variance of the links' congestion. "
+            "Neither the cost nor the sum of those four, each as a share of the launcher's, then "
+            "rises. "
             "With --hosts or --hostfile, the network and routes default to the settings of "
             "radixrank(7), which the site config may hold. The value none cancels one.",
-        .options =
-            cluster_options() + route_options() +
-            std::vector<Option>{
-                {"--matrix", "FILE",
-                 "bytes, sender by receiver: Matrix Market, CSV, space-separated, or a recording"},
-                {"--gpu-matrix", "FILE", "further bytes, from GPU to GPU"},
-                {"--distances", "LIST",
-                 "a byte's cost at each level, outermost first (100 between nodes, 10 to 5 "
-                 "inside)"},
-                {"--apart", "LIST",
-                 "ranks to spread evenly over the nodes: 0,5 or 960-1023, or every 64th as "
-                 "0-1023:64"},
-                {"--output", "FILE", "the map file to write"},
-                {"--score", "FILE", "judge this map file, and seek none"},
-                {"--effort", "EFFORT", "low, default or high"},
-                {"--seed", "N", "(1)"},
-                {"--json", "", "print JSON"}},
+        .options = cluster_options() + route_options() +
+                   std::vector<Option>{
+                       {"--matrix", "FILE",
+                        "bytes from rank to rank: a table, a list of pairs, Matrix Market, Open "
+                        "MPI's monitoring, or a recording"},
+                       {"--gpu-matrix", "FILE", "further bytes, from GPU to GPU"},
+                       {"--distances", "LIST",
+                        "a byte's cost at each level, outermost first (100 between nodes, 10 to 5 "
+                        "inside)"},
+                       {"--apart", "LIST",
+                        "ranks to spread evenly over the nodes: 0,5 or 960-1023, or every 64th as "
+                        "0-1023:64"},
+                       {"--output", "FILE", "the map file to write"},
+                       {"--score", "FILE", "judge this map file, and seek none"},
+                       {"--effort", "EFFORT", "low, default or high"},
+                       {"--seed", "N", "(1)"},
+                       {"--json", "", "print JSON"}},
         .examples = {{"A mesh on 16 switches of 8 nodes",
                       "radixrank map --hierarchy 16,8,2,16 --distances 100,50,10,1 --matrix "
                       "mesh.mtx --output mesh.map"},

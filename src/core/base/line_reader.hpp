@@ -32,6 +32,9 @@ public:
     // Of the plain text. It reads the rest of the file.
     std::string checksum();
 
+    // Of the last line, from 1.
+    std::int64_t number() const { return number_; }
+
     const InputFile &file() const { return file_; }
 
 private:

@@ -1,135 +1,256 @@
 #include "core/traffic/dense_matrix.hpp"
 
-#include "core/base/quantity.hpp"
+#include "core/base/random.hpp"
+#include "core/traffic/table_frame.hpp"
+#include "core/traffic/table_labels.hpp"
+#include "core/traffic/table_start.hpp"
 #include "core/traffic/thinning.hpp"
+
+#include <climits>
 
 namespace radixrank {
 namespace {
 
-using Cells = std::vector<std::string_view>;
+// Labels, and totals of several kinds.
+constexpr int most_extra_rows = 8;
 
-// The first of these that stands outside quotes; a blank if none does.
-char separator_of(std::string_view line) {
-    for (const char separator : {';', '\t', '|', ','}) {
-        bool quoted = false;
-        for (const char c : line) {
-            quoted = quoted != (c == '"');
-            if (c == separator && !quoted)
-                return separator;
-        }
+struct BlankCells {
+    std::int64_t all() const { return above + below + on_diagonal; }
+
+    // One side of the diagonal is all blank, and the other has a number in each cell.
+    bool leave_a_triangle(std::int64_t size) const {
+        return size >= 3 && std::min(above, below) == 0 && above + below == size * (size - 1) / 2;
     }
-    return ' ';
-}
 
-Cells cells_of(std::string_view line, char separator) {
-    Cells cells;
-    bool quoted = false;
-    for (std::size_t start = 0, i = 0; i <= line.size(); i++) {
-        quoted = i < line.size() && quoted != (line[i] == '"');
-        if (i < line.size() && (line[i] != separator || quoted))
-            continue;
-        auto cell = trim(line.substr(start, i - start));
-        if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
-            cell = trim(cell.substr(1, cell.size() - 2));
-        if (!cell.empty() || separator != ' ')
-            cells.push_back(cell);
-        start = i + 1;
+    std::int64_t above = 0;
+    std::int64_t below = 0;
+    std::int64_t on_diagonal = 0;
+};
+
+void add_other_direction(Traffic &traffic) {
+    FlowCollector both;
+    for (const Flow &flow : traffic.flows) {
+        both.add(flow);
+        if (flow.from != flow.to)
+            both.add({.from = flow.to, .to = flow.from, .bytes = flow.bytes});
     }
-    while (!cells.empty() && cells.back().empty())
-        cells.pop_back();
-    return cells;
+    const bool was_estimated = traffic.estimated;
+    traffic = both.finish(traffic.ranks);
+    traffic.estimated = traffic.estimated || was_estimated;
 }
 
-bool looks_numeric(std::string_view cell) {
-    return cell.find_first_of("0123456789") != std::string_view::npos &&
-           cell.find_first_not_of("0123456789+-.,' eEdD") == std::string_view::npos;
-}
-
-// As in 1,234,567.
-bool is_grouped(std::string_view digits, char mark) {
-    const auto groups = split(digits, {&mark, 1});
-    return groups.size() > 1 && all_digits(groups[0]) && groups[0].size() <= 3 &&
-           groups[0][0] != '0' && std::all_of(groups.begin() + 1, groups.end(), [](auto group) {
-               return group.size() == 3 && all_digits(group);
-           });
-}
-
-// Where commas do not separate the cells, they may be decimal marks.
-double read_cell(std::string_view cell, char separator) {
-    if (all_digits(cell))
-        return parse_amount(cell);
-    const auto is_single = [&](char mark) { return is_grouped(cell, mark) && cell.size() <= 7; };
-    if ((separator != ',' && is_single(',')) || (separator == ';' && is_single('.')))
-        throw Error(quote(cell) + " may hold a decimal mark or a thousands separator.",
-                    "Save the numbers without thousands separators, or with commas between cells.");
-    std::string plain(cell);
-    for (const char mark : {',', '.', ' ', '\''}) {
-        const auto whole = cell.substr(0, cell.find(mark == '.' ? ',' : '.'));
-        if (is_grouped(whole, mark) && (mark != '.' || whole.size() > 7 || whole != cell))
-            plain = replaced(plain, {&mark, 1}, "");
+// Pictures of a matrix often have rank 0 at the bottom. Few ranks send to themselves, so without
+// labels that shows as the wrong diagonal being empty.
+void check_rows_run_down(const Traffic &traffic, Words &notes) {
+    const int last = traffic.ranks - 1;
+    const auto any_flow = [&](auto test) {
+        return std::any_of(traffic.flows.begin(), traffic.flows.end(), test);
+    };
+    if (traffic.ranks < 4 || any_flow([&](const Flow &f) { return f.from + f.to == last; }) ||
+        !any_flow([](const Flow &f) { return f.from == f.to; }))
+        return;
+    // These sums are 0 if each pair that talks one way also talks the other.
+    const auto one_way = [](std::uint64_t from, std::uint64_t to) {
+        return scrambled(from << 32 | to) - scrambled(to << 32 | from);
+    };
+    std::uint64_t as_written = 0;
+    std::uint64_t turned_over = 0;
+    for (const Flow &flow : traffic.flows) {
+        as_written += one_way(flow.from, flow.to);
+        turned_over += one_way(last - flow.from, flow.to);
     }
-    plain = replaced(plain, ",", ".");
-    return parse_amount(parse_number(plain) ? std::string_view(plain) : cell);
-}
-
-bool counts_up(const std::vector<double> &values) {
-    for (std::size_t i = 0; i < values.size(); i++)
-        if (values[i] != values[0] + static_cast<double>(i))
-            return false;
-    return !values.empty() && values[0] <= 1;
+    if (turned_over == 0 && as_written != 0)
+        throw Error("the rows seem to run from the bottom up: only so does each pair talk both "
+                    "ways, and no rank to itself.",
+                    "Label the rows and columns with their ranks, or put rank 0's row first.");
+    notes.emplace_back("ranks send to themselves, so check that rank 0's row is the first");
 }
 
 class DenseReader {
 public:
-    void read_line(std::string_view line) {
-        if (is_comment(trim(line)))
-            return;
-        const char separator = rows_ == 0 ? separator_of(trim(line)) : separator_;
-        Cells cells = cells_of(separator == ' ' ? trim(line) : line, separator);
-        if (cells.empty() || (rows_ == 0 && is_heading(cells)))
-            return;
-        if (labelled_ && looks_numeric(cells.front()) && rows_ == 1 && !restart_after_heading())
-            throw Error("the row above starts with " + quote(label_) + ", which is not a number.",
-                        "Write the bytes sent, or 0 for none.");
-        if (rows_ == 0) {
-            label_ = cells.front();
-            separator_ = separator;
-            labelled_ = cells.size() > 1 && !looks_numeric(cells.front());
-        }
-        if (labelled_)
-            cells.erase(cells.begin());
-        if (rows_ > 0 && count_of(cells) != columns_)
-            throw Error("this row has " + counted(count_of(cells), "number") +
-                            ", but the first has " + std::to_string(columns_) + ".",
-                        "Give each row a number for each rank, 0 included.");
-        columns_ = count_of(cells);
-        for (int column = 0; column < columns_; column++)
-            keep(column, cells[column]);
-        rows_++;
+    explicit DenseReader(Table &table)
+        : table_(table), start_(TableStart::of(table)),
+          format_(table.number_format(start_.line, notes_)) {
+        edges_.unit = format_.bytes_in("1");
     }
 
-    // Ranks' numbers along the top or the side show only once the shape is known.
-    Traffic finish(std::optional<int> ranks) {
-        const bool top = rows_ > columns_ && counts_up(top_);
-        const bool side = rows_ < columns_ && counts_up(side_);
-        const int size = rows_ - (top ? 1 : 0);
-        if (rows_ == 0)
-            throw Error("there is no matrix in this file.",
-                        "Give a Matrix Market file, or a table with a row for each sender.");
-        if (size != columns_ - (side ? 1 : 0))
-            throw Error("the matrix has " + counted(rows_, "row") + " of " +
-                            counted(columns_, "number") + ".",
-                        "It must have a row and a column for each rank. Is it cut short?");
-        // Both at once, under a number in the corner.
-        const bool both = !top && !side && ranks == size - 1 &&
-                          counts_up({top_.begin() + 1, top_.end()}) &&
-                          counts_up({side_.begin() + 1, side_.end()});
-        Traffic traffic = flows_.finish(size - (both ? 1 : 0));
-        check_matrix_size(traffic.ranks, ranks);
+    Matrix read(std::optional<int> ranks) {
+        const std::string path = printable(table_.lines().path());
+        if (Cells header = start_.comment; !header.empty())
+            from_source(path, [&] { add_row(header); });
+        table_.each_row(start_.line, [&](Cells &cells) { add_row(cells); });
+        edges_.empty_columns = narrowest_row_ - count_of(edges_.columns);
+        check_stray_words(nullptr);
+        const TableFrame frame = from_source(path, [&] { return frame_of(edges_, ranks); });
+        check_stray_words(&frame);
+        return from_source(path, [&] { return finish(frame, ranks); });
+    }
+
+private:
+    void add_row(Cells &cells) {
+        const int row = count_of(edges_.rows);
+        if (filled_width(cells) == 0) {
+            follows_empty_row_ = true;
+            return;
+        }
+        if (row > 0 && is_remark(cells))
+            return;
+        has_empty_row_ = has_empty_row_ || follows_empty_row_;
+        remove_margin(cells);
+        if (!start_.label_word.empty() && cells.size() > 1 && cells[0] == start_.label_word)
+            cells.erase(cells.begin());
+        if (row == 0 && start_.lacks_corner)
+            cells.insert(cells.begin(), "");
+        const int width = filled_width(cells);
+        check_width(width, count_of(cells));
+        edges_.rows.emplace_back();
+        place_of_row_.push_back(table_.lines().place());
+        is_filled_.emplace_back(std::max(width, count_of(edges_.columns)));
+        if (width > count_of(edges_.columns)) {
+            edges_.columns.resize(width);
+            for (TableLine &line : edges_.rows)
+                line.last = 0;
+        }
+        const int columns = count_of(edges_.columns);
+        for (int column = 0; column < columns; column++)
+            add_cell(row, column, cells[column]);
+        edges_.has_blank_last_cell = is_blank_cell(cells[columns - 1]);
+        if (row < columns && !is_blank_cell(cells[row]))
+            edges_.has_blank_diagonal = false;
+    }
+
+    // Words below the table, or the line on which pandas names the rows.
+    bool is_remark(const Cells &cells) {
+        if (edges_.rows.size() == 1 && filled_width(cells) == start_.margin + 1) {
+            const auto name = cells[start_.margin];
+            if (is_sender_word(name) || is_receiver_word(name)) {
+                edges_.rows[0].label.insert(0, std::string(name) + " ");
+                return true;
+            }
+        }
+        return count_of(cells) - start_.margin < count_of(edges_.columns) &&
+               std::none_of(cells.begin(), cells.end(), is_numeric_cell) &&
+               std::any_of(cells.begin(), cells.end(), is_word_cell);
+    }
+
+    void remove_margin(Cells &cells) const {
+        const auto end = cells.begin() + std::min(start_.margin, count_of(cells));
+        if (std::any_of(cells.begin(), end, [](auto cell) { return !cell.empty(); }))
+            throw Error("this row starts left of those above it.",
+                        "Give each row a number for each rank, 0 included.");
+        cells.erase(cells.begin(), end);
+    }
+
+    void check_width(int filled, int with_empty_cells) {
+        const int columns = count_of(edges_.columns);
+        if (with_empty_cells < columns || filled > narrowest_row_)
+            throw Error("this row has " + counted(filled, "cell") + ", but one above it has " +
+                            std::to_string(filled > narrowest_row_ ? narrowest_row_ : columns) +
+                            ".",
+                        "Give each row a number for each rank, 0 included, also in a triangular "
+                        "table.");
+        narrowest_row_ = std::min(narrowest_row_, with_empty_cells);
+        if (count_of(edges_.rows) > narrowest_row_ + most_extra_rows)
+            throw Error(
+                "there are more rows than the " + counted(columns, "column") + ".",
+                "A matrix is square. Head a list of pairs with sender, receiver and bytes.");
+    }
+
+    void add_cell(int row, int column, std::string_view cell) {
+        const bool may_be_label = row == 0 || column == 0;
+        const bool is_blank = is_blank_cell(cell);
+        double bytes = 0;
+        try {
+            if (may_be_label && cell.size() > longest_label)
+                throw Error(quote(cell) + " is too long for a label.",
+                            "Keep labels to " + std::to_string(longest_label) + " characters.");
+            bytes = is_blank || (may_be_label && is_word_cell(cell)) ? 0 : format_.bytes_in(cell);
+        } catch (const Error &error) {
+            throw error.at("column " + std::to_string(start_.margin + column + 1));
+        }
+        const auto add_to = [&](TableLine &line, bool is_first) {
+            if (is_first)
+                line = {.label = std::string(cell), .first = bytes};
+            line.last = bytes;
+            line.sum += bytes;
+        };
+        add_to(edges_.rows[row], column == 0);
+        add_to(edges_.columns[column], row == 0);
+        edges_.blank_cells += is_blank ? 1 : 0;
+        is_filled_[row][column] = !is_blank;
+        if (bytes > 0)
+            flows_.add({.from = row, .to = column, .bytes = bytes});
+    }
+
+    Matrix finish(const TableFrame &frame, std::optional<int> ranks) {
+        const int size = count_of(frame.rows);
+        const LabelledRanks labelled =
+            ranks_from_labels(frame.row_labels, frame.column_labels, size);
+        const BlankCells blanks = blank_cells_in(frame);
+        if (has_empty_row_ && blanks.all() > 0 && !frame.has_side_labels)
+            throw Error("an empty row may be a gap, or a rank that sends nothing.",
+                        "Remove it, or fill it with 0.");
+        check_matrix_size(size, ranks);
+        notes_.insert(notes_.end(), labelled.notes.begin(), labelled.notes.end());
+        if (frame.has_totals)
+            notes_.emplace_back("totals left out");
+
+        Traffic traffic = traffic_in(frame, labelled);
+        if (blanks.leave_a_triangle(size)) {
+            add_other_direction(traffic);
+            notes_.emplace_back("one triangle, taken for both directions");
+        } else if (blanks.all() > 0) {
+            notes_.push_back(counted(blanks.all(), "blank cell") + " taken as 0");
+        }
+        if (!frame.has_side_labels && !traffic.estimated)
+            check_rows_run_down(traffic, notes_);
+        traffic.merge();
+        return {.traffic = std::move(traffic), .form = "a table", .notes = notes_};
+    }
+
+    // A word in the first row or column, among numbers. Before the frame is known, the last of
+    // them may still name a total.
+    void check_stray_words(const TableFrame *frame) const {
+        const std::string &corner = edges_.rows[0].label;
+        if (frame && !frame->has_top_labels && !frame->has_side_labels && is_word_cell(corner))
+            throw not_a_number(corner, 0, 0);
+        for (const bool of_rows : {false, true}) {
+            const auto &lines = of_rows ? edges_.rows : edges_.columns;
+            const int last = count_of(lines) - 1;
+            const bool may_end_in_total =
+                frame ? (of_rows ? frame->rows : frame->columns).back() != last
+                      : !is_numeric_cell(corner);
+            const int end = are_word_labels(lines) ? 0 : may_end_in_total ? last : last + 1;
+            for (int i = 1; i < end; i++)
+                if (is_word_cell(lines[i].label))
+                    throw not_a_number(lines[i].label, of_rows ? i : 0, of_rows ? 0 : i);
+        }
+    }
+
+    Error not_a_number(const std::string &cell, int row, int column) const {
+        return Error(quote(cell) + " is not a number.", "Write the bytes sent, or 0 for none.")
+            .at(place_of_row_[row] + ": column " + std::to_string(start_.margin + column + 1));
+    }
+
+    Traffic traffic_in(const TableFrame &frame, const LabelledRanks &labelled) {
+        const int size = count_of(frame.rows);
+        std::vector<int> rank_of_row(edges_.rows.size(), -1);
+        std::vector<int> rank_of_column(narrowest_row_, -1);
+        for (int i = 0; i < size; i++) {
+            rank_of_row[frame.rows[i]] = labelled.of_rows[i];
+            rank_of_column[frame.columns[i]] = labelled.of_columns[i];
+        }
+        const bool is_transposed =
+            has_receivers_in_rows(edges_.rows[0].label, frame.row_labels, frame.column_labels);
+        if (is_transposed)
+            notes_.emplace_back("its rows are the receivers");
+        Traffic traffic = flows_.finish(size);
         std::size_t kept = 0;
         for (Flow flow : traffic.flows) {
-            flow.from -= top || both ? 1 : 0;
-            flow.to -= side || both ? 1 : 0;
+            flow.from = rank_of_row[flow.from];
+            flow.to = rank_of_column[flow.to];
+            if (is_transposed)
+                std::swap(flow.from, flow.to);
             if (flow.from >= 0 && flow.to >= 0)
                 traffic.flows[kept++] = flow;
         }
@@ -137,80 +258,35 @@ public:
         return traffic;
     }
 
-private:
-    // Not so a spreadsheet's #N/A or #DIV/0!.
-    static bool is_comment(std::string_view line) {
-        const auto word = line.substr(0, line.find_first_of(",;\t "));
-        const bool failed_cell =
-            word == "#N/A" || (word.size() > 1 && (word.back() == '!' || word.back() == '?'));
-        return starts_with(line, "%") || (starts_with(line, "#") && !failed_cell);
-    }
-
-    static bool is_heading(const Cells &cells) {
-        const auto numbers = std::count_if(cells.begin(), cells.end(), looks_numeric);
-        return 2 * numbers < count_of(cells);
-    }
-
-    // A corner followed by the ranks' numbers was a heading after all.
-    bool restart_after_heading() {
-        if (!counts_up(top_))
-            return false;
-        *this = {};
-        return true;
-    }
-
-    void keep(int column, std::string_view cell) {
-        double value = 0;
-        try {
-            value = read_cell(cell, separator_);
-        } catch (const Error &error) {
-            throw error.at("column " + std::to_string(column + (labelled_ ? 2 : 1)));
+    BlankCells blank_cells_in(const TableFrame &frame) const {
+        const int size = count_of(frame.rows);
+        BlankCells blanks;
+        for (int i = 0; i < size && edges_.blank_cells + edges_.empty_columns > 0; i++) {
+            const auto &is_filled = is_filled_[frame.rows[i]];
+            for (int j = 0; j < size; j++)
+                if (frame.columns[j] >= count_of(is_filled) || !is_filled[frame.columns[j]])
+                    (j > i ? blanks.above : j < i ? blanks.below : blanks.on_diagonal)++;
         }
-        if (rows_ == 0)
-            top_.push_back(value);
-        if (column == 0)
-            side_.push_back(value);
-        if (value > 0)
-            flows_.add({rows_, column, value, 0});
+        return blanks;
     }
 
-    char separator_ = ' ';
-    bool labelled_ = false; // each row starts with a word
-    std::string label_;     // the first row's
-    int rows_ = 0;
-    int columns_ = 0;
-    std::vector<double> top_;
-    std::vector<double> side_;
+    Table &table_;
+    Words notes_;
+    TableStart start_;
+    NumberFormat format_;
+    TableEdges edges_;
+    std::vector<std::vector<bool>> is_filled_; // by row and column
+    Words place_of_row_;
+    int narrowest_row_ = INT_MAX;
+    bool follows_empty_row_ = false;
+    bool has_empty_row_ = false;
     FlowCollector flows_;
 };
 
 } // namespace
 
-double parse_amount(std::string_view text) {
-    if (const auto whole = parse_unsigned(text, UINT64_MAX))
-        return static_cast<double>(*whole);
-    const auto value = parse_number(text);
-    if (!value)
-        throw Error(text.empty() ? "an entry is missing." : quote(text) + " is not a number.",
-                    "Write the bytes sent, or 0 for none.");
-    if (*value < 0 || *value > largest_amount)
-        throw Error(quote(text) + (*value < 0 ? " is negative." : " is too large."),
-                    "Write the bytes sent, from 0 to 1e24.");
-    return *value;
-}
-
-void check_matrix_size(int ranks, std::optional<int> wanted) {
-    if (wanted && ranks != *wanted)
-        throw Error("the matrix is of " + counted(ranks, "rank") + ", but there are " +
-                        counted(*wanted, "slot") + ".",
-                    "Use a matrix and a hierarchy of the same size.");
-}
-
-Traffic read_dense_matrix(LineReader &lines, std::optional<int> ranks) {
-    DenseReader reader;
-    while (const auto line = lines.next())
-        lines.at_line([&] { reader.read_line(*line); });
-    return from_source(printable(lines.file().path()), [&] { return reader.finish(ranks); });
+Matrix read_dense_matrix(Table &table, std::optional<int> ranks) {
+    return DenseReader(table).read(ranks);
 }
 
 } // namespace radixrank

@@ -1,21 +1,12 @@
-// A traffic matrix as a table, the way that spreadsheets and scripts save one.
+// A traffic matrix as a square table, the way that spreadsheets and scripts save one.
 #pragma once
 
-#include "core/base/line_reader.hpp"
-#include "core/traffic/traffic.hpp"
+#include "core/traffic/matrix.hpp"
+#include "core/traffic/table.hpp"
 
 namespace radixrank {
 
-// Commas, semicolons, tabs or blanks separate the cells. Titles, a header row and a column of
-// labels are passed over.
-Traffic read_dense_matrix(LineReader &lines, std::optional<int> ranks);
-
-constexpr double largest_amount = 1e24;
-
-// An entry of any matrix: a number from 0 to largest_amount.
-double parse_amount(std::string_view text);
-
-// Throws if `wanted` is given and differs.
-void check_matrix_size(int ranks, std::optional<int> wanted);
+// Titles and totals are left out, and labels put the cells at their ranks.
+Matrix read_dense_matrix(Table &table, std::optional<int> ranks);
 
 } // namespace radixrank

@@ -1,8 +1,8 @@
-// Traffic matrices in files, sender by receiver: Matrix Market, or a dense table of numbers.
+// Traffic matrices in files, in any of the forms that docs/matrices.md describes.
 #pragma once
 
-#include "core/base/line_reader.hpp"
-#include "core/traffic/traffic.hpp"
+#include "core/base/file.hpp"
+#include "core/traffic/matrix.hpp"
 
 namespace radixrank {
 
@@ -11,7 +11,6 @@ constexpr std::size_t longest_matrix_file = 1024 * mebibyte;
 
 // The entries become the flows' bytes, and are thinned if there are more than FlowCollector keeps.
 // If `ranks` is given, a matrix of another size is refused.
-Traffic read_matrix(const std::string &path, std::optional<int> ranks);
-Traffic read_matrix(LineReader &lines, std::optional<int> ranks);
+Matrix read_matrix(const std::string &path, std::optional<int> ranks);
 
 } // namespace radixrank

@@ -1,7 +1,7 @@
 #include "core/traffic/matrix_market.hpp"
 
 #include "core/order/map.hpp"
-#include "core/traffic/dense_matrix.hpp"
+#include "core/traffic/matrix.hpp"
 
 #include <array>
 #include <cstdio>

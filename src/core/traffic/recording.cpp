@@ -3,6 +3,7 @@
 #include "core/base/folder.hpp"
 #include "core/base/json.hpp"
 #include "core/order/hierarchy.hpp"
+#include "core/traffic/monitoring.hpp"
 #include "core/traffic/phase_file.hpp"
 #include "core/traffic/phase_finder.hpp"
 #include "core/traffic/recording_folder.hpp"
@@ -283,7 +284,8 @@ void write_recording(const std::string &folder, const Recording &recording,
 
 Recording read_recording(const std::string &path, std::optional<int> ranks) {
     std::error_code ignored;
-    if (fs::is_directory(path, ignored))
+    if (fs::is_directory(path, ignored) &&
+        (fs::exists(path + "/" + index_name, ignored) || monitoring_files(path).empty()))
         return read_folder(path, ranks);
     if (const fs::path file(path); file.filename() == index_name)
         return read_folder(file.has_parent_path() ? file.parent_path().string() : ".", ranks);

@@ -3,7 +3,7 @@
 
 #include "core/order/placement.hpp"
 #include "core/traffic/job_identity.hpp"
-#include "core/traffic/traffic.hpp"
+#include "core/traffic/matrix.hpp"
 
 #include <optional>
 
@@ -74,6 +74,7 @@ struct Recording {
     std::vector<Traffic> phase_traffic = {};
     int main_phase = 0;
     RankUsage usage = {};
+    std::optional<MatrixSummary> matrix = {}; // how a bare matrix was understood
 };
 
 // Throws unless a recording could be written there. Makes the folder.

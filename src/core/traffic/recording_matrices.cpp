@@ -146,11 +146,12 @@ void read_matrices(const std::string &folder, const Checksums &checksums, Record
 }
 
 Recording recording_of_matrix(const std::string &path, std::optional<int> ranks) {
-    LineReader lines(path, longest_matrix_file);
+    Matrix matrix = read_matrix(path, ranks);
     Recording recording;
-    recording.traffic = read_matrix(lines, ranks);
+    recording.matrix = matrix.summary();
+    recording.traffic = std::move(matrix.traffic);
     recording.collective_traffic.ranks = recording.gpu_traffic.ranks = recording.ranks();
-    recording.checksum = lines.checksum();
+    recording.checksum = matrix.checksum;
     return recording;
 }
 

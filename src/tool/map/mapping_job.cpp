@@ -5,6 +5,7 @@
 #include "core/mapping/magc.hpp"
 #include "core/mapping/pinned_search.hpp"
 #include "tool/draw/table.hpp"
+#include "tool/reports/matrix_summary.hpp"
 
 #include <cmath>
 
@@ -23,11 +24,13 @@ MappingJob::MappingJob(Recording &recording, MappingTarget where)
       gpu_traffic(std::move(recording.gpu_traffic)) {
     for (double &distance : costs.per_byte)
         distance *= 50;
+    summary = recording.matrix ? *recording.matrix : MatrixSummary::of(traffic, "a recording");
 }
 
-void MappingJob::add_gpu_traffic(const Traffic &more) {
-    traffic.add(more);
-    gpu_traffic.add(more);
+void MappingJob::add_gpu_traffic(const Matrix &more) {
+    traffic.add(more.traffic);
+    gpu_traffic.add(more.traffic);
+    gpu_summary = more.summary();
 }
 
 Map MappingJob::solve(const MapperOptions &options) const {
@@ -41,17 +44,27 @@ Map MappingJob::solve(const MapperOptions &options) const {
         return refined(map, traffic, gpu_traffic, target, costs, options);
     };
     const auto cost = [&](const Map &map) { return cost_of(graph, layout, costs.per_byte, map); };
-    const Map fallback = spread(target.launch.map);
-    const Map found = spread(map_graph(graph, layout, costs.per_byte, target.launch.map, options));
-    Map map = finish(cost(found) <= cost(fallback) ? found : fallback);
-    if (!target.routes)
-        return map;
-    // With routes it is their load that must not get worse.
-    const auto load = [&](const Map &placed) {
-        return congestion_of(*target.routes, between_nodes(traffic, layout, placed));
+    Map fallback = spread(target.launch.map);
+    Map found = spread(map_graph(graph, layout, costs.per_byte, target.launch.map, options));
+    const auto load = [&](const Map &map) {
+        return target.routes ? congestion_of(*target.routes, between_nodes(traffic, layout, map))
+                             : Congestion();
     };
-    const Congestion before = load(fallback);
-    return load(map).hybrid(before) <= before.hybrid(before) ? map : finish(fallback);
+    const double cost_before = cost(fallback);
+    const Congestion load_before = load(fallback);
+    const auto is_no_worse = [&](const Map &map) {
+        return cost(map) <= cost_before &&
+               load(map).hybrid(load_before) <= load_before.hybrid(load_before);
+    };
+    // The last step serves the routes and the GPUs, and may raise the cost to do so.
+    if (cost(found) <= cost_before) {
+        if (Map map = finish(found); is_no_worse(map))
+            return map;
+        if (is_no_worse(found))
+            return found;
+    }
+    const Map map = finish(fallback);
+    return is_no_worse(map) ? map : fallback;
 }
 
 void MappingJob::choose_gpus(const Cluster &cluster, const Map &map) {
@@ -91,7 +104,9 @@ std::string MappingJob::table(const Map &map) const {
              fixed(after[i].second, decimals),
              before[i].second > 0 ? fixed(100 * after[i].second / before[i].second, 1) : ""});
     }
-    return counted(map.size(), "rank") + " on " + describe(target.launch.layout.levels()) +
+    return summary.text() + "\n" +
+           (gpu_summary ? "For the GPUs: " + gpu_summary->text() + "\n" : "") +
+           counted(map.size(), "rank") + " on " + describe(target.launch.layout.levels()) +
            ", at distances " +
            join(costs.per_byte, ",",
                 [](double distance) {
@@ -110,6 +125,8 @@ std::string MappingJob::json(const Map &map) const {
             root[name][figure] = value;
     root["estimated"] = traffic.estimated;
     root["gpus"] = gpus.empty() ? Json() : Json(gpus);
+    root["read"] = summary_json(summary);
+    root["read_gpu"] = summary_json(gpu_summary);
     return document(root);
 }
 

@@ -11,7 +11,7 @@ struct MappingJob {
     // Takes the flows out of `recording`.
     MappingJob(Recording &recording, MappingTarget where);
 
-    void add_gpu_traffic(const Traffic &more);
+    void add_gpu_traffic(const Matrix &more);
 
     Map solve(const MapperOptions &options) const;
 
@@ -27,6 +27,8 @@ struct MappingJob {
     Traffic traffic;       // all of it
     Traffic gpu_traffic;   // the part that leaves device memory
     std::vector<int> gpus; // by rank, its index on its node
+    MatrixSummary summary; // of what was read
+    std::optional<MatrixSummary> gpu_summary;
 
 private:
     // Each with its JSON name.

@@ -58,7 +58,8 @@ std::string AdviceReport::html() const {
     const Traffic traffic = workload.sampled(2000000).flattened();
     const auto maps =
         heat_maps(traffic, target.launch.layout, {target.launch.map, advice.best().map()});
-    std::string html = head + element("p", introduction()) + element("p", bottleneck()) +
+    std::string html = head + (recording.matrix ? element("p", recording.matrix->text()) : "") +
+                       element("p", introduction()) + element("p", bottleneck()) +
                        element("p", verdict(), " class=\"verdict\"") + element("p", saving());
     if (const std::string command = command_for(advice.best()); !command.empty())
         html += element("p", command_heading()) + element("pre", command);

@@ -3,6 +3,7 @@
 #include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
 #include "core/mapping/grid_recognition.hpp"
+#include "tool/reports/matrix_summary.hpp"
 
 namespace radixrank {
 namespace {
@@ -98,7 +99,7 @@ std::vector<const Communicator *> AdviceReport::communicators_by_bytes() const {
 
 std::string AdviceReport::text(int top) const {
     std::string text =
-        paragraph(introduction()) +
+        (recording.matrix ? paragraph(recording.matrix->text()) : "") + paragraph(introduction()) +
         titled_table("The communicators whose collectives move most:", communicator_rows()) +
         titled_table("The phases, which take turns:", phase_rows()) +
         titled_table(counted(count_of(advice.candidates), "placement") +
@@ -154,7 +155,8 @@ std::string AdviceReport::json() const {
                      {"remarks", remarks()},
                      {"phases", phases},
                      {"candidates", candidates},
-                     {"communicators", communicators}});
+                     {"communicators", communicators},
+                     {"read", summary_json(recording.matrix)}});
 }
 
 } // namespace radixrank

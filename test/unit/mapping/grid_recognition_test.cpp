@@ -186,7 +186,7 @@ TEST(GridRecognition, RealPrograms) {
         {"amg-64-bytes.csv", {4, 4, 4}},   {"cg-64-bytes.csv", {}},
         {"miniamr-1000.mtx", {}}};
     for (const auto &[name, extents] : programs) {
-        const Traffic traffic = read_matrix(shared_path("comm/") + name, std::nullopt);
+        const Traffic traffic = read_matrix(shared_path("comm/") + name, std::nullopt).traffic;
         EXPECT_EQ(recognise_grid(traffic).value_or(Ints()), extents) << name;
     }
 }

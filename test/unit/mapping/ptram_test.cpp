@@ -10,7 +10,7 @@ Routes two_spines() {
     const Network network = parse_slurm_topology(
         "SwitchName=a Nodes=n[0-3]\nSwitchName=b Nodes=n[4-7]\nSwitchName=c Nodes=n[8-11]\n"
         "SwitchName=x Switches=a,b,c\nSwitchName=y Switches=a,b,c\n",
-        "t");
+        "t", "");
     return Routes::of(network, HostList::parse("n[0-11]").names(), "");
 }
 

@@ -9,7 +9,7 @@ namespace {
 std::string read(const std::string &text, std::optional<int> ranks = {}) {
     const Scratch scratch;
     std::string out;
-    write_matrix_market(read_matrix(scratch.file("m.csv", text), ranks), &Flow::bytes, "",
+    write_matrix_market(read_matrix(scratch.file("m.csv", text), ranks).traffic, &Flow::bytes, "",
                         [&](std::string_view piece) { out += piece; });
     return out.substr(out.find("\n% \n") + 4);
 }
@@ -43,11 +43,10 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
         {"0,1\n-2,0\n", "m.csv:2: column 1: '-2' is negative"},
         {"0,1\n2,lots\n", "m.csv:2: column 2: 'lots' is not a number"},
         {"0,nan,0\n2,0,0\n0,0,0\n", "m.csv:1: column 2: 'nan' is not a number"},
-        {"x,1,0\n2,0,0\n0,0,0\n", "m.csv:2: the row above starts with 'x'"},
+        {"x,7,0\n2,0,0\n0,0,0\n", "m.csv:1: column 1: 'x' is not a number"},
         {"0,1\n#N/A,0\n", "m.csv:2: column 1: '#N/A' is not a number"},
-        {",5,1\n2,0,0\n0,0,0\n", "m.csv:2: the row above starts with ''"},
-        {"0,,1\n2,0,0\n", "m.csv:1: column 2: an entry is missing"},
-        {"0,1,2\n2,0\n", "m.csv:2: this row has 2 numbers, but the first has 3"},
+        {",5,1\n2,0,0\n0,0,0\n", "no row is labelled as rank 1"},
+        {"0,1,2\n2,0\n", "m.csv:2: this row has 2 cells, but one above it has 3"},
         {"5,1,2\n2,0,4\n", "2 rows of 3 numbers"},
         {"0;1,500\n2;0\n", "m.csv:1: column 2: '1,500' may hold a decimal mark"},
         {"\n", "there is no matrix"},
@@ -77,7 +76,7 @@ TEST(MatrixFile, RecordedApplicationsHaveTheRanksInTheirNames) {
     for (const auto &path : shared_files("comm")) {
         const std::string name = std::filesystem::path(path).filename();
         const int ranks = std::stoi(name.substr(name.find_first_of("123456789")));
-        EXPECT_GT(read_matrix(path, ranks).bytes(), 1e8) << path;
+        EXPECT_GT(read_matrix(path, ranks).traffic.bytes(), 1e8) << path;
     }
 }
 
