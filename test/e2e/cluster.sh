@@ -110,7 +110,7 @@ slingshot() {
                 02:00:00:00:3$((node % 2 * 8)):$((card * 4))$node"
         done
     done
-    local job=(-- "${RUN[@]}" node0,node0,node1,node1,node2,node2,node3,node3 ./ranks)
+    local job=(-- "${RUN[@]}" "node0,node0,node1,node1,node2,node2,node3,node3" ./ranks)
     exits 0 radixrank run --order packed --verbose "${job[@]}"
     equal "$(<out)" 0,1,4,5,2,3,6,7
     one_message "switch:2,node:2,"

@@ -24,9 +24,11 @@ std::string checked_expression(std::string_view text) {
     std::string expression = replaced(std::string(text), "\\d", "[0-9]");
     double copies = 1;
     for (std::size_t i = 0; i < expression.size(); i++) {
-        if (expression[i] == '\\' && i + 1 < expression.size() && expression[++i] != '\\' &&
-            all_digits(expression.substr(i, 1)))
-            throw Error("a pattern cannot refer back to a part.", pattern_cure);
+        if (expression[i] == '\\' && i + 1 < expression.size()) {
+            if (all_digits(expression.substr(++i, 1)))
+                throw Error("a pattern cannot refer back to a part.", pattern_cure);
+            continue;
+        }
         if (expression[i] == '{') {
             const std::string bounds = expression.substr(i + 1, expression.find('}', i) - i - 1);
             std::uint64_t most = 1;

@@ -5,7 +5,7 @@
 #include "core/mapping/magc.hpp"
 #include "core/mapping/pinned_search.hpp"
 #include "tool/draw/table.hpp"
-#include "tool/reports/matrix_summary.hpp"
+#include "tool/map/matrix_summary.hpp"
 
 #include <cmath>
 

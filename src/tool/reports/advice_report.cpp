@@ -3,7 +3,7 @@
 #include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
 #include "core/mapping/grid_recognition.hpp"
-#include "tool/reports/matrix_summary.hpp"
+#include "tool/map/matrix_summary.hpp"
 
 namespace radixrank {
 namespace {

@@ -153,14 +153,14 @@ TEST(Network, APatternTakesTheSwitchesFromTheNames) {
     EXPECT_EQ(levels_in("Pattern: x\\d{4}", hosts), "switch:2,node:3 014235");
     EXPECT_EQ(levels_in("pattern:(x\\d+)(c\\d)", hosts), "switch2:2,switch:2,node:2 041235");
     EXPECT_EQ(levels_in("pattern:\\.(rack.)", "n[1-2].rack[1-2]"), "switch:2,node:2 0213");
-    for (const auto &[pattern, message] : std::vector<std::pair<std::string, std::string>>{
+    for (const auto &refused : std::vector<std::pair<std::string, std::string>>{
              {"pattern:^(y)", "the host 'x4108c0s0b0n0' does not match"},
              {"pattern:(x", "this is no regular expression"},
              {"pattern:", "from 1 to 200 characters"},
              {"pattern:(x*)*\\1", "cannot refer back"},
              {"pattern:(x{999}){999}", "repeats too much"},
              {"^(x[0-9]+)c", "write pattern: before it"}})
-        EXPECT_REFUSED(levels_in(pattern, hosts), message);
+        EXPECT_REFUSED(levels_in(refused.first, hosts), refused.second);
 }
 
 TEST(Network, SlingshotsAddressesGiveGroupsAndSwitches) {
