@@ -40,6 +40,21 @@ double search_work(Effort effort) {
     return effort == Effort::low ? 6e7 : effort == Effort::normal ? 2e8 : 2e9;
 }
 
+double route_walks(Effort effort) {
+    return effort == Effort::low ? 3e6 : effort == Effort::normal ? 6e7 : 6e8;
+}
+
+Map with_cores_for_host_traffic(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic,
+                                const Layout &layout, const LevelCosts &costs, std::uint64_t seed) {
+    if (gpu_traffic.flows.empty())
+        return map;
+    Traffic host = traffic;
+    for (const Flow &flow : gpu_traffic.flows)
+        host.flows.push_back({flow.from, flow.to, -flow.bytes, 0});
+    host.merge();
+    return with_cores_for(Graph(host), layout, costs.per_byte, map, seed);
+}
+
 class Adviser {
 public:
     Adviser(const Workload &workload, const Recording &recording, const MappingTarget &target,
@@ -261,10 +276,16 @@ private:
         put_first(all.begin());
     }
 
+    // The step for the routes knows nothing of phases. Unless it has the real routes, it knows no
+    // more than the model, and may only choose among maps that the model finds as quick.
     void refine() {
         const Map best = advice_.best().map();
-        const Map last =
-            refined(best, traffic_, recording_.gpu_traffic, target_, options_.costs, mapper_);
+        const Map for_gpus = with_cores_for_host_traffic(best, traffic_, recording_.gpu_traffic,
+                                                         layout_, options_.costs, mapper_.seed);
+        Map last = target_.routed(traffic_, for_gpus, route_walks(mapper_.effort));
+        if (target_.routes && target_.routes->are_assumed &&
+            model_.predict(last).seconds > (1 + 1e-9) * model_.predict(for_gpus).seconds)
+            last = for_gpus;
         if (last == best)
             return;
         advice_.candidates.push_back(candidate_for(last));
@@ -320,19 +341,9 @@ Advice advise(const Workload &workload, const Recording &recording, const Mappin
 
 Map refined(const Map &map, const Traffic &traffic, const Traffic &gpu_traffic,
             const MappingTarget &target, const LevelCosts &costs, const MapperOptions &options) {
-    Map result = map;
-    if (!gpu_traffic.flows.empty()) {
-        Traffic host = traffic;
-        for (const Flow &flow : gpu_traffic.flows)
-            host.flows.push_back({flow.from, flow.to, -flow.bytes, 0});
-        host.merge();
-        result =
-            with_cores_for(Graph(host), target.launch.layout, costs.per_byte, map, options.seed);
-    }
-    const double walks = options.effort == Effort::low    ? 3e6
-                         : options.effort == Effort::high ? 6e8
-                                                          : 6e7;
-    return target.routed(traffic, result, walks);
+    const Map for_gpus = with_cores_for_host_traffic(map, traffic, gpu_traffic,
+                                                     target.launch.layout, costs, options.seed);
+    return target.routed(traffic, for_gpus, route_walks(options.effort));
 }
 
 } // namespace radixrank

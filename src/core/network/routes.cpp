@@ -159,7 +159,9 @@ private:
 
 Routes Routes::of(const Network &network, const std::vector<std::string> &hosts,
                   const std::string &tables_path) {
-    return Router(network, hosts, tables_path).run();
+    Routes routes = Router(network, hosts, tables_path).run();
+    routes.are_assumed = tables_path.empty();
+    return routes;
 }
 
 } // namespace radixrank

@@ -32,6 +32,7 @@ struct Routes {
     std::vector<int> heads;         // by link: the switch that it enters, or -1 for a node
     std::vector<double> slownesses; // by link: 1 for the fastest
     std::vector<int> next;          // by switch and node
+    bool are_assumed = false;       // shortest paths, for want of forwarding tables
 };
 
 } // namespace radixrank

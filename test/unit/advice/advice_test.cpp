@@ -3,6 +3,7 @@
 #include "core/advice/automatic.hpp"
 #include "core/advice/interleaving.hpp"
 #include "core/advice/level_totals.hpp"
+#include "core/network/name_list.hpp"
 #include "core/order/catalogue.hpp"
 #include "unit/helpers.hpp"
 
@@ -48,6 +49,28 @@ TEST(Advice, IsTheQuickestThatCrowdsNothingAndKeepsRankZero) {
         for (const Candidate &other : advice.candidates)
             EXPECT_TRUE(advice.best().prediction.seconds <= 1.02 * other.prediction.seconds ||
                         other.broken_quota >= 0);
+    }
+}
+
+TEST(Advice, GetsNoSlowerForRoutesThatAreOnlyAssumed) {
+    const Scratch scratch;
+    const Network network = Network::read(
+        scratch.file("topology.conf", "SwitchName=a Nodes=n[1-4]\nSwitchName=b Nodes=n[5-8]\n"
+                                      "SwitchName=top Switches=a,b\n"));
+    const MappingTarget plain{{layout_of("switch:2,node:4,core:2"), Map::identity(16)}};
+    MappingTarget routed = plain;
+    routed.routes = Routes::of(network, NameList("n[1-8]").expanded(), "");
+    // Alone, this group does best on both switches. The step for the routes would gather it.
+    Traffic traffic{16, {}};
+    for (int from = 0; from < 4; from++)
+        for (int to = 0; to < 4; to++)
+            if (from != to)
+                traffic.flows.push_back({from, to, 1e6, 1});
+    std::mt19937 random(3);
+    for (int trial = 0; trial < 6; trial++) {
+        const Recording recording = of_matrix(trial == 0 ? traffic : random_traffic(16, 2, random));
+        EXPECT_LE(advice_for(recording, routed).best().prediction.seconds,
+                  1.000001 * advice_for(recording, plain).best().prediction.seconds);
     }
 }
 
