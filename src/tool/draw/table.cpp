@@ -6,6 +6,11 @@
 namespace radixrank {
 namespace {
 
+bool is_number_or_empty(const std::string &cell) {
+    const std::size_t sign = cell.size() > 1 && cell[0] == '-' ? 1 : 0;
+    return cell.find_first_not_of("0123456789.", sign) == std::string::npos;
+}
+
 std::string csv_cell(std::string cell) {
     if (cell.find_first_of("=+-@\t\r") == 0 && !parse_number(cell))
         cell.insert(0, "'");
@@ -23,8 +28,7 @@ std::string aligned(const std::vector<Row> &rows) {
     for (const auto &row : rows) {
         for (std::size_t i = 0; i < columns; i++) {
             widths[i] = std::max(widths[i], row[i].size());
-            if (&row != &rows.front() &&
-                row[i].find_first_not_of("0123456789.") != std::string::npos)
+            if (&row != &rows.front() && !is_number_or_empty(row[i]))
                 numeric[i] = false;
         }
     }
