@@ -11,6 +11,7 @@ namespace {
 
 constexpr double least_predicted_gain = 0.01;
 constexpr double least_loss = 0.02;
+constexpr double large_loss = 1.0 / 3;
 constexpr double least_noise = 0.005;
 
 // Runs that were killed got through unequal work in much the same time.
@@ -38,8 +39,16 @@ struct Paces {
     std::vector<double> values;
 };
 
-// The test is made before every run, so it must be strict. A job that has gone back stays there on
-// weaker evidence, or it would alternate.
+// The test is made before every run, so it must be strict. It is less so once, before the fifth
+// run, for a loss so large that noise is seldom the cause and each further run with the map is
+// dear.
+double confidence_for(int freedom, double loss) {
+    if (freedom == 2 && loss > std::log1p(large_loss))
+        return 0.95;
+    return freedom <= 2 ? 0.98 : 0.995;
+}
+
+// A job that has gone back stays there on weaker evidence, or it would alternate.
 bool is_slower(const Paces &placed, const Paces &launcher, bool has_gone_back) {
     const int freedom = placed.count() + launcher.count() - 2;
     if (freedom < 1)
@@ -47,8 +56,9 @@ bool is_slower(const Paces &placed, const Paces &launcher, bool has_gone_back) {
     const double noise =
         std::max(std::sqrt((placed.squares() + launcher.squares()) / freedom), least_noise);
     const double error = noise * std::sqrt(1.0 / placed.count() + 1.0 / launcher.count());
-    const double t = has_gone_back ? 1.5 : student_t(freedom <= 2 ? 0.98 : 0.995, freedom);
-    return placed.mean() - launcher.mean() > std::max(t * error, least_loss);
+    const double loss = placed.mean() - launcher.mean();
+    const double t = has_gone_back ? 1.5 : student_t(confidence_for(freedom, loss), freedom);
+    return loss > std::max(t * error, least_loss);
 }
 
 // As when one command line serves inputs in turn: the last run's map is then the wrong one.

@@ -51,6 +51,13 @@ TEST(Verdict, ASlowerJobIsBackByItsFifthRunAndStaysThere) {
     RecordProperty("back", back);
 }
 
+TEST(Verdict, AMuchSlowerJobIsBackByItsFifthRunThoughItsTimesVary) {
+    RepeatedJob job;
+    for (const double seconds_placed : {0, 150, 175, 160})
+        EXPECT_NE(job.run(100, seconds_placed), JobState::slower);
+    EXPECT_EQ(job.run(100, 160), JobState::slower);
+}
+
 TEST(Verdict, ANoisyJobKeepsItsMapThroughTwentyRunsIn19Of20Trials) {
     std::mt19937 random(2);
     for (const double spread : {0.01, 0.05, 0.3}) {
