@@ -60,24 +60,45 @@ bool rr_any_object(bool (*test)(const struct rr_object *object, void *data), voi
     return dl_iterate_phdr(visit, &(struct search){.test = test, .data = data}) != 0;
 }
 
+/* A bucket holds the index of its chain's first symbol. A chain ends at an odd entry. */
+struct gnu_hash_table {
+    uint32_t bucket_count; /* 0 if the object has no such table */
+    uint32_t first_hashed;
+    const uint32_t *buckets;
+    const uint32_t *chains;
+};
+
+static struct gnu_hash_table gnu_hash_table_of(const struct rr_object *object) {
+    const uint32_t *words = dynamic_table(object, DT_GNU_HASH);
+    if (!words)
+        return (struct gnu_hash_table){.bucket_count = 0};
+    const uint32_t *buckets = words + 4 + words[2] * (sizeof(ElfW(Addr)) / sizeof *words);
+    return (struct gnu_hash_table){.bucket_count = words[0],
+                                   .first_hashed = words[1],
+                                   .buckets = buckets,
+                                   .chains = buckets + words[0]};
+}
+
+/* The index after the last symbol of the chain that starts at `first`. */
+static size_t chain_end(const struct gnu_hash_table *table, size_t first) {
+    if (first == 0 || first < table->first_hashed)
+        return first;
+    size_t last = first;
+    while ((table->chains[last - table->first_hashed] & 1) == 0)
+        last++;
+    return last + 1;
+}
+
 /* Only a hash table tells. In GNU's, the last symbol ends the chain that starts last. */
 size_t rr_symbol_count(const struct rr_object *object) {
-    const uint32_t *gnu = dynamic_table(object, DT_GNU_HASH);
+    struct gnu_hash_table gnu = gnu_hash_table_of(object);
     const Elf_Symndx *classic = dynamic_table(object, DT_HASH);
-    if (classic || !gnu)
+    if (classic || gnu.bucket_count == 0)
         return classic ? classic[1] : 0;
-    uint32_t bucket_count = gnu[0];
-    uint32_t first_hashed = gnu[1];
-    const uint32_t *buckets = gnu + 4 + gnu[2] * (sizeof(ElfW(Addr)) / sizeof *gnu);
-    const uint32_t *chains = buckets + bucket_count;
     uint32_t last = 0;
-    for (uint32_t i = 0; i < bucket_count; i++)
-        last = buckets[i] > last ? buckets[i] : last;
-    if (last < first_hashed)
-        return first_hashed;
-    while ((chains[last - first_hashed] & 1) == 0)
-        last++;
-    return (size_t)last + 1;
+    for (uint32_t i = 0; i < gnu.bucket_count; i++)
+        last = gnu.buckets[i] > last ? gnu.buckets[i] : last;
+    return last < gnu.first_hashed ? gnu.first_hashed : chain_end(&gnu, last);
 }
 
 const ElfW(Sym) * rr_symbol_of(const struct rr_object *object, const ElfW(Rela) * relocation) {
@@ -96,9 +117,19 @@ bool rr_object_needs(const struct rr_object *object, const char *soname) {
     return false;
 }
 
+static uint32_t gnu_hash(const char *name) {
+    uint32_t hash = 5381;
+    for (; *name; name++)
+        hash = hash * 33 + (unsigned char)*name;
+    return hash;
+}
+
 bool rr_object_defines(const void *object, const char *name) {
     const struct rr_object *o = object;
-    for (size_t i = 1, count = rr_symbol_count(o); i < count; i++)
+    struct gnu_hash_table gnu = gnu_hash_table_of(o);
+    size_t first = gnu.bucket_count ? gnu.buckets[gnu_hash(name) % gnu.bucket_count] : 1;
+    size_t end = gnu.bucket_count ? chain_end(&gnu, first) : rr_symbol_count(o);
+    for (size_t i = first; i < end; i++)
         if (o->symbols[i].st_shndx != SHN_UNDEF &&
             strcmp(o->names + o->symbols[i].st_name, name) == 0)
             return true;

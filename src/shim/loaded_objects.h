@@ -28,7 +28,7 @@ const ElfW(Sym) * rr_symbol_of(const struct rr_object *object, const ElfW(Rela) 
 bool rr_object_holds(const struct rr_object *object, const void *address);
 bool rr_object_needs(const struct rr_object *object, const char *soname);
 
-/* `object` is a struct rr_object. It reads every symbol. */
+/* `object` is a struct rr_object. */
 bool rr_object_defines(const void *object, const char *name);
 
 /* Writes a word of an object, also in a page that the loader has made read-only. Does nothing if

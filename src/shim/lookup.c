@@ -70,9 +70,14 @@ static void *find_in_private_objects(const char *name) {
     return symbol;
 }
 
+static bool is_other_that_defines(const struct rr_object *object, void *name) {
+    return !rr_object_holds(object, &in_this_library) && rr_object_defines(object, name);
+}
+
 void *rr_find_next(const char *name) {
     void *symbol = dlsym(RTLD_NEXT, name);
-    if (!symbol)
+    /* Opening every object in vain takes far longer than this test. */
+    if (!symbol && rr_any_object(is_other_that_defines, (void *)name))
         symbol = find_in_private_objects(name);
     dlerror(); /* The application must not read our failed searches as its own. */
     return symbol;

@@ -9,6 +9,7 @@
 
 extern "C" {
 #include "shim/callbacks.h"
+#include "shim/loaded_objects.h"
 #include "shim/lookup.h"
 #include "shim/message.h"
 #include "shim/mpi_library.h"
@@ -154,6 +155,22 @@ TEST_F(Shim, LookupsLeaveNoErrorBehind) {
     EXPECT_TRUE(rr_file_defines(in_hwloc, "hwloc_topology_load"));
     EXPECT_FALSE(rr_file_defines(in_hwloc, "malloc")) << "it only uses that";
     EXPECT_FALSE(rr_is_linked());
+}
+
+TEST_F(Shim, AnObjectDefinesEachOfItsOwnSymbolsAndNoneThatItOnlyUses) {
+    int checked = 0;
+    const auto check_hwloc = [](const rr_object *object, void *count) {
+        if (!std::strstr(object->mapping->dlpi_name, "libhwloc"))
+            return false;
+        for (size_t i = 1; i < rr_symbol_count(object); i++, ++*static_cast<int *>(count)) {
+            const char *name = object->names + object->symbols[i].st_name;
+            EXPECT_EQ(rr_object_defines(object, name), object->symbols[i].st_shndx != SHN_UNDEF)
+                << name;
+        }
+        return true;
+    };
+    EXPECT_TRUE(rr_any_object(check_hwloc, &checked));
+    EXPECT_GT(checked, 200);
 }
 
 } // namespace
