@@ -49,6 +49,7 @@ check() {
 
 finish() {
     report_set_up
+    echo "# ${0##*/} took $SECONDS s"
     echo "1..$checks"
 }
 
