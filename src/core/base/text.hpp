@@ -20,7 +20,7 @@ std::string upper(std::string_view text);
 bool starts_with(std::string_view text, std::string_view prefix);
 bool all_digits(std::string_view text);
 bool is_alphanumeric(char c);
-std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 // Cuts at any of `separators` and trims the pieces. Empty pieces are kept.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

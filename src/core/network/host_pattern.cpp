@@ -21,7 +21,7 @@ std::string checked_expression(std::string_view text) {
     if (text.empty() || text.size() > longest)
         throw Error("a pattern has from 1 to " + std::to_string(longest) + " characters.",
                     pattern_cure);
-    std::string expression = replaced(std::string(text), "\\d", "[0-9]");
+    std::string expression = replaced(text, "\\d", "[0-9]");
     double copies = 1;
     for (std::size_t i = 0; i < expression.size(); i++) {
         if (expression[i] == '\\' && i + 1 < expression.size()) {

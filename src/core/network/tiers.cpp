@@ -25,7 +25,7 @@ Words switches_in(std::string_view part, std::string_view kind) {
 
 // The fabric assigns addresses that start with 02. Any other is the card's own, and says nothing.
 std::optional<int> fabric_address(std::string_view mac) {
-    const std::string digits = replaced(std::string(mac), ":", "");
+    const std::string digits = replaced(mac, ":", "");
     const char *end = digits.data() + digits.size();
     std::uint64_t value = 0;
     if (digits.size() != 12 || std::from_chars(digits.data(), end, value, 16).ptr != end ||

@@ -150,7 +150,7 @@ Words still_installed(const Words &libraries) {
     Words found;
     for (const auto &library : libraries) {
         fs::path soname = library;
-        while (all_digits(replaced(soname.stem().extension(), ".", "")))
+        while (all_digits(replaced(soname.stem().extension().string(), ".", "")))
             soname.replace_extension();
         std::error_code ignored;
         if (fs::exists(soname, ignored))
