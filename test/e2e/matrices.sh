@@ -35,7 +35,8 @@ check "a job reads a list, and says nothing" in_a_job
 
 monitored() {
     mkdir monitored
-    exits 0 bare 4 env OMPI_MCA_pml_monitoring_{enable=2,enable_output=3,filename=monitored/app} ./ranks
+    exits 0 bare 4 OMPI_MCA_pml=ob1,monitoring \
+        OMPI_MCA_pml_monitoring_{enable=2,enable_output=3,filename=monitored/app} ./ranks
     [[ -e monitored/app.0.prof ]] || skip "this MPI has no such monitoring"
     local bytes
     bytes=$(awk '$1 == "E" || $1 == "I" { sum += $4 } END { print sum }' monitored/*)
