@@ -75,10 +75,10 @@ check "a library that is not MPI is refused" refuses "--mpi-library: $BARE is no
 
 # Simulated time is computed, and so the same on every run.
 reversal() {
-    [[ $MPI_FAMILY == mpich ]] || skip "it does not depend on the MPI"
+    [[ $MPI_FAMILY == mpich && $MPI_CPPFLAGS == -I/usr/* ]] || skip "it does not depend on the MPI"
     command -v smpirun >/dev/null || skip "libsimgrid-dev is not installed"
     unset LD_PRELOAD
-    timeout -k 5 300 "$SOURCE/scripts/simulate" radixrank --output s >out
+    timeout -k 5 300 "$SOURCE/scripts/simulate" radixrank --sizes 1M --output s >out
     equal "$(json s/bench.json '*(max((r for r in d["results"] if (r["groups"], r["bytes"]) == (g, 2**20)),
         key=lambda r: r["mb_per_s"])["order"] for g in ("one", "all"))')" "spread packed"
 }

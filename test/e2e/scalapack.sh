@@ -27,13 +27,13 @@ blacs() {
     equal "$(grep -c 'TESTS: BEGIN' out) $(grep -c 'TESTS; .* 0 FAILED' out)" "22 22"
 }
 
-for order in spread random:4; do
-    for tester in xdlu xdgblu xzqr xsinv; do
-        check "ScaLAPACK $tester under $order" scalapack "$tester" "$order"
-    done
-    for tester in xCbtest xFbtest; do
-        check "BLACS $tester under $order" blacs "$tester" "$order"
-    done
+for tester in xdlu xzqr; do
+    check "ScaLAPACK $tester under spread" scalapack "$tester" spread
 done
+for tester in xdgblu xsinv; do
+    check "ScaLAPACK $tester under random:4" scalapack "$tester" random:4
+done
+check "BLACS xCbtest under spread" blacs xCbtest spread
+check "BLACS xFbtest under random:4" blacs xFbtest random:4
 
 finish

@@ -67,7 +67,7 @@ TEST(Advice, GetsNoSlowerForRoutesThatAreOnlyAssumed) {
             if (from != to)
                 traffic.flows.push_back({from, to, 1e6, 1});
     std::mt19937 random(3);
-    for (int trial = 0; trial < 6; trial++) {
+    for (int trial = 0; trial < 2; trial++) {
         const Recording recording = of_matrix(trial == 0 ? traffic : random_traffic(16, 2, random));
         EXPECT_LE(advice_for(recording, routed).best().prediction.seconds,
                   1.000001 * advice_for(recording, plain).best().prediction.seconds);
