@@ -23,7 +23,7 @@ protected:
     Words expanded(const std::string &text) const {
         Words words;
         for (const auto word : words_of(text))
-            words.push_back(replaced(std::string(word), "@", top_));
+            words.push_back(replaced(word, "@", top_));
         return words;
     }
 
