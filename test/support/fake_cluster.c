@@ -80,18 +80,31 @@ int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *mask) {
     return 0;
 }
 
-int hwloc_topology_load(word topology) {
-    void *hwloc = dlopen("libhwloc.so.15", RTLD_LAZY | RTLD_NOLOAD);
-    if (FROM_RUNTIME()) {
-        const char *machine = getenv("FAKE_MACHINE");
+static void *hwloc_function(const char *library, const char *prefix, const char *name) {
+    char symbol[80];
+    snprintf(symbol, sizeof symbol, "%shwloc_topology_%s", prefix, name);
+    return dlsym(dlopen(library, RTLD_LAZY | RTLD_NOLOAD), symbol);
+}
+
+static int load_topology(word topology, int is_ours, const char *library, const char *prefix) {
+    const char *machine = getenv("FAKE_MACHINE");
+    if (is_ours)
         log_event("discovery");
-        if (machine)
-            ((int (*)(word, const char *))dlsym(hwloc, strstr(machine, ".xml")
-                                                           ? "hwloc_topology_set_xml"
-                                                           : "hwloc_topology_set_synthetic"))(
-                topology, machine);
+    if (is_ours && machine) {
+        const char *setter = strstr(machine, ".xml") ? "set_xml" : "set_synthetic";
+        ((int (*)(word, const char *))hwloc_function(library, prefix, setter))(topology, machine);
     }
-    return ((int (*)(word))dlsym(hwloc, __func__))(topology);
+    return ((int (*)(word))hwloc_function(library, prefix, "load"))(topology);
+}
+
+int hwloc_topology_load(word topology) {
+    return load_topology(topology, FROM_RUNTIME(), "libhwloc.so.15", "");
+}
+
+/* The same function in the archive's own hwloc. */
+int radixrank_private_hwloc_topology_load(word topology) {
+    return load_topology(topology, FROM_RUNTIME(), "libradixrank-private-hwloc.so",
+                         "radixrank_private_");
 }
 
 #define COLLECTIVE(name)                                                                           \
