@@ -80,6 +80,10 @@ agrees() {
 agrees_on_seed() {
     choose_job "$1"
     agrees ours
+    # docs/limits.md describes the one warning that a random program may earn, on MPICH 5 alone.
+    if [[ $($MPIEXEC --version) =~ HYDRA.*Version:\ *5\. ]]; then
+        sed -i '/one side of an intercommunicator has both the lowest and the highest/d' err
+    fi
     lacks err radixrank:
     has ours/recording/recording.json '"spread"'
     cat ours/sends.* >>our_calls
