@@ -30,6 +30,9 @@ FOLDERS = {
 # The only file outside src/abi that is compiled as an ordinary MPI program.
 MPI_PROGRAM = "tool/bench/worker.c"
 
+# Rules that the shim, which cannot use core, must apply as core does.
+SHARED_WITH_SHIM = ("abi/control_characters.h", "abi/requests.h")
+
 FAMILY_MACRO = re.compile(r"\b(OPEN_MPI|OMPI_[A-Z_]+|MPICH_[A-Z_]+|MPICH)\b")
 
 
@@ -42,6 +45,8 @@ def may_include(source: str, target: str) -> bool:
     part, target_part = source.split("/")[0], target.split("/")[0]
     if target == "radixrank.h":
         return part == "runtime"
+    if target in SHARED_WITH_SHIM:
+        return True
     if target == "abi/abis.h":  # the command tells MPIs apart as the shim does
         return part != "core"
     if target.startswith("abi/mpi_"):  # these include mpi.h

@@ -42,11 +42,13 @@ src/shim/wrappers.c: $(FUNCTION_TABLES) src/abi/private_entry_points.py src/shim
 sharedexecdir = $(libdir)
 sharedexec_PROGRAMS = libradixrank.so
 
-libradixrank_so_SOURCES = src/shim/absent_functions.c src/shim/callbacks.c src/shim/entries.c \
-	src/shim/init.c src/shim/interface.c src/shim/loaded_objects.c src/shim/loader.c \
-	src/shim/lookup.c src/shim/message.c src/shim/mpi_library.c src/shim/presence_check.c \
-	src/shim/sanitizer_options.c src/shim/start.c \
-	src/shim/unknown_functions.c src/shim/watchdog.c src/shim/world.c
+libradixrank_so_SOURCES = src/shim/absent_functions.c src/shim/callbacks.c src/shim/dlsym.c \
+	src/shim/entries.c src/shim/helper_process.c src/shim/init.c src/shim/interface.c \
+	src/shim/launcher_store.c src/shim/loaded_objects.c src/shim/loader.c src/shim/lookup.c \
+	src/shim/message.c src/shim/mpi_library.c src/shim/pmi_store.c src/shim/pmix_store.c \
+	src/shim/redirect.c src/shim/roll_call.c src/shim/sanitizer_options.c \
+	src/shim/session_meeting.c src/shim/start.c src/shim/trampoline_pages.c \
+	src/shim/unknown_functions.c src/shim/variables.c src/shim/watchdog.c src/shim/world.c
 nodist_libradixrank_so_SOURCES = src/shim/wrappers.c
 libradixrank_so_LDFLAGS = -shared -Wl,-z,defs -Wl,-soname,libradixrank.so \
 	-Wl,--version-script=$(srcdir)/src/shim/shim.map

@@ -56,7 +56,7 @@ test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS) $(GTEST_CFLAGS) -I
 	-DSOURCE_FOLDER='"$(srcdir)"'
 # The two libraries without their entry points, which only a job can reach.
 LIBRARY_OBJECTS = $(filter-out %entry.o,$(libradixrank_runtime_$(MPI_FAMILY)_so_OBJECTS)) \
-	$(filter-out %init.o %interface.o %start.o %wrappers.o,$(libradixrank_so_OBJECTS))
+	$(filter-out %dlsym.o %init.o %interface.o %start.o %wrappers.o,$(libradixrank_so_OBJECTS))
 test_bin_unit_tests_LDFLAGS = $(TEST_LINK_FLAGS)
 test_bin_unit_tests_LDADD = $(LIBRARY_OBJECTS) libcommand.a libabi.a $(CORE_LIBS) $(GTEST_LIBS)
 test_bin_unit_tests_DEPENDENCIES = $(LIBRARY_OBJECTS) libcommand.a libabi.a libcore.a libradixrank-metis.so

@@ -7,6 +7,7 @@
 #include "core/order/map_file.hpp"
 #include "tool/launch/process.hpp"
 #include "tool/reports/advice_report.hpp"
+#include "tool/reports/jobs_report.hpp"
 
 #include <filesystem>
 
@@ -68,6 +69,11 @@ AdviceRequest request_from(const Arguments &arguments) {
     if (!arguments.has("--store") && !given(arguments, options_that_auto_lacks()).empty())
         request.repeat = given(arguments, cluster_options() + route_options() + options_of_auto() +
                                               options_that_auto_lacks());
+    try {
+        request.of_learn = JobSummary::of(Entry(request.profile)).verdict;
+    } catch (const Error &) {
+        request.of_learn.reset(); // it is no entry
+    }
     return request;
 }
 

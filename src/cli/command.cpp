@@ -98,7 +98,9 @@ std::vector<Option> operator+(std::vector<Option> first, const std::vector<Optio
     return first;
 }
 
-void print(const std::string &text) {
+void print(const std::string &text) { print_verbatim(escaped(text, "\n")); }
+
+void print_verbatim(const std::string &text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
         throw Error(std::string("cannot write the output: ") +
                         (errno == ENOSPC ? "the disk is full" : std::strerror(errno)) + ".",

@@ -58,7 +58,9 @@ struct Command {
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option> &second);
 
 // To standard output. Throws if that fails, as on a full disk.
+// It escapes control characters, but for the ends of lines.
 void print(const std::string &text);
+void print_verbatim(const std::string &text);
 
 Command advise_command();
 Command bench_command();

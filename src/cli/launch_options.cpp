@@ -37,7 +37,7 @@ Variables settings_from(const Arguments &arguments) {
     try {
         settings.load(values, ReadSite::if_needed);
     } catch (const Error &) {
-        if (settings.on_error == OnError::abort)
+        if (settings.ends_job(RR_BAD_SETTING))
             throw;
     }
     return variables;

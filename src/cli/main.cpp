@@ -99,7 +99,7 @@ int dispatch(Words words) {
         return 0;
     }
     if (name == "--print-library") {
-        print(library_path(Arguments()) + "\n");
+        print_verbatim(library_path(Arguments()) + "\n");
         return 0;
     }
     if (name == open_mpi_agent_option && !words.empty())

@@ -11,6 +11,7 @@
 #include "runtime/communicators/topologies.hpp"
 #include "runtime/mpi/attribute.hpp"
 #include "runtime/mpi/private_comms.hpp"
+#include "runtime/record/file_watch.hpp"
 #include "runtime/record/recorder.hpp"
 #include "runtime/startup/negotiation.hpp"
 
@@ -77,25 +78,27 @@ struct Preparation {
     std::unique_ptr<PrivateComms> comms;
 };
 
-int start(MPI_Comm everyone, bool linked, bool has_session, MPI_Comm *reordered) {
+int start(MPI_Comm everyone, rr_job_facts facts, MPI_Comm *reordered) {
     if (has_given_up)
         return 0;
     const bool in_session = !reordered;
-    Negotiation negotiation({.linked = linked,
+    Negotiation negotiation({.linked = facts.linked,
                              .in_session = in_session,
                              .layout_only = false,
-                             .has_session = has_session});
+                             .switched_off = facts.switched_off,
+                             .has_session = facts.has_session,
+                             .open_files = facts.open_files});
     Preparation made;
     int exit_status = 0;
     has_given_up = !contained(
         [&] {
             Exchange::together(everyone, [&](const Exchange &all) {
-                made.run(all, negotiation, linked, in_session);
+                made.run(all, negotiation, facts.linked, in_session);
             });
         },
         [&](const std::exception &failure) {
             remove_all_hooks();
-            exit_status = negotiation.give_up(everyone, failure);
+            exit_status = negotiation.give_up(everyone, failure, *shim.load()->variables);
         });
     if (has_given_up)
         return exit_status;
@@ -109,7 +112,7 @@ int start(MPI_Comm everyone, bool linked, bool has_session, MPI_Comm *reordered)
         if (decision->job)
             Members::use_for_world(decision->job);
         if (decision->features.record)
-            start_partial_recordings();
+            start_watching_run();
     }
     return decision->assignment.exit_status;
 }
@@ -118,6 +121,13 @@ bool may_have_shared_setting() {
     bool has_one = true;
     contained([&] { has_one = has_shared_setting(); }, [](const std::exception &) {});
     return has_one;
+}
+
+bool cannot_serve_ends_job() {
+    Settings settings;
+    contained([&] { settings.load(Environment(own_entries()).values, ReadSite::if_needed); },
+              [](const std::exception &) {});
+    return settings.ends_job(RR_CANNOT_SERVE);
 }
 
 template <class Parameter, class Argument>
@@ -152,6 +162,7 @@ __attribute__((visibility("default"))) const rr_runtime *
 RR_RUNTIME_OPEN(const rr_services *services) {
     using namespace radixrank;
     static constexpr rr_runtime runtime = {.start = ForShim<start>::call,
+                                           .cannot_serve_ends_job = cannot_serve_ends_job,
                                            .has_shared_setting = may_have_shared_setting,
                                            .hook = find_hook,
                                            .hsplit = ForShim<hsplit>::call,
@@ -159,6 +170,7 @@ RR_RUNTIME_OPEN(const rr_services *services) {
                                            .get_min_hlevel = ForShim<get_min_hlevel>::call,
                                            .reorder = ForShim<reorder>::call};
     shim = services;
+    intercept_function = services->intercept;
     handler_calls = *services->handler_calls;
     // The first throw in a thread allocates its state, and ends the process if it cannot.
     static_cast<void>(std::current_exception());

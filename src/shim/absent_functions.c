@@ -49,13 +49,13 @@ static void count_own_symbols(void) {
 /* Notes each weak reference that has found one of our functions, and clears it if that is absent.
  */
 static bool visit_weak_references(const struct rr_object *object, void *any_found) {
-    for (size_t i = 0; i < object->relocation_count; i++) {
-        const ElfW(Rela) *relocation = &object->relocations[i];
+    for (size_t i = 0; i < object->at_load.count; i++) {
+        const ElfW(Rela) *relocation = &object->at_load.all[i];
         const ElfW(Sym) *symbol = rr_symbol_of(object, relocation);
         if (!symbol || symbol->st_shndx != SHN_UNDEF || ELF64_ST_BIND(symbol->st_info) != STB_WEAK)
             continue;
-        ElfW(Addr) *place = (ElfW(Addr) *)(object->mapping->dlpi_addr + relocation->r_offset);
-        if ((ElfW(Addr))place % sizeof *place != 0 || !rr_object_holds(&own, (const void *)*place))
+        ElfW(Addr) *place = rr_place_of(object, relocation);
+        if (!place || !rr_object_holds(&own, (const void *)*place))
             continue;
         if (own_count == 0)
             count_own_symbols();
@@ -76,7 +76,8 @@ static bool is_wrapper(size_t index) {
 static bool is_c_function(const char *name) {
     name += name[0] == 'P';
     const char *stem = strchr(name, '_');
-    return name[0] == 'M' && name[3] != 'I' && stem && stem[1] && stem[2] >= 'a' && stem[2] <= 'z';
+    return strncmp(name, "MPI", 3) == 0 && name[3] != 'I' && stem && stem[1] && stem[2] >= 'a' &&
+           stem[2] <= 'z';
 }
 
 /* `find` gives the definition that comes after ours. The loader passes over a symbol whose value
@@ -100,7 +101,7 @@ static atomic_bool withdrawn;
 
 /* A search of every object would run other libraries' constructors out of their order. */
 static void *find_in_linked_libraries(const char *name) {
-    void *symbol = dlsym(RTLD_NEXT, name);
+    void *symbol = rr_libc_dlsym()(RTLD_NEXT, name);
     dlerror(); /* The application must not read our failed searches as its own. */
     return symbol;
 }

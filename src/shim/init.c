@@ -17,7 +17,14 @@ static int opened(int status) {
     return status;
 }
 
-#define NEXT ((rr_call)rr_next_or_stop(__func__))
+static rr_call prepared(const char *name, bool in_session) {
+    rr_call next = (rr_call)rr_next_or_stop(name);
+    rr_before_start(in_session);
+    return next;
+}
+
+#define NEXT prepared(__func__, false)
+#define NEXT_IN_SESSION prepared(__func__, true)
 
 RR_EXPORT int MPI_Init(rr_word argc, char ***argv) { return started(NEXT(argc, argv)); }
 
@@ -32,9 +39,9 @@ RR_EXPORT int PMPI_Init_thread(rr_word argc, char ***argv, int required, int *pr
 }
 
 RR_EXPORT int MPI_Session_init(rr_word info, rr_word handler, void *session) {
-    return opened(NEXT(info, handler, session));
+    return opened(NEXT_IN_SESSION(info, handler, session));
 }
 
 RR_EXPORT int PMPI_Session_init(rr_word info, rr_word handler, void *session) {
-    return opened(NEXT(info, handler, session));
+    return opened(NEXT_IN_SESSION(info, handler, session));
 }

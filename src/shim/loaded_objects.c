@@ -46,12 +46,15 @@ static int visit(struct dl_phdr_info *mapping, size_t size, void *data) {
                                .dynamic = (const void *)(mapping->dlpi_addr + dynamic->p_vaddr)};
     object.names = dynamic_table(&object, DT_STRTAB);
     object.symbols = dynamic_table(&object, DT_SYMTAB);
-    object.relocations = dynamic_table(&object, DT_RELA);
-    if (object.relocations) {
+    const ElfW(Rela) *at_load = dynamic_table(&object, DT_RELA);
+    if (at_load) {
         size_t without_symbol = dynamic_value(&object, DT_RELACOUNT); /* they come first */
-        object.relocations += without_symbol;
-        object.relocation_count =
-            dynamic_value(&object, DT_RELASZ) / sizeof(ElfW(Rela)) - without_symbol;
+        object.at_load.all = at_load + without_symbol;
+        object.at_load.count = dynamic_value(&object, DT_RELASZ) / sizeof *at_load - without_symbol;
+    }
+    if (dynamic_value(&object, DT_PLTREL) == DT_RELA) {
+        object.of_calls.all = dynamic_table(&object, DT_JMPREL);
+        object.of_calls.count = dynamic_value(&object, DT_PLTRELSZ) / sizeof *at_load;
     }
     return object.names && object.symbols && search->test(&object, search->data);
 }
@@ -106,6 +109,11 @@ const ElfW(Sym) * rr_symbol_of(const struct rr_object *object, const ElfW(Rela) 
     return index != 0 ? &object->symbols[index] : NULL;
 }
 
+ElfW(Addr) * rr_place_of(const struct rr_object *object, const ElfW(Rela) * relocation) {
+    ElfW(Addr) address = object->mapping->dlpi_addr + relocation->r_offset;
+    return address % sizeof address == 0 ? (ElfW(Addr) *)address : NULL;
+}
+
 bool rr_object_holds(const struct rr_object *object, const void *address) {
     return address && segment(object->mapping, PT_LOAD, address);
 }
@@ -124,16 +132,19 @@ static uint32_t gnu_hash(const char *name) {
     return hash;
 }
 
-bool rr_object_defines(const void *object, const char *name) {
-    const struct rr_object *o = object;
-    struct gnu_hash_table gnu = gnu_hash_table_of(o);
+const ElfW(Sym) * rr_symbol_named(const struct rr_object *object, const char *name) {
+    struct gnu_hash_table gnu = gnu_hash_table_of(object);
     size_t first = gnu.bucket_count ? gnu.buckets[gnu_hash(name) % gnu.bucket_count] : 1;
-    size_t end = gnu.bucket_count ? chain_end(&gnu, first) : rr_symbol_count(o);
-    for (size_t i = first; i < end; i++)
-        if (o->symbols[i].st_shndx != SHN_UNDEF &&
-            strcmp(o->names + o->symbols[i].st_name, name) == 0)
-            return true;
-    return false;
+    size_t end = gnu.bucket_count ? chain_end(&gnu, first) : rr_symbol_count(object);
+    for (const ElfW(Sym) *symbol = object->symbols + first; symbol < object->symbols + end;
+         symbol++)
+        if (symbol->st_shndx != SHN_UNDEF && strcmp(object->names + symbol->st_name, name) == 0)
+            return symbol;
+    return NULL;
+}
+
+bool rr_object_defines(const void *object, const char *name) {
+    return rr_symbol_named(object, name) != NULL;
 }
 
 /* The loader protects only the whole pages of the part that is read-only after relocation. */

@@ -6,14 +6,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+struct rr_relocations {
+    const ElfW(Rela) * all;
+    size_t count;
+};
+
 struct rr_object {
     const struct dl_phdr_info *mapping;
     const ElfW(Dyn) * dynamic;
     const char *names;
     ElfW(Sym) * symbols;
-    /* Those that bind a symbol's address when the object is loaded, and not at a first call. */
-    const ElfW(Rela) * relocations;
-    size_t relocation_count;
+    struct rr_relocations at_load;  /* they bind a symbol's address when the object is loaded */
+    struct rr_relocations of_calls; /* these may do so at a first call */
 };
 
 /* Stops at the first object for which `test` holds. That runs under a lock of the loader, so it may
@@ -24,6 +28,12 @@ size_t rr_symbol_count(const struct rr_object *object);
 
 /* NULL if the relocation names none. */
 const ElfW(Sym) * rr_symbol_of(const struct rr_object *object, const ElfW(Rela) * relocation);
+
+/* The word that it sets; NULL if that is not aligned. */
+ElfW(Addr) * rr_place_of(const struct rr_object *object, const ElfW(Rela) * relocation);
+
+/* NULL unless the object itself defines it. */
+const ElfW(Sym) * rr_symbol_named(const struct rr_object *object, const char *name);
 
 bool rr_object_holds(const struct rr_object *object, const void *address);
 bool rr_object_needs(const struct rr_object *object, const char *soname);

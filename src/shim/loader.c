@@ -4,7 +4,9 @@
 #include "shim/callbacks.h"
 #include "shim/lookup.h"
 #include "shim/mpi_library.h"
+#include "shim/redirect.h"
 #include "shim/unknown_functions.h"
+#include "shim/variables.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -47,7 +49,7 @@ static const struct rr_runtime *open_runtime(char *problem, size_t size) {
         return NULL;
     }
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *entry = library ? dlsym(library, RR_NAME_OF(RR_RUNTIME_OPEN)) : NULL;
+    void *entry = library ? rr_libc_dlsym()(library, RR_NAME_OF(RR_RUNTIME_OPEN)) : NULL;
     if (!entry) {
         snprintf(problem, size,
                  "cannot load the runtime library: %s\n"
@@ -57,7 +59,7 @@ static const struct rr_runtime *open_runtime(char *problem, size_t size) {
         return NULL;
     }
     /* Calls with large counts would miss the hooks that the same calls on other ranks take. */
-    if (!dlsym(library, RR_NAME_OF(RR_LARGE_COUNTS_MARK)) &&
+    if (!rr_libc_dlsym()(library, RR_NAME_OF(RR_LARGE_COUNTS_MARK)) &&
         rr_find_next(RR_LARGE_COUNTS_FUNCTION)) {
         snprintf(problem, size,
                  "the program's MPI (%.300s) has large counts, such as MPI_Send_c, and this "
@@ -65,8 +67,11 @@ static const struct rr_runtime *open_runtime(char *problem, size_t size) {
                  mpi);
         return NULL;
     }
-    static const struct rr_services services = {
-        .function = rr_find_next, .variable = rr_find_variable, .handler_calls = &rr_handler_calls};
+    static const struct rr_services services = {.function = rr_find_next,
+                                                .variable = rr_find_variable,
+                                                .handler_calls = &rr_handler_calls,
+                                                .intercept = rr_intercept,
+                                                .variables = &rr_variables};
     return ((__typeof__(&RR_RUNTIME_OPEN))entry)(&services);
 }
 
@@ -75,6 +80,13 @@ const struct rr_runtime *rr_load_runtime(char *problem, size_t size) {
         runtime = open_runtime(problem, size);
     dlerror(); /* The application must not read our failed searches as its own. */
     return runtime;
+}
+
+bool rr_cannot_serve_ends_job(void) {
+    char problem[1024];
+    bool has_config = rr_setting_is_on(rr_variables, "CONFIG") && rr_mpi_abi() != RR_UNKNOWN_ABI;
+    const struct rr_runtime *loaded = has_config ? rr_load_runtime(problem, sizeof problem) : NULL;
+    return loaded ? loaded->cannot_serve_ends_job() : rr_ends_job(rr_variables, RR_CANNOT_SERVE);
 }
 
 bool rr_has_runtime(void) { return runtime != NULL; }

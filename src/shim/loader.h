@@ -12,6 +12,9 @@ const struct rr_runtime *rr_load_runtime(char *problem, size_t size);
 /* What the runtime wants called in place of a function, by its MPI or PMPI name; or NULL. */
 void *rr_hook(const char *name);
 
+/* rr_ends_job for RR_CANNOT_SERVE. A config file counts if the runtime can be loaded to read it. */
+bool rr_cannot_serve_ends_job(void);
+
 bool rr_has_runtime(void);
 
 #endif

@@ -10,6 +10,16 @@
 
 static const char in_this_library = 0;
 
+/* A sanitizer calls dlsym before it can run instrumented code. The versions are those of every
+ * glibc on x86-64, and on 64-bit Arm and POWER. */
+__attribute__((no_sanitize("address", "undefined"))) rr_symbol_lookup *rr_libc_dlsym(void) {
+    static const char *const versions[] = {"GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.34"};
+    static rr_symbol_lookup *_Atomic found;
+    for (size_t i = 0; !found && i < sizeof versions / sizeof *versions; i++)
+        found = (rr_symbol_lookup *)dlvsym(RTLD_NEXT, "dlsym", versions[i]);
+    return found ? found : dlsym;
+}
+
 bool rr_same_object(const void *first, const void *second) {
     Dl_info a;
     Dl_info b;
@@ -23,7 +33,7 @@ const char *rr_object_path(const void *address) {
 
 bool rr_file_defines(const void *address, const char *name) {
     void *handle = dlopen(rr_object_path(address), RTLD_LAZY | RTLD_NOLOAD);
-    void *symbol = handle ? dlsym(handle, name) : NULL;
+    void *symbol = handle ? rr_libc_dlsym()(handle, name) : NULL;
     if (handle)
         dlclose(handle);
     dlerror(); /* The application must not read our failed searches as its own. */
@@ -45,7 +55,7 @@ static int copy_path(struct dl_phdr_info *object, size_t size, void *data) {
 }
 
 static void *find_in(void *handle, const char *name) {
-    void *symbol = handle ? dlsym(handle, name) : NULL;
+    void *symbol = handle ? rr_libc_dlsym()(handle, name) : NULL;
     return symbol && !rr_same_object(symbol, &in_this_library) ? symbol : NULL;
 }
 
@@ -75,7 +85,7 @@ static bool is_other_that_defines(const struct rr_object *object, void *name) {
 }
 
 void *rr_find_next(const char *name) {
-    void *symbol = dlsym(RTLD_NEXT, name);
+    void *symbol = rr_libc_dlsym()(RTLD_NEXT, name);
     /* Opening every object in vain takes far longer than this test. */
     if (!symbol && rr_any_object(is_other_that_defines, (void *)name))
         symbol = find_in_private_objects(name);
@@ -83,9 +93,20 @@ void *rr_find_next(const char *name) {
     return symbol;
 }
 
+void *rr_find_next_for(const void *caller, const char *name) {
+    void *symbol = rr_libc_dlsym()(RTLD_NEXT, name);
+    void *handle = symbol ? NULL : dlopen(rr_object_path(caller), RTLD_LAZY | RTLD_NOLOAD);
+    if (handle) {
+        symbol = find_in(handle, name);
+        dlclose(handle);
+    }
+    dlerror(); /* The application must not read our failed searches as its own. */
+    return symbol ? symbol : rr_find_next(name);
+}
+
 void *rr_find_variable(const char *name) {
     /* An executable holds its own copy of the variables that it names, and that copy counts. */
-    void *symbol = dlsym(RTLD_DEFAULT, name);
+    void *symbol = rr_libc_dlsym()(RTLD_DEFAULT, name);
     return symbol ? symbol : rr_find_next(name);
 }
 

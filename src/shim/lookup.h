@@ -4,8 +4,16 @@
 
 #include <stdbool.h>
 
+typedef void *rr_symbol_lookup(void *handle, const char *name);
+
+/* For our own look-ups, which must not come to our wrapper of dlsym. */
+rr_symbol_lookup *rr_libc_dlsym(void);
+
 /* The definition that the application would have got without us, or NULL. */
 void *rr_find_next(const char *name);
+
+/* The same for a call from that address, whose library may have come with a definition. */
+void *rr_find_next_for(const void *caller, const char *name);
 
 /* One of MPI's variables, or NULL. */
 void *rr_find_variable(const char *name);

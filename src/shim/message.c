@@ -1,5 +1,6 @@
 #include "shim/message.h"
 
+#include "abi/control_characters.h"
 #include "shim/mpi_library.h"
 
 #include <signal.h>
@@ -19,10 +20,14 @@ void rr_say(const char *format, ...) {
 
     char message[4096] = "radixrank: ";
     size_t length = strlen(message);
-    for (const char *c = text; *c && length + sizeof indent + 2 < sizeof message; c++) {
-        message[length++] = *c;
-        if (*c == '\n')
-            length += (size_t)snprintf(message + length, sizeof indent, "%s", indent);
+    const char *end = text + strlen(text);
+    for (const char *c = text; c < end && length + sizeof indent + 2 < sizeof message;) {
+        size_t plain = rr_plain_character_length(c, end);
+        char *room = message + length;
+        length += *c == '\n' ? sprintf(room, "\n%s", indent)
+                  : plain    ? sprintf(room, "%.*s", (int)plain, c)
+                             : sprintf(room, "\\x%02x", (unsigned char)*c);
+        c += plain ? plain : 1;
     }
     message[length++] = '\n';
     fwrite(message, 1, length, stderr);
@@ -47,15 +52,15 @@ static bool has_world(void) {
     return initialised;
 }
 
-void rr_abort_job(const char *message) {
+void rr_abort_job(const char *message, int status) {
     limit_remaining_time();
     rr_say("%s", message);
     usleep(200000); /* The launcher forwards the message before the abort overtakes it. */
     /* Not every launcher ends a job when one of its processes exits. But before MPI_Init,
      * MPI_Abort may wait for a lock that another thread holds in its call. */
     if (has_world())
-        RR_PMPI(Abort)(rr_mpi.comm_world, 1);
-    _exit(1);
+        RR_PMPI(Abort)(rr_mpi.comm_world, status);
+    _exit(status);
 }
 
 void rr_end_job(int status) {

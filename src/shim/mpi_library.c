@@ -72,8 +72,8 @@ void rr_describe_unknown_mpi(char *message, size_t size) {
 }
 
 void *rr_find_in_mpi(const char *name) {
-    bool is_absent = rr_mpi_library() && library_handle && !dlsym(library_handle, name) &&
-                     !dlsym(RTLD_NEXT, name);
+    bool is_absent = rr_mpi_library() && library_handle && !rr_libc_dlsym()(library_handle, name) &&
+                     !rr_libc_dlsym()(RTLD_NEXT, name);
     dlerror(); /* The application must not read our failed searches as its own. */
     return is_absent ? NULL : rr_find_next(name);
 }

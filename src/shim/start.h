@@ -1,8 +1,13 @@
-/* What happens once MPI is initialised. */
+/* What happens when MPI starts. */
 #ifndef RADIXRANK_SHIM_START_H
 #define RADIXRANK_SHIM_START_H
 
 #include "abi/word.h"
+
+#include <stdbool.h>
+
+/* Before MPI_Init or MPI_Session_init. */
+void rr_before_start(bool in_session);
 
 /* Reorders the world as the settings ask, leaves it alone, or ends the job. */
 void rr_start(void);

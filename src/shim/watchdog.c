@@ -1,5 +1,6 @@
 #include "shim/watchdog.h"
 
+#include "abi/thread_stack.h"
 #include "shim/message.h"
 
 #include <signal.h>
@@ -11,7 +12,7 @@ static void *watch(void *data) {
     while (!watchdog->stopped && status == 0)
         status = pthread_cond_timedwait(&watchdog->changed, &watchdog->mutex, &watchdog->deadline);
     if (!watchdog->stopped)
-        rr_abort_job(watchdog->message);
+        rr_abort_job(watchdog->message, 1);
     pthread_mutex_unlock(&watchdog->mutex);
     return NULL;
 }
@@ -35,7 +36,11 @@ bool rr_watchdog_start(struct rr_watchdog *watchdog, double seconds, const char 
     sigset_t previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    bool started = pthread_create(&watchdog->thread, NULL, watch, watchdog) == 0;
+    pthread_attr_t with_room;
+    pthread_attr_init(&with_room);
+    pthread_attr_setstacksize(&with_room, rr_thread_local_bytes() + RR_STACK_BYTES);
+    bool started = pthread_create(&watchdog->thread, &with_room, watch, watchdog) == 0;
+    pthread_attr_destroy(&with_room);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (!started)
         pthread_cond_destroy(&watchdog->changed);

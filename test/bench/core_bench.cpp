@@ -3,12 +3,14 @@
 #include "core/base/folder.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
+#include "core/learn/learner.hpp"
 #include "core/order/grid.hpp"
 #include "core/plan/plan.hpp"
 #include "core/topology/node_topology.hpp"
 
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
 
 #include <sys/resource.h>
 
@@ -53,27 +55,31 @@ void measure_learning() {
             halo.traffic.flows.push_back({rank, other, 1e9, 1e4});
     halo.traffic.merge();
     Settings settings;
-    settings.load(
-        Environment({"RADIXRANK_HIERARCHY=125,2,40", "RADIXRANK_LEARN=" + folder}).values);
+    settings.load(Environment({"RADIXRANK_HIERARCHY=125,2,40", "RADIXRANK_ORDER=packed"}).values);
+    const Placement launch = make_plan(settings, job).job.launch;
     for (int run = 1; run <= 21; run++) {
         const auto start = std::chrono::steady_clock::now();
-        const Plan plan = make_plan(settings, job);
+        Learner learner(folder, {}, launch, advice_options(settings, launch.layout), Move::safe,
+                        {});
+        learner.choose();
         const auto placed = std::chrono::steady_clock::now();
         Recording recording = halo;
-        plan.learner->learn_from(recording, {.launch = plan.job.launch,
-                                             .order = "",
-                                             .identity = {},
-                                             .mpi = "mpich",
-                                             .seconds = 100,
-                                             .mpi_seconds = 30});
+        learner.learn_from(recording, {.launch = launch,
+                                       .order = "",
+                                       .identity = {},
+                                       .mpi = "mpich",
+                                       .seconds = 100,
+                                       .mpi_seconds = 30,
+                                       .ties = Words()});
+        learner.note_exit(true);
         const std::chrono::duration<double> at_start = placed - start;
         const std::chrono::duration<double> at_end = std::chrono::steady_clock::now() - placed;
         if (run == 1 || run == 21)
             std::printf(
                 "learning  run %d of 10,000 ranks: %.3f s at the start, %.3f s at the end, %s\n",
-                run, at_start.count(), at_end.count(), plan.choice.c_str());
+                run, at_start.count(), at_end.count(), learner.choice_text().c_str());
     }
-    remove_tree(folder);
+    std::filesystem::remove_all(folder);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "core/advice/automatic.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/own_file.hpp"
 #include "core/order/map_file.hpp"
 
 #include <filesystem>
@@ -115,6 +115,7 @@ void store_advice(const Candidate &best, const Recording &recording, const std::
     if (!std::filesystem::is_directory(profile, ignored))
         throw Error("advice is stored in a recording's folder, and " + quote(profile) + " is none.",
                     "Use --output MAPFILE and RADIXRANK_ORDER=file:MAPFILE.");
+    require_replaceable(path_in(profile), FileMark::of_json("radixrank-advice", version));
     write_file(path_in(profile),
                document({{"format", "radixrank-advice"},
                          {"version", version},

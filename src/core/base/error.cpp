@@ -1,5 +1,7 @@
 #include "core/base/error.hpp"
 
+#include "abi/control_characters.h"
+
 #include <array>
 #include <cstdio>
 #include <utility>
@@ -17,9 +19,16 @@ void say(std::initializer_list<std::string_view> parts) {
         }
     };
     put("radixrank: ");
-    for (const std::string_view part : parts)
-        for (const char &c : part)
-            put(c == '\n' ? "\n           " : std::string_view(&c, 1));
+    for (std::string_view part : parts) {
+        while (!part.empty()) {
+            const std::size_t plain = rr_plain_character_length(part.begin(), part.end());
+            std::array<char, 5> escape{};
+            std::snprintf(escape.data(), escape.size(), "\\x%02x",
+                          static_cast<unsigned char>(part[0]));
+            put(part[0] == '\n' ? "\n           " : plain ? part.substr(0, plain) : escape.data());
+            part.remove_prefix(plain ? plain : 1);
+        }
+    }
     put("\n");
     std::fwrite(text.data(), 1, length, stderr);
     std::fflush(stderr);

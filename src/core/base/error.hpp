@@ -25,6 +25,11 @@ private:
     Fault fault_;
 };
 
+// Or a quota.
+class DiskFull : public Error {
+    using Error::Error;
+};
+
 // Returns work(), and names `source` in any Error that it throws.
 template <class Work>
 auto from_source(const std::string &source, Work work) {
@@ -35,7 +40,8 @@ auto from_source(const std::string &source, Work work) {
     }
 }
 
-// Writes a message to standard error, with the prefix and later lines indented. It allocates
+// Writes a message to standard error, with the prefix, later lines indented, and other control
+// characters escaped. It allocates
 // nothing, and up to 8 KiB go out in one piece.
 void say(std::initializer_list<std::string_view> parts);
 inline void say(std::string_view message) { say(std::initializer_list<std::string_view>{message}); }

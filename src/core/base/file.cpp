@@ -11,6 +11,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,17 +51,18 @@ bool is_standard_stream(const struct stat &file) {
 
 } // namespace
 
-Error file_error(const std::string &verb, const std::string &path, const std::string &cure) {
+void throw_file_error(const std::string &verb, const std::string &path, const std::string &cure) {
     if (errno == ENOSPC || errno == EDQUOT)
-        return {"cannot " + verb + " " + quote(path) +
-                    (errno == ENOSPC ? ": the disk is full." : ": your disk quota is full."),
-                "Make room, or name a place on another file system.", Fault::system};
+        throw DiskFull("cannot " + verb + " " + quote(path) +
+                           (errno == ENOSPC ? ": the disk is full." : ": your disk quota is full."),
+                       "Make room, or name a place on another file system.", Fault::system);
     const std::string reason = std::strerror(errno);
     std::error_code ignored;
     const std::string folder = std::filesystem::current_path(ignored).string();
-    return {"cannot " + verb + " " + quote(path) + ": " + reason + ".",
-            starts_with(path, "/") ? cure
-                                   : cure + " Relative paths start in " + printable(folder) + "."};
+    throw Error("cannot " + verb + " " + quote(path) + ": " + reason + ".",
+                starts_with(path, "/")
+                    ? cure
+                    : cure + " Relative paths start in " + printable(folder) + ".");
 }
 
 std::string plain_text(std::string bytes) {
@@ -95,6 +97,15 @@ Descriptor::~Descriptor() {
 }
 
 bool Descriptor::write(std::string_view content) const {
+    // A write beyond `ulimit -f` would end the process with SIGXFSZ.
+    rlimit limit{};
+    struct stat status{};
+    if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && fd_ >= 0 &&
+        ::fstat(fd_, &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size + content.size() > limit.rlim_cur) {
+        errno = EFBIG;
+        return false;
+    }
     while (fd_ >= 0 && !content.empty()) {
         const ssize_t written = ::write(fd_, content.data(), content.size());
         if (written < 0 && errno != EINTR)
@@ -109,7 +120,7 @@ InputFile::InputFile(const std::string &path, std::size_t limit)
     : path_(path), limit_(limit), file_(path, O_RDONLY | O_NONBLOCK) {
     struct stat status{};
     if (file_.fd() < 0 || ::fstat(file_.fd(), &status) != 0)
-        throw file_error("read", path, read_cure);
+        throw_file_error("read", path, read_cure);
     length_ = S_ISREG(status.st_mode) ? status.st_size : 0;
     check_length(length_);
 }
@@ -124,7 +135,7 @@ bool InputFile::append_block(std::string &bytes) {
             throw Error("nothing came from " + quote(path_) + " in 5 s.", "Name a plain file.");
         got = ::read(file_.fd(), &bytes[size], block_bytes);
         if (got < 0 && errno != EINTR && errno != EAGAIN)
-            throw file_error("read", path_, read_cure);
+            throw_file_error("read", path_, read_cure);
     }
     bytes.resize(size + got);
     check_length(read_ += got);
@@ -165,7 +176,7 @@ void write_file(const std::string &path, std::string_view content) {
 void write_file(const std::string &path, const TextWriter &writer) {
     const auto require = [&](bool done) {
         if (!done)
-            throw file_error("write", path,
+            throw_file_error("write", path,
                              "Name a file in a folder that exists and that you may write to.");
     };
     const auto fill = [&](const Descriptor &file) {
@@ -208,7 +219,7 @@ void remove_plain_file(const char *path) noexcept {
 void rename_file(const std::string &from, const std::string &to) {
     if (::rename(from.c_str(), to.c_str()) != 0 &&
         (errno != ENOENT || ::access(to.c_str(), F_OK) != 0))
-        throw file_error("write", to, "Remove what is in its way.");
+        throw_file_error("write", to, "Remove what is in its way.");
 }
 
 std::optional<std::vector<std::string>> names_in_folder(const std::string &path) {
@@ -221,9 +232,16 @@ std::optional<std::vector<std::string>> names_in_folder(const std::string &path)
     return names;
 }
 
+std::vector<std::string> all_names_in(const std::string &folder) {
+    std::vector<std::string> names = names_starting_with(folder, "");
+    if (errno != 0)
+        throw_file_error("read the folder", folder, read_cure);
+    return names;
+}
+
 void make_private_folder(const std::string &path) {
     if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST)
-        throw file_error("make the folder", path, "Name a place that you may write to.");
+        throw_file_error("make the folder", path, "Name a place that you may write to.");
 }
 
 void make_folder(const std::string &path) {
@@ -231,7 +249,7 @@ void make_folder(const std::string &path) {
     std::filesystem::create_directories(path, error);
     errno = error.value();
     if (error)
-        throw file_error("make the folder", path, "Name a place that you may write to.");
+        throw_file_error("make the folder", path, "Name a place that you may write to.");
 }
 
 std::string file_line(const std::string &path, std::int64_t line) {

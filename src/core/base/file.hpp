@@ -13,9 +13,9 @@ namespace radixrank {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
-// "cannot VERB PATH", for the cause in errno. A full disk has a cure of its own, and is no fault of
-// the input.
-Error file_error(const std::string &verb, const std::string &path, const std::string &cure);
+// "cannot VERB PATH", for the cause in errno. A full disk is a DiskFull, with a cure of its own.
+[[noreturn]] void throw_file_error(const std::string &verb, const std::string &path,
+                                   const std::string &cure);
 
 // Text as editors save it, made plain: no byte order mark, UTF-16 as UTF-8, "\n" at line ends and
 // ordinary spaces for no-break ones. Throws if the bytes are not text.
@@ -25,6 +25,7 @@ std::string plain_text(std::string bytes);
 class Descriptor {
 public:
     Descriptor(const std::string &path, int flags);
+    explicit Descriptor(int taken) : fd_(taken) {}
     Descriptor(const Descriptor &) = delete;
     Descriptor &operator=(const Descriptor &) = delete;
     ~Descriptor();
@@ -80,6 +81,9 @@ void rename_file(const std::string &from, const std::string &to);
 
 // In no order, and without those that start with a dot. Nothing if it cannot be read as a folder.
 std::optional<std::vector<std::string>> names_in_folder(const std::string &path);
+
+// Sorted, and with those. Throws unless it can be read to its end.
+std::vector<std::string> all_names_in(const std::string &folder);
 
 // With its parents. Throws unless the folder then exists.
 void make_folder(const std::string &path);

@@ -5,11 +5,10 @@
 
 #include <array>
 #include <chrono>
-#include <cstdio>
 #include <memory>
 
 #include <dirent.h>
-#include <ftw.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace radixrank {
@@ -22,27 +21,36 @@ std::string unique_name() {
            Checksum().add(host.data()).add(std::to_string(::getpid())).decimal();
 }
 
+bool is_unique_name(std::string_view name) {
+    const auto time = take(name, "x");
+    return time.size() == 19 && all_digits(time) && all_digits(name);
+}
+
+double time_in_unique_name(std::string_view name) {
+    return 1e-9 * static_cast<double>(parse_unsigned(take(name, "x"), UINT64_MAX).value_or(0));
+}
+
 // Not std::filesystem's iterator, which ends the process if an allocation fails.
 std::vector<std::string> names_starting_with(const std::string &folder, const std::string &prefix) {
-    const std::unique_ptr<DIR, int (*)(DIR *)> listing(opendir(folder.c_str()), closedir);
+    std::unique_ptr<DIR, int (*)(DIR *)> listing(opendir(folder.c_str()), closedir);
     std::vector<std::string> names;
-    while (const dirent *entry = listing ? readdir(listing.get()) : nullptr)
+    while (listing) {
+        errno = 0;
+        const dirent *entry = readdir(listing.get());
+        if (!entry)
+            break;
         if (const std::string name = entry->d_name;
             starts_with(name, prefix) && name != "." && name != "..")
             names.push_back(name);
+    }
+    const int error = errno;
+    listing.reset();
     std::sort(names.begin(), names.end());
+    errno = error;
     return names;
 }
 
 bool path_exists(const std::string &path) { return ::access(path.c_str(), F_OK) == 0; }
-
-void remove_tree(const std::string &path) noexcept {
-    const auto remove_one = [](const char *name, const struct stat *, int, FTW *) {
-        std::remove(name);
-        return 0;
-    };
-    ::nftw(path.c_str(), remove_one, 8, FTW_DEPTH | FTW_PHYS);
-}
 
 bool is_abandoned(const std::string &path) {
     struct stat status{};

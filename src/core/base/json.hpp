@@ -31,7 +31,8 @@ using Json = nlohmann::ordered_json;
 // Bytes that are not UTF-8, as a file name may hold, are replaced rather than refused.
 std::string compact(const Json &value);
 
-// An object with one field per line, and in lists of objects one item per line.
+// An object with one field per line, and in lists of objects one item per line. It is ASCII, so
+// that no control character reaches a terminal.
 std::string document(const Json &object);
 
 inline Json or_null(const std::string &text) { return text.empty() ? Json() : Json(text); }
@@ -40,7 +41,9 @@ inline std::string or_empty(const Json &value) {
     return value.is_null() ? "" : value.get<std::string>();
 }
 
-// Calls use(document) for a file of our own `format`. `cure` says how to get a sound one.
+// Calls use(document) for one of our own `format`. `cure` says how to get a sound one.
+void visit_json_text(const std::string &text, const std::string &format, int version,
+                     const std::string &cure, const std::function<void(const Json &)> &use);
 void visit_json_file(const std::string &path, const std::string &format, int version,
                      const std::string &cure, const std::function<void(const Json &)> &use);
 

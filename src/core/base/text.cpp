@@ -1,5 +1,6 @@
 #include "core/base/text.hpp"
 
+#include "abi/control_characters.h"
 #include "core/base/error.hpp"
 
 #include <charconv>
@@ -118,24 +119,34 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text, std::uint64_t
     return value;
 }
 
-std::string printable(std::string_view text) {
-    constexpr std::size_t longest = 300;
+std::string escaped(std::string_view text, std::string_view kept) {
     constexpr std::string_view hex = "0123456789abcdef";
     std::string result;
-    for (const char c : text.substr(0, longest)) {
-        const auto byte = static_cast<unsigned char>(c);
-        if (byte < 0x20 || byte == 0x7f)
-            result += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+    while (!text.empty()) {
+        const std::size_t plain = rr_plain_character_length(text.begin(), text.end());
+        const auto byte = static_cast<unsigned char>(text.front());
+        if (plain || contains(kept, text.front()))
+            result += text.substr(0, plain ? plain : 1);
         else
-            result += c;
+            result += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+        text.remove_prefix(plain ? plain : 1);
     }
-    return text.size() > longest ? result + "..." : result;
+    return result;
+}
+
+std::string printable(std::string_view text, std::size_t longest) {
+    if (text.size() <= longest)
+        return escaped(text);
+    while (longest > 0 && (text[longest] & 0xc0) == 0x80) // within a character
+        longest--;
+    return escaped(text.substr(0, longest)) + "...";
 }
 
 std::string quote(std::string_view text) { return "'" + printable(text) + "'"; }
 
 std::string markup_escaped(const std::string &text) {
-    return replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+    return replaced(replaced(replaced(escaped(text, "\n"), "&", "&amp;"), "<", "&lt;"), ">",
+                    "&gt;");
 }
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string> &candidates) {

@@ -38,8 +38,11 @@ std::vector<std::string> list_items(std::string_view text, std::string_view sepa
 // Decimal digits only; nothing if there are none or the value is above `limit`.
 std::optional<std::uint64_t> parse_unsigned(std::string_view text, std::uint64_t limit);
 
-// Users' text as it may stand in a message: control characters escaped, great lengths cut.
-std::string printable(std::string_view text);
+// With \x1b and the like for control characters but those `kept`, and for bytes that are not UTF-8.
+std::string escaped(std::string_view text, std::string_view kept = "");
+
+// Users' text as it may stand in a message: escaped, and cut after so many bytes.
+std::string printable(std::string_view text, std::size_t longest = 300);
 std::string quote(std::string_view text);
 
 // As it may stand between the tags of HTML or XML.

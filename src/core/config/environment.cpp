@@ -23,8 +23,11 @@ std::string state_of(const Values &values, const std::string &key) {
     return value == values.end() ? "unset" : quote(value->second.text);
 }
 
-bool same(const Values &a, const Values &b, const std::string &key) {
-    return a.count(key) == b.count(key) && (a.count(key) == 0 || a.at(key).text == b.at(key).text);
+// An order of none is the default, and may reach only some ranks.
+std::string text_of(const Values &values, const std::string &key) {
+    const auto value = values.find(key);
+    const bool is_unset = value == values.end() || (key == "order" && value->second.is_none());
+    return is_unset ? "" : value->second.text;
 }
 
 } // namespace
@@ -79,7 +82,7 @@ bool has_shared_setting() {
 
 void check_agreement(const Values &of_first, const Values &of_rank, int rank) {
     for (const auto &key : settings_table())
-        if (key.shared && !same(of_first, of_rank, key.name))
+        if (key.shared && text_of(of_first, key.name) != text_of(of_rank, key.name))
             throw Error(variable_of(key.name) + " differs between ranks: it is " +
                             state_of(of_first, key.name) + " on rank 0 and " +
                             state_of(of_rank, key.name) + " on rank " + std::to_string(rank) + ".",

@@ -40,16 +40,7 @@ void check_together(const Settings &settings) {
 
 void Settings::load(const Values &environment, ReadSite read_site) {
     values = environment;
-    // What is to be done about an error must be known before any can be found.
-    const auto read_on_error = [&] {
-        const bool only_learns = values.count("learn") != 0 && values.count("order") == 0;
-        on_error = only_learns ? OnError::warn : OnError::abort;
-        read_setting(*this, *find_setting("on_error"));
-    };
-    read_on_error();
-    const auto problem = add_config_values(values);
-    read_on_error();
-    if (problem)
+    if (const auto problem = add_config_values(values))
         throw Error(*problem);
     read_setting(*this, *find_setting("report"));
     for (const SettingRow &row : settings_table())
@@ -63,6 +54,16 @@ void Settings::load(const Values &environment, ReadSite read_site) {
                 read_setting(*this, row);
     }
     check_together(*this);
+}
+
+bool Settings::ends_job(rr_trouble trouble) const {
+    const auto value_of = [](const char *name, const void *source) -> const char * {
+        for (const auto &[key, value] : *static_cast<const Values *>(source))
+            if (strcasecmp(key.c_str(), name) == 0)
+                return value.text.c_str();
+        return nullptr;
+    };
+    return rr_ends_job({.value = value_of, .source = &values}, trouble);
 }
 
 bool Settings::asks_for_anything() const {

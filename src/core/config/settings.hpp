@@ -1,8 +1,10 @@
 // The settings in force, checked and typed.
 #pragma once
 
+#include "abi/requests.h"
 #include "core/config/features.hpp"
 #include "core/config/settings_table.hpp"
+#include "core/learn/run.hpp"
 #include "core/mapping/rank_list.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/order/order_spec.hpp"
@@ -10,7 +12,6 @@
 namespace radixrank {
 
 enum class Base { slots, launcher };
-enum class OnError { abort, warn };
 enum class Programs { by_arguments, by_executable };
 
 // A job reads the site config only if its user has asked for something that the file bears on.
@@ -18,8 +19,11 @@ enum class ReadSite { always, if_needed };
 
 struct Settings {
     // Reads `environment`, under it the config file that it names, and under that the site config.
-    // If that throws, on_error already holds what could be learnt of it.
+    // If that throws, `values` already holds what could be read.
     void load(const Values &environment, ReadSite read_site = ReadSite::always);
+
+    // By rr_ends_job.
+    bool ends_job(rr_trouble trouble) const;
 
     // Whether an order, a feature or any output is switched on.
     bool asks_for_anything() const;
@@ -36,13 +40,13 @@ struct Settings {
     std::string select; // the text of an order that permutes levels, or empty
     int cores_per_rank = 1;
     Base base = Base::slots;
-    OnError on_error = OnError::abort;
     Programs programs = Programs::by_arguments;
     bool verbose = false;
     std::string report;
     std::string record;
     int snapshot_after = 10; // seconds; 0 for none
     std::string learn;       // empty also if an order is stated
+    Move move = Move::safe;
     std::string launch_line;
     std::string inspection;
     std::string profile;

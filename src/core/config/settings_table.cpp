@@ -36,6 +36,14 @@ int parse_positive(const std::string &text) {
     return static_cast<int>(*number);
 }
 
+Move parse_move(const std::string &text) {
+    const Words &names = move_names();
+    const auto found = std::find(names.begin(), names.end(), lower(text));
+    if (found == names.end())
+        throw Error("unknown value.", "Write none, safe or ranks.");
+    return static_cast<Move>(found - names.begin());
+}
+
 std::string path_or_nothing(const std::string &text) { return lower(text) == "none" ? "" : text; }
 
 // No shell has expanded a value in quotes or in a config file.
@@ -102,9 +110,8 @@ std::vector<SettingRow> make_table() {
          .value = "WHAT",
          .summary = "abort or warn (abort, but warn if jobs only learn)",
          .read =
-             [](Settings &settings, Text text) {
-                 settings.on_error =
-                     is_second(text, "abort", "warn") ? OnError::warn : OnError::abort;
+             [](Settings &, Text text) {
+                 is_second(text, "abort", "warn"); /* see requests.h */
              }},
         {.name = "programs",
          .value = "WHAT",
@@ -166,6 +173,12 @@ std::vector<SettingRow> make_table() {
              "a folder in which jobs are recorded, and from which their next runs are placed",
          .read = [](Settings &settings,
                     Text text) { settings.learn = from_home(path_or_nothing(text)); },
+         .shared = false},
+        {.name = "move",
+         .value = "WHAT",
+         .summary = "what LEARN may change: none, ranks, or safe (default), which is ranks if "
+                    "nothing ties them to their places",
+         .read = [](Settings &settings, Text text) { settings.move = parse_move(text); },
          .shared = false},
         {.name = "launch_line",
          .value = "TEXT",

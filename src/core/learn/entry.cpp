@@ -2,9 +2,14 @@
 
 #include "core/base/checksum.hpp"
 #include "core/base/folder.hpp"
-#include "core/base/json.hpp"
+#include "core/base/own_file.hpp"
+#include "core/learn/liveness.hpp"
 #include "core/order/map_file.hpp"
+#include "core/traffic/recording_folder.hpp"
 
+#include <cmath>
+
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,10 +19,43 @@ namespace {
 constexpr int entry_version = 1;
 constexpr int most_runs_of_a_kind = 20;
 constexpr int most_maps = 8;
-const char *const description_name = "/job.json";
+const char *const description_name = "job.json";
+const char *const map_file_name = "learnt.map";
 
-bool ends_in(std::string_view name, std::string_view end) {
-    return name.size() >= end.size() && name.substr(name.size() - end.size()) == end;
+// Of a JSON file in an entry, by its name; empty if none of ours has that.
+std::string format_of(std::string_view name) {
+    const auto parts = split(name, "-.");
+    if (name == description_name)
+        return "radixrank-job";
+    if (parts.size() < 3 || parts.back() != "json")
+        return "";
+    if (parts.size() == 3 && parts[0] == "map" && all_digits(parts[1]))
+        return "radixrank-learnt-map";
+    if (parts[0] != "run" || !is_unique_name(parts[1]))
+        return "";
+    if (parts.size() == 4 && (parts[2] == "tie" || parts[2] == "error"))
+        return "radixrank-note";
+    return parts.size() == 3 ? "radixrank-run" : "";
+}
+
+bool has_own_name(const std::string &name) {
+    return name == map_file_name || !format_of(name).empty();
+}
+
+// Our maps leave rank 0 in slot 0.
+FileMark mark_of(const std::string &name) {
+    return name == map_file_name ? FileMark{.start = "0,"}
+                                 : FileMark::of_json(format_of(name), entry_version);
+}
+
+void write_own(const std::string &folder, const std::string &name, const std::string &text) {
+    require_replaceable(folder + "/" + name, mark_of(name));
+    write_file(folder + "/" + name, text);
+}
+
+// Of a run's file, by name or by path.
+std::string note_beside(const std::string &run, Note kind) {
+    return run.substr(0, run.rfind('.')) + (kind == Note::tie ? "-tie.json" : "-error.json");
 }
 
 struct stat status_of(const std::string &path) {
@@ -27,15 +65,21 @@ struct stat status_of(const std::string &path) {
     return status;
 }
 
-void newest_first(std::vector<std::string> &paths) {
-    std::vector<std::tuple<std::time_t, long, std::string>> dated;
+double changed_at(const std::string &path) {
+    const timespec time = status_of(path).st_mtim;
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+// What is not there just now comes first, so that it is not taken for old.
+void newest_first(Words &paths) {
+    std::vector<std::pair<double, std::string>> dated;
     for (const auto &path : paths) {
-        const timespec time = status_of(path).st_mtim;
-        dated.emplace_back(time.tv_sec, time.tv_nsec, path);
+        const double time = changed_at(path);
+        dated.emplace_back(time > 0 ? time : HUGE_VAL, path);
     }
     std::sort(dated.rbegin(), dated.rend());
     for (std::size_t i = 0; i < paths.size(); i++)
-        paths[i] = std::get<std::string>(dated[i]);
+        paths[i] = dated[i].second;
 }
 
 double figure(const Json &root, const char *field, double most) {
@@ -52,24 +96,51 @@ Signature signature_in(const Json &root) {
     return signature;
 }
 
+template <class Enum>
+Enum named(const Words &names, const std::string &name) {
+    const auto found = std::find(names.begin(), names.end(), name);
+    return static_cast<Enum>(found == names.end() ? 0 : found - names.begin());
+}
+
+// A run that was noted only with its recording lacks the fields from `move` on.
 PastRun run_from(const Json &root) {
-    const auto &names = job_state_names();
-    const auto state = std::find(names.begin(), names.end(), root.at("state").get<std::string>());
+    const bool is_partial = root.at("partial");
+    const Json ties = root.value("ties", Json());
     return {.number = static_cast<int>(figure(root, "number", 1e9)),
             .date = root.at("date"),
             .job_id = or_empty(root.at("job_id")),
             .shape = root.at("shape"),
-            .state = static_cast<JobState>(state == names.end() ? 0 : state - names.begin()),
+            .move = named<Move>(move_names(), root.value("move", "safe")),
+            .state = named<JobState>(job_state_names(), root.at("state")),
             .map = or_empty(root.at("map")),
-            .is_partial = root.at("partial"),
+            .is_partial = is_partial,
             .cores = static_cast<int>(figure(root, "cores", 1e9)),
             .seconds = figure(root, "seconds", 1e9),
             .mpi_share = figure(root, "mpi_share", 1),
             .work = figure(root, "work", 1e30),
-            .signature = signature_in(root)};
+            .signature = signature_in(root),
+            .ties = ties.is_null() ? std::nullopt : std::optional(ties.get<Words>()),
+            .process = root.value("process", ""),
+            .ending = {.has_finalized = root.value("finalized", !is_partial),
+                       .has_exited = root.value("exited", !is_partial)}};
+}
+
+// It counts even if its writer was killed before the text was in.
+std::optional<std::string> note_in(const std::string &path) {
+    std::string text = "a rank left a note that is cut short";
+    const FileState state = visit_own_json(path, "radixrank-note", entry_version,
+                                           [&](const Json &root) { text = root.at("text"); });
+    return state == FileState::absent ? std::nullopt : std::optional(text);
 }
 
 } // namespace
+
+// Not write_file: all ranks may come at once, and the name itself is what matters.
+void add_note(const std::string &run_path, Note kind, const std::string &text) {
+    Descriptor(note_beside(run_path, kind), O_WRONLY | O_CREAT | O_EXCL)
+        .write(
+            document({{"format", "radixrank-note"}, {"version", entry_version}, {"text", text}}));
+}
 
 Entry Entry::of_job(const std::string &folder, const JobIdentity &identity, int ranks) {
     Json key = {::getuid(), identity.script.empty() ? identity.executable : identity.script};
@@ -85,13 +156,25 @@ std::vector<Entry> Entry::all_in(const std::string &folder) {
     std::vector<Entry> entries;
     for (const auto &name : names_starting_with(folder, "")) {
         const auto parts = split(name, "-");
-        const std::string path = folder + "/" + name;
+        const Entry entry(folder + "/" + name);
         if (parts.size() == 3 && all_digits(parts[1]) && all_digits(parts[2]) &&
-            S_ISDIR(status_of(path).st_mode) &&
-            (path_exists(path + description_name) || errno == EACCES))
-            entries.emplace_back(path);
+            S_ISDIR(status_of(entry.path()).st_mode) && entry.is_described())
+            entries.push_back(entry);
     }
     return entries;
+}
+
+std::string Entry::run_path(const std::string &name) const {
+    return path_ + "/run-" + name + ".json";
+}
+
+bool Entry::is_described() const {
+    try {
+        const Origin origin = origin_of(path_ + "/" + description_name, mark_of(description_name));
+        return origin == Origin::ours || origin == Origin::later_release;
+    } catch (const Error &) {
+        return true;
+    }
 }
 
 bool Entry::is_own() const {
@@ -104,16 +187,20 @@ void Entry::prepare(const JobIdentity &identity, int ranks) const {
     make_private_folder(path_);
     if (!is_own())
         throw Error(quote(path_) + " is not a folder of yours.", "Name a folder of your own.");
-    write_file(path_ + description_name, document({{"format", "radixrank-job"},
-                                                   {"version", entry_version},
-                                                   {"program", identity.program},
-                                                   {"script", or_null(identity.script)},
-                                                   {"command", identity.command},
-                                                   {"ranks", ranks}}));
+    if (visit_own_json(path_ + "/" + description_name, "radixrank-job", entry_version,
+                       [](const Json &) {}) == FileState::sound)
+        return;
+    write_own(path_, description_name,
+              document({{"format", "radixrank-job"},
+                        {"version", entry_version},
+                        {"program", identity.program},
+                        {"script", or_null(identity.script)},
+                        {"command", identity.command},
+                        {"ranks", ranks}}));
 }
 
 Entry::Description Entry::description() const {
-    return read_json_file(path_ + description_name, "radixrank-job", entry_version,
+    return read_json_file(path_ + "/" + description_name, "radixrank-job", entry_version,
                           "The job's next run writes it again.", [](const Json &root) {
                               return Description{
                                   .identity = {.program = root.at("program"),
@@ -124,24 +211,16 @@ Entry::Description Entry::description() const {
 }
 
 template <class Read>
-void Entry::read_file(const std::string &name, const char *format, Read read) {
-    const std::string path = path_ + "/" + name;
-    try {
-        if (!ends_in(name, ".json") || !path_exists(path))
-            return;
-        if (!S_ISREG(status_of(path).st_mode))
-            throw Error("it is not a plain file.", "");
-        visit_json_file(path, format, entry_version, "", read);
-    } catch (const Error &) {
-        // Another job may just have removed it.
-        if (path_exists(path) && !contains(damaged_files, path))
-            damaged_files.push_back(path);
-    }
+void Entry::read_file(const std::string &name, Read read) {
+    if (visit_own_json(path_ + "/" + name, format_of(name), entry_version, read) ==
+            FileState::damaged &&
+        !contains(damaged_files, name))
+        damaged_files.push_back(name);
 }
 
 std::optional<LearntMap> Entry::learnt_map(const std::string &shape, int ranks) {
     std::optional<LearntMap> learnt;
-    read_file("map-" + shape + ".json", "radixrank-learnt-map", [&](const Json &root) {
+    read_file("map-" + shape + ".json", [&](const Json &root) {
         const Map map(root.at("map").get<std::vector<int>>());
         if (map.size() != ranks || root.at("fingerprint") != fingerprint_text(map))
             throw Error("map makes no sense.", "");
@@ -158,92 +237,150 @@ std::optional<LearntMap> Entry::learnt_map(const std::string &shape, int ranks) 
     return learnt;
 }
 
-std::vector<std::pair<std::string, PastRun>> Entry::runs_by_file() {
+std::vector<std::pair<std::string, PastRun>> Entry::runs_by_name() {
     std::vector<std::pair<std::string, PastRun>> runs;
-    for (const auto &name : names_starting_with(path_, "run-"))
-        read_file(name, "radixrank-run",
-                  [&](const Json &root) { runs.emplace_back(name, run_from(root)); });
+    const Words names = all_names_in(path_);
+    for (const auto &name : names)
+        if (format_of(name) == "radixrank-run")
+            read_file(name, [&](const Json &root) { runs.emplace_back(name, run_from(root)); });
+    for (auto &[name, run] : runs) {
+        const auto note = [&, &file = name](Note kind) {
+            const std::string beside = note_beside(file, kind);
+            return contains(names, beside) ? note_in(path_ + "/" + beside) : std::nullopt;
+        };
+        if (const auto tie = note(Note::tie); tie && run.ties.value_or(Words()).empty())
+            run.ties = Words{*tie};
+        Ending &ending = run.ending;
+        const double touched = changed_at(path_ + "/" + name);
+        ending.error = note(Note::error).value_or("");
+        ending.lifetime =
+            std::max(run.seconds, touched - time_in_unique_name(split(name, "-.")[1]));
+        ending.is_going =
+            !ending.has_exited && ending.error.empty() &&
+            is_still_going(run.process, static_cast<double>(std::time(nullptr)) - touched,
+                           ending.has_finalized);
+    }
     return runs;
 }
 
 std::vector<PastRun> Entry::runs() {
     std::vector<PastRun> runs;
-    for (const auto &[name, run] : runs_by_file())
+    for (const auto &[name, run] : runs_by_name())
         runs.push_back(run);
     return runs;
 }
 
 void Entry::store(const LearntMap &learnt, const Placement &launch) const {
-    write_file(path_ + "/map-" + learnt.shape + ".json",
-               document({{"format", "radixrank-learnt-map"},
-                         {"version", entry_version},
-                         {"label", learnt.label},
-                         {"saved_share", learnt.saved_share},
-                         {"needed", learnt.is_needed},
-                         {"seconds", learnt.seconds},
-                         {"mpi_share", learnt.mpi_share},
-                         {"partial", learnt.is_from_partial},
-                         {"signature", learnt.signature.sums},
-                         {"fingerprint", fingerprint_text(learnt.map)},
-                         {"map", learnt.map.ranks_by_slot()}}));
-    write_file(path_ + "/learnt.map", map_file_text(launch, learnt.map));
+    write_own(path_, "map-" + learnt.shape + ".json",
+              document({{"format", "radixrank-learnt-map"},
+                        {"version", entry_version},
+                        {"label", learnt.label},
+                        {"saved_share", learnt.saved_share},
+                        {"needed", learnt.is_needed},
+                        {"seconds", learnt.seconds},
+                        {"mpi_share", learnt.mpi_share},
+                        {"partial", learnt.is_from_partial},
+                        {"signature", learnt.signature.sums},
+                        {"fingerprint", fingerprint_text(learnt.map)},
+                        {"map", learnt.map.ranks_by_slot()}}));
+    write_own(path_, map_file_name, map_file_text(launch, learnt.map));
 }
 
 void Entry::store(const PastRun &run, const std::string &name) const {
-    write_file(path_ + "/run-" + name + ".json",
-               document({{"format", "radixrank-run"},
-                         {"version", entry_version},
-                         {"number", run.number},
-                         {"date", run.date},
-                         {"job_id", or_null(run.job_id)},
-                         {"shape", run.shape},
-                         {"state", job_state_names()[static_cast<int>(run.state)]},
-                         {"map", or_null(run.map)},
-                         {"partial", run.is_partial},
-                         {"cores", run.cores},
-                         {"seconds", run.seconds},
-                         {"mpi_share", run.mpi_share},
-                         {"work", run.work},
-                         {"signature", run.signature.sums}}));
+    write_file(run_path(name), document({{"format", "radixrank-run"},
+                                         {"version", entry_version},
+                                         {"number", run.number},
+                                         {"date", run.date},
+                                         {"job_id", or_null(run.job_id)},
+                                         {"shape", run.shape},
+                                         {"state", job_state_names()[static_cast<int>(run.state)]},
+                                         {"map", or_null(run.map)},
+                                         {"partial", run.is_partial},
+                                         {"cores", run.cores},
+                                         {"seconds", run.seconds},
+                                         {"mpi_share", run.mpi_share},
+                                         {"work", run.work},
+                                         {"signature", run.signature.sums},
+                                         {"move", move_names()[static_cast<int>(run.move)]},
+                                         {"ties", run.ties ? Json(*run.ties) : Json()},
+                                         {"process", run.process},
+                                         {"finalized", run.ending.has_finalized},
+                                         {"exited", run.ending.has_exited}}));
+}
+
+bool Entry::remove_file(const std::string &name) const {
+    return remove_if_ours(path_ + "/" + name, mark_of(name));
 }
 
 void Entry::tidy() {
     // Runs with a map must not push out those in the launcher's order that they are compared with.
-    const auto runs = runs_by_file();
+    const auto runs = runs_by_name();
     std::array<int, 2> newer_of_its_kind = {};
     for (auto run = runs.rbegin(); run != runs.rend(); ++run)
-        if (newer_of_its_kind[run->second.map.empty()]++ >= most_runs_of_a_kind)
-            remove_tree(path_ + "/" + run->first);
-    std::vector<std::string> maps;
-    for (const auto &name : names_starting_with(path_, "")) {
-        const std::string path = path_ + "/" + name;
-        if (ends_in(name, ".tmp") && is_abandoned(path))
-            remove_tree(path);
-        else if (starts_with(name, "map-") && ends_in(name, ".json"))
-            maps.push_back(path);
-    }
+        if (newer_of_its_kind[run->second.map.empty()]++ >= most_runs_of_a_kind &&
+            remove_file(run->first))
+            for (const Note kind : {Note::tie, Note::error})
+                remove_file(note_beside(run->first, kind));
+    Words maps;
+    for (const auto &name : names_starting_with(path_, "map-"))
+        if (has_own_name(name))
+            maps.push_back(path_ + "/" + name);
     newest_first(maps);
     for (int i = most_maps; i < count_of(maps); i++)
-        remove_tree(maps[i]);
-    for (const auto &path : std::exchange(damaged_files, {}))
-        remove_tree(path);
+        remove_file(maps[i].substr(path_.size() + 1));
+    for (const auto &name : std::exchange(damaged_files, {}))
+        remove_file(name);
+    tidy_recording_folder(path_);
 }
 
-void limit_entries(const std::string &folder, const Entry &kept, int most_entries,
-                   double most_bytes) {
-    std::vector<std::string> paths;
+double Entry::bytes() const {
+    double sum = 0;
+    for (const auto &name : names_starting_with(path_, "map-"))
+        sum += has_own_name(name) ? static_cast<double>(status_of(path_ + "/" + name).st_size) : 0;
+    for (const auto &name : recording_file_names())
+        for (const char *folder : {"/", "/partial/"})
+            sum += static_cast<double>(status_of(path_ + folder + name).st_size);
+    return sum;
+}
+
+// The description goes last, since it is what shows the rest to be an entry.
+void Entry::remove() const {
+    try {
+        if (origin_of(path_ + "/" + description_name, mark_of(description_name)) != Origin::ours)
+            return;
+        const Words names = all_names_in(path_);
+        for (const auto &name : names)
+            if (has_own_name(name) &&
+                origin_of(path_ + "/" + name, mark_of(name)) == Origin::later_release)
+                return;
+        remove_recording(path_);
+        for (const auto &name : names)
+            if (has_own_name(name) && name != description_name)
+                remove_file(name);
+    } catch (const Error &) {
+        return; // another time
+    }
+    remove_file(description_name);
+    ::rmdir(path_.c_str());
+}
+
+std::vector<Entry> other_entries(const std::string &folder, const Entry &kept) {
+    Words paths;
     for (const Entry &entry : Entry::all_in(folder))
         if (entry.is_own() && entry.path() != kept.path())
             paths.push_back(entry.path());
     newest_first(paths);
-    paths.insert(paths.begin(), kept.path());
-    double bytes = 0;
-    for (int i = 0; i < count_of(paths); i++) {
-        for (const auto &name : names_starting_with(paths[i], ""))
-            if (!starts_with(name, "run-")) // they are many and small
-                bytes += static_cast<double>(status_of(paths[i] + "/" + name).st_size);
-        if (i > 0 && (i >= most_entries || bytes > most_bytes))
-            remove_tree(paths[i]);
+    return {paths.begin(), paths.end()};
+}
+
+void limit_entries(const std::string &folder, const Entry &kept, int most_entries,
+                   double most_bytes) {
+    double bytes = kept.bytes();
+    int count = 1;
+    for (const Entry &entry : other_entries(folder, kept)) {
+        bytes += entry.bytes();
+        if (++count > most_entries || bytes > most_bytes)
+            entry.remove();
     }
 }
 

@@ -2,16 +2,15 @@
 
 #include "core/base/checksum.hpp"
 #include "core/base/error.hpp"
+#include "core/base/file.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/text.hpp"
+#include "core/learn/liveness.hpp"
 #include "core/order/map_file.hpp"
 #include "core/traffic/recording_folder.hpp"
 
 namespace radixrank {
 namespace {
-
-// On a new shape of allocation, a larger job's advice would hold up MPI_Init for many seconds.
-constexpr int most_ranks_advised_at_start = 1024;
 
 // A job keeps its map unless the new advice is predicted to be better by more than this.
 constexpr double least_reason_to_change = 0.05;
@@ -50,30 +49,65 @@ std::string shape_of(const Placement &launch, const AdviceOptions &options) {
         .decimal();
 }
 
-Learner::Learner(std::string folder, JobIdentity identity, Placement launch, AdviceOptions options)
+Learner::Learner(std::string folder, JobIdentity identity, Placement launch, AdviceOptions options,
+                 Move move, Words ties)
     : folder_(std::move(folder)), identity_(std::move(identity)),
       target_{.launch = std::move(launch)}, options_(std::move(options)),
+      ties_at_start_(std::move(ties)),
       entry_(Entry::of_job(folder_, identity_, target_.launch.size())), run_name_(unique_name()),
       run_{.date = identity_.date,
            .job_id = identity_.job_id,
            .shape = shape_of(target_.launch, options_),
-           .cores = cores_per_rank() * target_.launch.size()} {}
+           .move = move,
+           .is_partial = true,
+           .cores = cores_per_rank() * target_.launch.size(),
+           .ties = ties_at_start_,
+           .process = this_process_text()} {}
 
-void Learner::warn(const char *cause) noexcept {
+void Learner::warn(const std::string &cause) {
     if (!std::exchange(has_warned_, true))
         say({"warning: RADIXRANK_LEARN: ", cause, "\nThe job goes on."});
+}
+
+void Learner::warn_of_damage() {
+    if (!entry_.damaged_files.empty())
+        warn(quote(entry_.path() + "/" + entry_.damaged_files.front()) +
+             " is damaged, and is left out.");
 }
 
 template <class Step>
 bool Learner::attempt(Step step) {
     try {
         step();
-        if (!entry_.damaged_files.empty())
-            warn((quote(entry_.damaged_files.front()) + " is damaged, and is left out.").c_str());
         return true;
     } catch (const std::exception &failure) {
         warn(failure.what());
         return false;
+    }
+}
+
+// On a full disk, what killed jobs have left goes first, and then the recordings of the jobs that
+// ran longest ago. Their maps and runs stay, which are small and place them all the same.
+template <class Write>
+void Learner::making_room(Write write) {
+    std::optional<std::vector<Entry>> others;
+    for (;;) {
+        try {
+            return write();
+        } catch (const DiskFull &) {
+            if (!others) {
+                others = other_entries(folder_, entry_);
+                tidy_recording_folder(entry_.path());
+                for (const Entry &other : *others)
+                    tidy_recording_folder(other.path());
+                continue;
+            }
+            while (!others->empty() && !remove_recording(others->back().path()))
+                others->pop_back();
+            if (others->empty())
+                throw;
+            others->pop_back();
+        }
     }
 }
 
@@ -109,42 +143,72 @@ LearntMap Learner::advise_on(Recording &recording, const RecordedJob &job,
             .is_from_partial = job.is_partial};
 }
 
-std::optional<LearntMap> Learner::advise_on_stored_recording() {
+// It is worked out now for a new shape of allocation, and after a run that was killed.
+std::optional<LearntMap> Learner::latest_advice(const std::vector<PastRun> &runs) {
     const int ranks = target_.launch.size();
-    if (ranks > most_ranks_advised_at_start ||
-        !path_exists(entry_.path() + "/" + recording_index_name))
-        return std::nullopt;
-    Recording recording = read_recording(entry_.path(), ranks);
-    return recording.job ? std::optional(advise_on(recording, *recording.job, std::nullopt))
-                         : std::nullopt;
+    auto earlier = entry_.learnt_map(run_.shape, ranks);
+    const auto last = std::find_if(runs.rbegin(), runs.rend(),
+                                   [](const PastRun &run) { return run.is_recorded(); });
+    const bool was_killed = last != runs.rend() && last->is_partial;
+    if (earlier ? !was_killed || !is_news(*last, *earlier) : !entry_.damaged_files.empty())
+        return earlier;
+    std::string stored = entry_.path() + "/partial";
+    if (!was_killed || !RecordingHead::in(stored))
+        stored = entry_.path();
+    if (!RecordingHead::in(stored))
+        return earlier;
+    attempt([&] {
+        Recording recording = read_recording(stored, ranks);
+        if (!recording.job)
+            return;
+        const LearntMap learnt = advise_on(recording, *recording.job, earlier);
+        making_room([&] { entry_.store(learnt, target_.launch); });
+        earlier = learnt;
+    });
+    return earlier;
 }
 
 std::optional<Map> Learner::choose() {
-    can_record_ = attempt([&] { entry_.prepare(identity_, target_.launch.size()); });
-    if (!entry_.is_own())
-        return std::nullopt;
     std::optional<Map> chosen;
-    attempt([&] {
+    can_record_ = attempt([&] {
+        making_room([&] { entry_.prepare(identity_, target_.launch.size()); });
         const std::vector<PastRun> runs = entry_.runs();
         for (const PastRun &run : runs)
             run_.number = std::max(run_.number, run.number + 1);
-        auto learnt = entry_.learnt_map(run_.shape, target_.launch.size());
-        if (!learnt && entry_.damaged_files.empty()) {
-            learnt = advise_on_stored_recording();
-            if (learnt)
-                attempt([&] { entry_.store(*learnt, target_.launch); });
-        }
-        if (!learnt)
-            return;
-        const JobState state = Verdict::on(*learnt, runs).state;
-        if (state == JobState::placed) {
+        const auto learnt = latest_advice(runs);
+        if (learnt)
+            verdict_ = Verdict::on(*learnt, runs, run_.move, ties_at_start_);
+        const bool is_placed = learnt && verdict_.state == JobState::placed;
+        run_.state = verdict_.state;
+        run_.map = is_placed ? fingerprint_text(learnt->map) : "";
+        warn_of_damage();
+        entry_.tidy();
+        making_room([&] { entry_.store(run_, run_name_); });
+        goes_back_ = !runs.empty() && !verdict_.reason.empty() && run_.move != Move::none &&
+                     (!runs.back().map.empty() ||
+                      (run_.state == JobState::failed && runs.back().state != JobState::failed));
+        if (is_placed) {
             label_ = learnt->label;
-            run_.map = fingerprint_text(learnt->map);
-            chosen = std::move(learnt->map);
+            chosen = learnt->map;
         }
-        run_.state = state;
     });
-    return chosen;
+    if (!can_record_)
+        run_.state = JobState::learning;
+    return can_record_ ? chosen : std::nullopt;
+}
+
+std::string Learner::announcement(int ranks_moved) const {
+    if (goes_back_)
+        return "LEARN is back to the launcher's order, because " + verdict_.reason + ". " +
+               (run_.state == JobState::tied
+                    ? "Files from a run with the map may need RADIXRANK_ORDER=file:" +
+                          printable(entry_.path()) + "/learnt.map"
+                    : "See `radixrank jobs`.");
+    if (ranks_moved == 0)
+        return "";
+    return "LEARN has renumbered " + std::to_string(ranks_moved) + " of " +
+           counted(target_.launch.size(), "rank") + " (" + label_ +
+           "). RADIXRANK_MOVE=none turns that off.";
 }
 
 std::string Learner::choice_text() const {
@@ -158,17 +222,26 @@ void Learner::learn_from(Recording &recording, const RecordedJob &job) {
         run_.mpi_share = mpi_share_of(job);
         run_.work = work_of(recording);
         run_.signature = Signature::of(recording);
+        run_.ties = job.ties;
+        run_.ending.has_finalized = !job.is_partial;
+        making_room([&] { entry_.store(run_, run_name_); });
         const auto earlier = entry_.learnt_map(run_.shape, recording.ranks());
-        if (!entry_.damaged_files.empty())
-            warn((quote(entry_.damaged_files.front()) + " is damaged, and is left out.").c_str());
-        entry_.store(run_, run_name_);
-        entry_.tidy();
-        if (earlier && !is_news(run_, *earlier))
+        const bool has_news = !earlier || is_news(run_, *earlier);
+        if (!has_news && RecordingHead::in(entry_.path()))
             return;
-        write_recording(entry_.path(), recording, job);
-        entry_.store(advise_on(recording, job, earlier), target_.launch);
         limit_entries(folder_, entry_);
+        // A disk may have room for the map, though not for the recording.
+        attempt([&] { making_room([&] { write_recording(entry_.path(), recording, job); }); });
+        if (has_news && !job.is_partial) {
+            const LearntMap learnt = advise_on(recording, job, earlier);
+            making_room([&] { entry_.store(learnt, target_.launch); });
+        }
     });
+}
+
+void Learner::note_exit(bool has_finalized) {
+    run_.ending = {.has_finalized = has_finalized, .has_exited = true};
+    attempt([&] { making_room([&] { entry_.store(run_, run_name_); }); });
 }
 
 } // namespace radixrank

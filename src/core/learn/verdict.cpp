@@ -1,7 +1,7 @@
 #include "core/learn/verdict.hpp"
 
 #include "core/base/student.hpp"
-#include "core/base/text.hpp"
+#include "core/learn/failure.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -63,31 +63,53 @@ bool is_slower(const Paces &placed, const Paces &launcher, bool has_gone_back) {
 
 // As when one command line serves inputs in turn: the last run's map is then the wrong one.
 bool keeps_changing(const std::vector<PastRun> &runs) {
-    const auto has_changed = [&](std::size_t from_end) {
-        const auto run = runs.rbegin() + static_cast<std::ptrdiff_t>(from_end);
-        return run->signature.differs_from((run + 1)->signature);
-    };
-    return runs.size() >= 3 && has_changed(0) && has_changed(1);
+    std::vector<const Signature *> newest;
+    for (auto run = runs.rbegin(); run != runs.rend() && newest.size() < 3; ++run)
+        if (run->is_recorded())
+            newest.push_back(&run->signature);
+    return newest.size() == 3 && newest[0]->differs_from(*newest[1]) &&
+           newest[1]->differs_from(*newest[2]);
+}
+
+// Any run that is kept counts, since a program may write its checkpoint only in some.
+std::string tie_among(const std::vector<PastRun> &runs, const Words &ties_now) {
+    if (!ties_now.empty())
+        return ties_now.front();
+    bool is_shown_free = false;
+    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+        if (run->ties && !run->ties->empty())
+            return run->ties->front();
+        is_shown_free = is_shown_free || (run->ties && run->is_recorded());
+    }
+    return is_shown_free ? "" : "no run has yet shown that its ranks are free to move";
 }
 
 } // namespace
 
-const std::vector<std::string> &job_state_names() {
-    static const auto *const names =
-        new std::vector<std::string>{"learning", "placed", "no gain", "slower", "changing"};
-    return *names;
+std::string cure_for(JobState state) {
+    switch (state) {
+    case JobState::tied:
+        return "If the program works under any order, RADIXRANK_MOVE=ranks allows the map.";
+    case JobState::watching:
+        return "RADIXRANK_MOVE=safe allows the map, unless the ranks are tied to their places.";
+    case JobState::failed:
+        return "To try the map again, remove the job's entry.";
+    default:
+        return "";
+    }
 }
 
 std::string fingerprint_text(const Map &map) { return std::to_string(map.fingerprint()); }
 
-Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs) {
+Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs, Move move,
+                    const Words &ties) {
     const std::string map = fingerprint_text(learnt.map);
     std::vector<const PastRun *> alike;
     const PastRun *last_placed = nullptr;
     double mpi_share = learnt.mpi_share;
     for (const PastRun &run : runs) {
         if (run.shape != learnt.shape || run.signature.differs_from(learnt.signature) ||
-            run.seconds <= 0)
+            !run.is_recorded())
             continue;
         alike.push_back(&run);
         if (run.map == map)
@@ -107,13 +129,24 @@ Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs) {
         verdict.measured_gain = 1 - std::exp(placed.mean() - launcher.mean());
     // A run under a second is too short for the clock that times MPI's calls.
     const double gain = learnt.seconds < 1 ? learnt.saved_share : verdict.predicted_gain;
+    const auto hold = [&](JobState state, const std::string &reason) {
+        if (verdict.state == JobState::placed && !reason.empty()) {
+            verdict.state = state;
+            verdict.reason = printable(reason);
+        }
+    };
     if (!learnt.is_needed && gain < least_predicted_gain && !last_placed)
         verdict.state = JobState::no_gain;
-    else if (keeps_changing(runs))
-        verdict.state = JobState::changing;
-    else if (launcher.count() > 0 &&
-             is_slower(placed, launcher, alike.back()->state == JobState::slower))
-        verdict.state = JobState::slower;
+    hold(JobState::failed, failure_among(runs));
+    if (move == Move::none)
+        hold(JobState::watching, "RADIXRANK_MOVE is none");
+    if (move == Move::safe)
+        hold(JobState::tied, tie_among(runs, ties));
+    if (keeps_changing(runs))
+        hold(JobState::changing, "its traffic changes from run to run");
+    if (launcher.count() > 0 &&
+        is_slower(placed, launcher, alike.back()->state == JobState::slower))
+        hold(JobState::slower, "runs with the map were slower");
     return verdict;
 }
 

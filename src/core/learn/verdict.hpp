@@ -2,7 +2,7 @@
 // rules.
 #pragma once
 
-#include "core/learn/signature.hpp"
+#include "core/learn/run.hpp"
 
 namespace radixrank {
 
@@ -19,35 +19,21 @@ struct LearntMap {
     bool is_from_partial = false;
 };
 
-enum class JobState { learning, placed, no_gain, slower, changing };
-
-// As in the files and in `radixrank jobs`.
-const std::vector<std::string> &job_state_names();
-
-struct PastRun {
-    int number = 1;
-    std::string date = {};
-    std::string job_id = {};
-    std::string shape = {};
-    JobState state = JobState::learning; // at its start
-    std::string map = {};                // its fingerprint; empty for the launcher's order
-    bool is_partial = false;
-    int cores = 1;
-    double seconds = 0;
-    double mpi_share = 0;
-    double work = 0;
-    Signature signature = {};
-};
-
 struct Verdict {
-    // `runs` are from the oldest to the newest.
-    static Verdict on(const LearntMap &learnt, const std::vector<PastRun> &runs);
+    // `runs` are from the oldest to the newest. `ties` are those that the next run starts with.
+    static Verdict on(const LearntMap &learnt, const std::vector<PastRun> &runs, Move move,
+                      const Words &ties = {});
 
     JobState state = JobState::learning;
     // As shares of a run's time in the launcher's order.
     double predicted_gain = 0;
     std::optional<double> measured_gain = {};
+    // Why a map that gains is not used: "rank 1 called MPI_Comm_split_type"; or empty.
+    std::string reason = {};
 };
+
+// A sentence on how to have the map all the same; empty for a state that needs none.
+std::string cure_for(JobState state);
 
 std::string fingerprint_text(const Map &map);
 

@@ -8,8 +8,6 @@
 #include "core/order/map_file.hpp"
 #include "core/plan/job_network.hpp"
 
-#include <filesystem>
-
 namespace radixrank {
 namespace {
 
@@ -86,7 +84,7 @@ public:
             apply(from_file_order(*launch_of_file, stated_map(plan)), plan);
         else if (settings_.order.kind != Kind::none)
             apply(stated_map(plan), plan);
-        else if (!settings_.learn.empty())
+        else if (!settings_.learn.empty() && job_.ask_learner)
             apply_what_was_learnt(plan);
         if (recording_ && recording_->job)
             check_program_of(*recording_->job, plan);
@@ -148,13 +146,10 @@ private:
     }
 
     void apply_what_was_learnt(Plan &plan) const {
-        const Placement &launch = plan.job.launch;
-        plan.learner =
-            std::make_shared<Learner>(std::filesystem::absolute(settings_.learn), job_.identity,
-                                      launch, advice_options(settings_, launch.layout));
-        if (const auto map = plan.learner->choose())
-            apply(*map, plan);
-        plan.choice = plan.learner->choice_text();
+        const LearntChoice choice = job_.ask_learner(plan.job.launch);
+        if (choice.map)
+            apply(*choice.map, plan);
+        plan.choice = choice.text;
     }
 
     void apply(const Map &map, Plan &plan) const {
@@ -267,8 +262,8 @@ Plan make_plan(const Settings &settings, const Job &job) { return Planner(settin
 std::string summary(const Settings &settings, const Plan &plan) {
     const Layout &layout = plan.job.launch.layout;
     std::string order = "no order";
-    if (plan.learner) {
-        order = plan.choice + ", in " + printable(plan.learner->entry_path()) + ",";
+    if (!settings.learn.empty() && !plan.choice.empty()) {
+        order = plan.choice + ", in " + printable(settings.learn) + ",";
     } else if (!plan.choice.empty()) {
         order = "order auto (" + plan.choice + ")";
     } else if (plan.order) {

@@ -3,13 +3,15 @@
 
 #include "core/advice/advice.hpp"
 #include "core/config/settings.hpp"
-#include "core/learn/learner.hpp"
 #include "core/topology/detect.hpp"
 #include "core/topology/gpu.hpp"
 
-#include <memory>
-
 namespace radixrank {
+
+struct LearntChoice {
+    std::optional<Map> map; // nothing for the launcher's order
+    std::string text;
+};
 
 // By launcher rank.
 struct Job {
@@ -27,6 +29,7 @@ struct Job {
     std::vector<std::vector<Gpu>> gpus = {};
 
     GroupPlacer place = {};
+    std::function<LearntChoice(const Placement &launch)> ask_learner = {};
     JobIdentity identity = {};
 };
 
@@ -39,7 +42,6 @@ struct Plan {
     std::vector<Gpu> gpus = {};        // by launcher rank, if they were asked for
     std::vector<std::string> warnings = {};
     std::string why_not_sites_network = {}; // if the site has one that was left out
-    std::shared_ptr<Learner> learner = {};
 
     // Of the new ranks.
     Placement placement() const;

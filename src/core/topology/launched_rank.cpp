@@ -104,10 +104,14 @@ bool step_has_all_of(const NodeTopology &machine) {
                                                     : machine.usable_threads().size());
 }
 
-// The launcher's process on this node is the nearest ancestor that is not a part of this rank.
-CpuSet mask_of_launcher(const LauncherVariables &launcher) {
-    const std::string entry = std::string(1, '\0') + launcher.local_rank + "=" +
-                              variable_text(launcher.local_rank) + '\0';
+} // namespace
+
+int launcher_process() {
+    const LauncherVariables *launcher = own_launcher();
+    if (!launcher)
+        return 0;
+    const std::string entry = std::string(1, '\0') + launcher->local_rank + "=" +
+                              variable_text(launcher->local_rank) + '\0';
     int process = getppid();
     while (process > 1) {
         const std::string folder = "/proc/" + std::to_string(process);
@@ -119,10 +123,8 @@ CpuSet mask_of_launcher(const LauncherVariables &launcher) {
                       ? static_cast<int>(parse_unsigned(fields[1], INT_MAX).value_or(0))
                       : 0;
     }
-    return CpuSet::of_thread(process);
+    return process;
 }
-
-} // namespace
 
 std::optional<LaunchedRank> LaunchedRank::of_this_process() {
     const LauncherVariables *launcher = own_launcher();
@@ -148,7 +150,8 @@ CpuSet cpus_of_job(const NodeTopology &machine, const CpuSet &masks) {
             return masks;
         return step_has_all_of(machine) ? machine.usable_threads() : bound |= masks;
     }
-    const CpuSet wider = launcher_has_bound_rank() ? mask_of_launcher(*launcher) : CpuSet();
+    const CpuSet wider =
+        launcher_has_bound_rank() ? CpuSet::of_thread(launcher_process()) : CpuSet();
     return wider.empty() ? masks : wider;
 }
 

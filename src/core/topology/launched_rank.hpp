@@ -13,6 +13,9 @@ struct LaunchedRank {
     int local_ranks = 0; // 0 if the launcher does not say
 };
 
+// The launcher's process on this node: the nearest ancestor that is not a part of this rank; or 0.
+int launcher_process();
+
 // `radixrank bind` leaves the job's CPUs in this variable, since the mask then shows only the
 // rank's.
 constexpr const char *job_cpus_variable = "JOB_CPUS_FROM_RADIXRANK_BIND";

@@ -141,12 +141,16 @@ Flow MarketReader::read_entry(std::string_view line) {
     return flow;
 }
 
+std::string matrix_market_head(const std::string &comment) {
+    return "%%MatrixMarket matrix coordinate integer general\n% " + comment + "\n";
+}
+
 void write_matrix_market(const Traffic &traffic, double Flow::*field, const std::string &comment,
                          const TextSink &sink) {
     const auto counts = [&](const Flow &flow) { return flow.*field > 0; };
     const std::string size = std::to_string(traffic.ranks) + " ";
     std::string text =
-        "%%MatrixMarket matrix coordinate integer general\n% " + comment + "\n" + size + size +
+        matrix_market_head(comment) + size + size +
         std::to_string(std::count_if(traffic.flows.begin(), traffic.flows.end(), counts)) + "\n";
     for (const Flow &flow : traffic.flows) {
         if (counts(flow))

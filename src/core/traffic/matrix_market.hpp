@@ -41,4 +41,7 @@ private:
 void write_matrix_market(const Traffic &traffic, double Flow::*field, const std::string &comment,
                          const TextSink &sink);
 
+// The lines that it writes before the size.
+std::string matrix_market_head(const std::string &comment);
+
 } // namespace radixrank

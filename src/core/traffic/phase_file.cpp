@@ -11,7 +11,7 @@ std::string phase_file_text(const std::vector<Traffic> &by_phase) {
     const auto whole_text = [](double value) {
         return std::to_string(static_cast<std::uint64_t>(value));
     };
-    std::string text = "phase,sender,receiver,bytes,messages\n";
+    std::string text = phase_file_head;
     for (int phase = 0; phase < count_of(by_phase); phase++)
         for (const Flow &flow : by_phase[phase].flows)
             text += join(std::array{phase, flow.from, flow.to}, ",") + "," +

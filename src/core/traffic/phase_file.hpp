@@ -9,6 +9,7 @@
 namespace radixrank {
 
 constexpr const char *phase_file_name = "phases.csv";
+constexpr const char *phase_file_head = "phase,sender,receiver,bytes,messages\n";
 
 std::string phase_file_text(const std::vector<Traffic> &by_phase);
 

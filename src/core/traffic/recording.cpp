@@ -1,7 +1,7 @@
 #include "core/traffic/recording.hpp"
 
 #include "core/base/folder.hpp"
-#include "core/base/json.hpp"
+#include "core/base/own_file.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/traffic/monitoring.hpp"
 #include "core/traffic/phase_file.hpp"
@@ -128,6 +128,9 @@ void read_fields_of_version_2(const Json &root, Recording &recording, RecordedJo
     job.identity.date = or_empty(root.value("date", Json()));
     job.identity.job_id = or_empty(root.value("job_id", Json()));
     job.is_partial = root.value("partial", false);
+    if (const Json ties = root.value("ties", Json()); !ties.is_null())
+        job.ties = ties.get<Words>();
+    job.is_sampled = root.value("sampled", false);
     job.launch_line = or_empty(root.at("launch_line"));
 }
 
@@ -178,6 +181,8 @@ Recording read_folder_once(const std::string &folder, std::optional<int> wanted,
         });
     files.folder = folder_of_files(folder, files.subfolder);
     read_matrices(files.folder, checksums, recording);
+    if (recording.job && recording.job->is_sampled)
+        recording.traffic.estimated = recording.collective_traffic.estimated = true;
     if (!recording.phase_traffic.empty())
         read_phase_file(files.folder + "/" + phase_file_name, checksums.at(phase_file_name),
                         recording);
@@ -222,6 +227,8 @@ void write_files(const std::string &folder, const std::string &subfolder,
                          {"date", or_null(job.identity.date)},
                          {"job_id", or_null(job.identity.job_id)},
                          {"launch_line", or_null(job.launch_line)},
+                         {"ties", job.ties ? Json(*job.ties) : Json()},
+                         {"sampled", job.is_sampled},
                          {"mpi", job.mpi},
                          {"order", job.order},
                          {"seconds", job.seconds},
@@ -261,9 +268,10 @@ double Communicator::seconds() const { return sum_of(collectives, &CollectiveUse
 
 void check_recording_folder(const std::string &folder) {
     make_folder(folder);
-    const std::string probe = folder + "/.probe-" + unique_name();
+    tidy_recording_folder(folder);
+    const std::string probe = folder + "/" + std::string(scratch_prefix) + unique_name();
     write_file(probe, "\n");
-    remove_tree(probe);
+    remove_plain_file(probe.c_str());
 }
 
 void write_recording(const std::string &folder, const Recording &recording,
@@ -275,11 +283,10 @@ void write_recording(const std::string &folder, const Recording &recording,
         const auto head = job.is_partial ? RecordingHead::in(folder) : std::nullopt;
         return !head || head->is_partial;
     };
-    const std::string aside = folder + "/partial";
     if (!may_replace() || !replace_recording(folder, write, may_replace))
-        replace_recording(aside, write, [] { return true; });
-    else if (const auto head = RecordingHead::in(aside); head && head->is_partial)
-        remove_tree(aside);
+        replace_recording(folder + "/partial", write, [] { return true; });
+    else
+        remove_partial_recording(folder);
 }
 
 Recording read_recording(const std::string &path, std::optional<int> ranks) {

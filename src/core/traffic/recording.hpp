@@ -48,6 +48,10 @@ struct RecordedJob {
     double mpi_io_bytes = 0;      // of collective file access, whose traffic is not seen
     std::string launch_line = {}; // as a shell takes it; empty if it is not known
     bool is_partial = false;      // the job had not reached MPI_Finalize
+    bool is_sampled = false;      // its pairs of ranks were too many, as in thinning.hpp
+    // How the ranks are tied to their places outside MPI, as in "rank 1 called
+    // MPI_Comm_split_type". Nothing if that was not looked for.
+    std::optional<std::vector<std::string>> ties = {};
 };
 
 // By rank. They are empty for a matrix, and for a recording of version 1.

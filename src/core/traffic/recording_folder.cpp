@@ -1,11 +1,12 @@
 #include "core/traffic/recording_folder.hpp"
 
 #include "core/base/folder.hpp"
-#include "core/base/json.hpp"
+#include "core/base/own_file.hpp"
 #include "core/traffic/phase_file.hpp"
+#include "core/traffic/recording.hpp"
 #include "core/traffic/recording_matrices.hpp"
 
-#include <climits>
+#include <cstring>
 #include <filesystem>
 
 #include <fcntl.h>
@@ -18,19 +19,45 @@ const char *const subfolder_prefix = ".files-";
 const char *const discarded_prefix = ".discarded";
 const char *const done_mark = "/done";
 
-bool is_subfolder_name(const std::string &name) {
-    return starts_with(name, subfolder_prefix) && name.find('/') == std::string::npos;
+const char *const index_format = "radixrank-recording";
+
+FileMark mark_of_part(const std::string &name) {
+    if (name == recording_index_name)
+        return FileMark::of_json(index_format, Recording::version);
+    return {.start = name == phase_file_name ? phase_file_head : start_of_matrix_file(name)};
 }
 
+bool is_subfolder_name(std::string_view name) {
+    return starts_with(name, subfolder_prefix) &&
+           is_unique_name(name.substr(std::strlen(subfolder_prefix)));
+}
+
+// Its name is proof enough for the files that a writer puts there.
+void remove_subfolder(const std::string &path) {
+    Words own = recording_file_names();
+    own.insert(own.end(), {"link", "done"});
+    if (Descriptor(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW).fd() < 0)
+        return;
+    for (const auto &name : names_starting_with(path, ""))
+        if (contains(own, name) || is_scratch_name(name))
+            remove_plain_file((path + "/" + name).c_str());
+    ::rmdir(path.c_str());
+}
+
+// Empty also if that cannot be told just now.
 std::string current_subfolder(const std::string &folder) {
-    const auto head = RecordingHead::in(folder);
-    return head ? head->subfolder : "";
+    try {
+        const auto head = RecordingHead::in(folder);
+        return head ? head->subfolder : "";
+    } catch (const Error &) {
+        return "";
+    }
 }
 
 // False if a file could be neither linked nor copied.
 bool link_files(const std::string &folder, const std::string &from, const std::string &own) {
-    std::vector<std::string> names = matrix_file_names();
-    names.emplace_back(phase_file_name);
+    Words names = recording_file_names();
+    names.pop_back();
     const std::string draft = folder + "/" + own + "/link";
     return std::all_of(names.begin(), names.end(), [&](const std::string &name) {
         const std::string source = folder + "/" + from + "/" + name;
@@ -55,7 +82,7 @@ void link_current_files(const std::string &folder, const std::string &own) {
     if (current == own && is_linked)
         const Descriptor mark(folder + "/" + own + done_mark, O_WRONLY | O_CREAT);
     else if (current != own && !current.empty()) // an index that cannot be read may be ours
-        remove_tree(folder + "/" + own);
+        remove_subfolder(folder + "/" + own);
 }
 
 // A writer that is not done may still need the current subfolder. The index is read last, since a
@@ -65,6 +92,8 @@ void remove_needless_subfolders(const std::string &folder) {
     bool are_all_done = true;
     for (const auto &name : names_starting_with(folder, subfolder_prefix)) {
         const std::string path = folder + "/" + name;
+        if (!is_subfolder_name(name))
+            continue;
         const bool is_done = path_exists(path + done_mark);
         if (is_done || is_abandoned(path))
             needless.push_back(name);
@@ -72,31 +101,78 @@ void remove_needless_subfolders(const std::string &folder) {
             are_all_done = false;
     }
     const std::string current = current_subfolder(folder);
+    const bool has_no_index = !path_exists(folder + "/" + recording_index_name) && errno == ENOENT;
     // Each is first renamed, so that nobody meets half of one.
     for (const auto &name : needless)
         if (const std::string path = folder + "/" + name;
-            !current.empty() &&
+            (!current.empty() || has_no_index) &&
             (name != current || (are_all_done && path_exists(path + done_mark))))
             ::rename(path.c_str(), (folder + "/" + discarded_prefix + name).c_str());
     for (const auto &name : names_starting_with(folder, discarded_prefix))
-        remove_tree(folder + "/" + name);
+        if (is_subfolder_name(name.substr(std::strlen(discarded_prefix))))
+            remove_subfolder(folder + "/" + name);
 }
 
 } // namespace
 
+Words recording_file_names() {
+    Words names = matrix_file_names();
+    names.insert(names.end(), {phase_file_name, recording_index_name});
+    return names;
+}
+
 std::optional<RecordingHead> RecordingHead::in(const std::string &folder) {
+    std::optional<RecordingHead> head;
+    visit_own_json(folder + "/" + recording_index_name, index_format, Recording::version,
+                   [&](const Json &root) {
+                       const std::string subfolder = root.value("subfolder", "");
+                       head = {.identity = {.program = root.at("program"),
+                                            .script = or_empty(root.value("script", Json()))},
+                               .is_partial = root.value("partial", false),
+                               .subfolder = is_subfolder_name(subfolder) ? subfolder : ""};
+                   });
+    return head;
+}
+
+void require_room_for_recording(const std::string &folder) {
+    const Words names = recording_file_names();
+    for (auto name = names.rbegin(); name != names.rend(); ++name)
+        require_replaceable(folder + "/" + *name, mark_of_part(*name));
+}
+
+void tidy_recording_folder(const std::string &folder) {
+    remove_abandoned_scratch(folder);
+    remove_needless_subfolders(folder);
+}
+
+bool remove_recording(const std::string &folder) {
+    std::optional<RecordingHead> head;
     try {
-        return read_json_file(
-            folder + "/" + recording_index_name, "radixrank-recording", INT_MAX, "",
-            [](const Json &root) {
-                const std::string subfolder = root.value("subfolder", "");
-                return RecordingHead{.identity = {.program = root.at("program"),
-                                                  .script = or_empty(root.value("script", Json()))},
-                                     .is_partial = root.value("partial", false),
-                                     .subfolder = is_subfolder_name(subfolder) ? subfolder : ""};
-            });
+        if (Descriptor(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW).fd() >= 0)
+            head = RecordingHead::in(folder);
     } catch (const Error &) {
-        return std::nullopt;
+        return false;
+    }
+    if (!head ||
+        !remove_if_ours(folder + "/" + recording_index_name, mark_of_part(recording_index_name)))
+        return false;
+    for (const auto &name : recording_file_names())
+        remove_if_ours(folder + "/" + name, mark_of_part(name));
+    if (!head->subfolder.empty())
+        remove_subfolder(folder + "/" + head->subfolder);
+    tidy_recording_folder(folder);
+    remove_partial_recording(folder);
+    return true;
+}
+
+void remove_partial_recording(const std::string &folder) {
+    const std::string aside = folder + "/partial";
+    try {
+        if (const auto head = RecordingHead::in(aside);
+            head && head->is_partial && remove_recording(aside))
+            ::rmdir(aside.c_str());
+    } catch (const Error &) {
+        return; // it is not ours
     }
 }
 
@@ -114,13 +190,16 @@ bool replace_recording(
     try {
         make_folder(path);
         write(path, own);
+        require_room_for_recording(folder);
         if (!may_replace()) {
-            remove_tree(path);
+            remove_subfolder(path);
             return false;
         }
         rename_file(path + "/" + recording_index_name, folder + "/" + recording_index_name);
     } catch (...) {
-        remove_tree(path);
+        // NFS may report a rename as failed that was done.
+        if (current_subfolder(folder) != own)
+            remove_subfolder(path);
         throw;
     }
     link_current_files(folder, own);

@@ -5,6 +5,7 @@
 // and the last writer to leave removes the subfolder. For as long as that exists, readers use it.
 #pragma once
 
+#include "core/base/text.hpp"
 #include "core/traffic/job_identity.hpp"
 
 #include <functional>
@@ -14,9 +15,13 @@ namespace radixrank {
 
 constexpr const char *recording_index_name = "recording.json";
 
+// With the index, which comes last.
+Words recording_file_names();
+
 // What a folder's index says of its recording.
 struct RecordingHead {
-    // Nothing if there is no index that can be read.
+    // Nothing if there is no index, or a damaged one. Throws if it cannot be read just now, is of a
+    // later release, or is not ours.
     static std::optional<RecordingHead> in(const std::string &folder);
 
     JobIdentity identity;
@@ -26,6 +31,16 @@ struct RecordingHead {
 
 // Of the files whose index names that subfolder, which may be empty.
 std::string folder_of_files(const std::string &folder, const std::string &subfolder);
+
+// Throws if a new recording would destroy a file that is not of an earlier one.
+void require_room_for_recording(const std::string &folder);
+
+// Removes what killed jobs have left.
+void tidy_recording_folder(const std::string &folder);
+
+// With the partial one beside it, and no other file. False if there is none that may be removed.
+bool remove_recording(const std::string &folder);
+void remove_partial_recording(const std::string &folder);
 
 // write(path, name) must put the index and the other files in a new subfolder. If `may_replace`
 // then says no, the folder is left as it was and the result is false.

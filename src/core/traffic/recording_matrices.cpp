@@ -94,13 +94,16 @@ Traffic read_traffic(const std::string &folder, const TrafficFiles &files,
     return traffic;
 }
 
+std::string comment_of(const MatrixFile &file) {
+    return std::string(file.comment) + ", sender by receiver";
+}
+
 // Returns its checksum.
 std::string write_matrix(const std::string &folder, const MatrixFile &file, const Traffic &traffic,
                          double Flow::*field) {
     Checksum checksum;
-    const std::string comment = std::string(file.comment) + ", sender by receiver";
     write_file(folder + "/" + file.name, [&](const TextSink &sink) {
-        write_matrix_market(traffic, field, comment, [&](std::string_view piece) {
+        write_matrix_market(traffic, field, comment_of(file), [&](std::string_view piece) {
             checksum.add(piece);
             sink(piece);
         });
@@ -125,6 +128,14 @@ std::vector<std::string> matrix_file_names() {
             if (file.name)
                 names.emplace_back(file.name);
     return names;
+}
+
+std::string start_of_matrix_file(const std::string &name) {
+    for (const auto &files : traffic_files)
+        for (const MatrixFile &file : {files.bytes, files.messages})
+            if (file.name && name == file.name)
+                return matrix_market_head(comment_of(file));
+    return "";
 }
 
 Checksums write_matrices(const std::string &folder, const Recording &recording) {

@@ -22,6 +22,9 @@ void check_checksum(const std::string &path, const std::string &found, const std
 
 std::vector<std::string> matrix_file_names();
 
+// The lines that the file of that name starts with.
+std::string start_of_matrix_file(const std::string &name);
+
 Checksums write_matrices(const std::string &folder, const Recording &recording);
 
 // Fills in the traffic of a recording that already knows its number of ranks. The files may be of

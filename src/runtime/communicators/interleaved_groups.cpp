@@ -78,16 +78,45 @@ constexpr auto join_sides = [](auto next, MPI_Comm side, int leader, MPI_Comm br
     return joined ? RR_MPI(Comm_split)(joined.comm, 0, rank, inter) : status;
 };
 
+// The same for sides that are given as groups.
+constexpr auto join_groups = [](auto next, MPI_Group side, int leader, MPI_Group other,
+                                int other_leader, const char *tag, MPI_Info info,
+                                MPI_Errhandler handler, MPI_Comm *inter) -> int {
+    int status = next(side, leader, other, other_leader, tag, info, handler, inter);
+    std::optional<bool> comes_first;
+    if (status == MPI_SUCCESS && *inter != MPI_COMM_NULL && !world_has_ended())
+        contained([&] { comes_first = must_come_first(*inter); });
+    if (!comes_first)
+        return status;
+    const int rank = rank_in(*inter);
+    OwnedComm arranged;
+    OwnedComm joined;
+    status = RR_MPI(Comm_split)(*inter, 0, *comes_first ? 0 : 1, &arranged.comm);
+    RR_MPI(Comm_free)(inter);
+    if (!arranged)
+        return status;
+    const OwnedGroup own = OwnedGroup::of(arranged.comm);
+    const OwnedGroup remote(RR_MPI(Comm_remote_group), arranged.comm);
+    status = next(own.group, 0, remote.group, 0, tag, info, handler, &joined.comm);
+    return joined ? RR_MPI(Comm_split)(joined.comm, 0, rank, inter) : status;
+};
+
 } // namespace
 
-void hook_interleaved_groups() {
+bool may_hang_between_interleaved_groups() {
     std::string version(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
     int length = 0;
     RR_MPI(Get_library_version)(version.data(), &length);
     version.resize(length);
-    if (const auto words = words_of(version);
-        words.size() > 2 && words[0] == "MPICH" && starts_with(words[2], "5."))
-        RR_HOOK(Intercomm_create, join_sides);
+    const auto words = words_of(version);
+    return words.size() > 2 && words[0] == "MPICH" && starts_with(words[2], "5.");
+}
+
+void hook_interleaved_groups() {
+    if (!may_hang_between_interleaved_groups())
+        return;
+    RR_HOOK(Intercomm_create, join_sides);
+    RR_HOOK(Intercomm_create_from_groups, join_groups);
 }
 
 } // namespace radixrank

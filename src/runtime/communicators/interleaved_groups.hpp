@@ -8,6 +8,8 @@
 
 namespace radixrank {
 
+bool may_hang_between_interleaved_groups();
+
 // Does nothing under other MPIs. Call it before any other hook of those calls is set.
 void hook_interleaved_groups();
 

@@ -2,6 +2,7 @@
 
 #include "core/base/bytes.hpp"
 #include "core/base/text.hpp"
+#include "core/traffic/thinning.hpp"
 #include "runtime/record/comm_stats.hpp"
 #include "runtime/record/thread_counters.hpp"
 
@@ -13,6 +14,24 @@ namespace {
 
 // Of pairs of ranks in phases.csv. Beyond it, the traffic between ranks stays in one phase.
 constexpr double most_listed_pairs = 4e6;
+
+// On average for each rank. Rank 0 takes about 70 bytes for each pair that it gathers.
+std::size_t most_pairs_of_a_rank(int ranks) { return std::max(2'000'000 / ranks, 32); }
+
+std::size_t pairs_in(const Totals &own) {
+    return own.transfers.flows.size() + own.blocks.flows.size() + own.from_devices.flows.size();
+}
+
+// A sample has no phases, whose flows must be parts of the others.
+void sample_flows(Totals &own, std::size_t most_pairs) {
+    const std::size_t pairs = std::max(pairs_in(own), most_pairs);
+    for (Traffic *traffic : {&own.transfers, &own.blocks, &own.from_devices})
+        *traffic =
+            thinned(*traffic, std::max<std::size_t>(traffic->flows.size() * most_pairs / pairs, 4));
+    own.by_activity = {};
+    own.timelines = {};
+    own.is_sampled = true;
+}
 
 PhaseAssignment agree_on_phases(const Exchange &everyone, const Totals &totals) {
     PhaseFinder finder;
@@ -87,6 +106,7 @@ struct RankFigures {
     OwnUsage usage;
     double mpi_seconds;
     double mpi_io_bytes;
+    bool is_sampled;
 };
 
 // Where ranks outnumber the cores, much of the time outside MPI is spent waiting for one.
@@ -111,15 +131,17 @@ void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) 
     sum.seconds += figures.usage.seconds / ranks;
     sum.mpi_seconds += figures.mpi_seconds / ranks;
     sum.mpi_io_bytes += figures.mpi_io_bytes;
+    sum.is_sampled = sum.is_sampled || figures.is_sampled;
 }
 
 // All but what has to do with phases.
-std::string plain_counts(const Totals &own, const OwnUsage &usage) {
+std::string plain_counts(const Totals &own, const OwnUsage &usage, const std::string &tie) {
     const RankFigures figures{.usage = usage,
                               .mpi_seconds = std::min(own.seconds, usage.seconds),
-                              .mpi_io_bytes = own.mpi_io_bytes};
+                              .mpi_io_bytes = own.mpi_io_bytes,
+                              .is_sampled = own.is_sampled};
     return to_bytes(own.transfers.flows, own.blocks.flows, own.from_devices.flows,
-                    serialize_comm_stats(), figures);
+                    serialize_comm_stats(), figures, tie);
 }
 
 class PlainCountsSum {
@@ -130,13 +152,15 @@ public:
         Totals part;
         std::string stats;
         RankFigures figures{};
+        std::string tie;
         from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows, stats,
-                   figures);
+                   figures, tie);
         append_flows(sum_.recording.traffic, part.transfers.flows);
         append_flows(sum_.recording.collective_traffic, part.blocks.flows);
         append_flows(sum_.recording.gpu_traffic, part.from_devices.flows);
         comm_stats_.add(stats);
         add_figures(figures, ranks_, sum_);
+        add_ties(figures.usage, tie);
     }
 
     void finish(const PhaseAssignment &phases) {
@@ -151,29 +175,52 @@ public:
     }
 
 private:
+    // Launcher rank 0's part comes first.
+    void add_ties(const OwnUsage &usage, const std::string &tie) {
+        if (!tie.empty() && usage.rank < tied_rank_) {
+            tied_rank_ = usage.rank;
+            sum_.tie = tie;
+        }
+        if (++parts_ > 2 && usage.local_files_read != local_files_read_)
+            sum_.local_reads_differ = true;
+        local_files_read_ = usage.local_files_read;
+    }
+
     int ranks_;
+    int parts_ = 0;
+    int tied_rank_ = ranks_;
+    std::uint64_t local_files_read_ = 0;
     GatheredRecording &sum_;
     CommStatsSum comm_stats_;
 };
 
 } // namespace
 
-GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage) {
-    const Totals own = ThreadCounters::totals(usage.rank);
+GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage,
+                                   const std::string &tie) {
+    Totals own = ThreadCounters::totals(usage.rank);
+    const std::size_t most_pairs = most_pairs_of_a_rank(everyone.size());
+    auto pairs = static_cast<double>(pairs_in(own));
+    everyone.checkpoint();
+    check(RR_MPI(Allreduce)(MPI_IN_PLACE, &pairs, 1, MPI_DOUBLE, MPI_SUM, everyone.comm()));
+    if (pairs > static_cast<double>(most_pairs) * everyone.size())
+        sample_flows(own, most_pairs);
     GatheredRecording sum;
     PhaseAssignment phases = agree_on_phases(everyone, own);
     if (!gather_phase_traffic(everyone, own_traffic_by_phase(own, phases), sum.recording))
         keep_one_phase(phases, sum.recording);
     PlainCountsSum counts(everyone.size(), sum);
-    everyone.gather_in_turn(plain_counts(own, usage),
+    everyone.gather_in_turn(plain_counts(own, usage, tie),
                             [&](std::string_view bytes) { counts.add(bytes); });
     counts.finish(phases);
     return sum;
 }
 
-std::string counts_so_far(const OwnUsage &usage) {
-    const Totals own = ThreadCounters::totals(usage.rank);
-    return to_bytes(own.timelines, own.by_activity, plain_counts(own, usage));
+std::string counts_so_far(int ranks, const OwnUsage &usage, const std::string &tie) {
+    Totals own = ThreadCounters::totals(usage.rank);
+    if (pairs_in(own) > most_pairs_of_a_rank(ranks))
+        sample_flows(own, most_pairs_of_a_rank(ranks));
+    return to_bytes(own.timelines, own.by_activity, plain_counts(own, usage, tie));
 }
 
 GatheredRecording sum_of_counts(const std::vector<std::string> &parts) {
@@ -201,7 +248,7 @@ GatheredRecording sum_of_counts(const std::vector<std::string> &parts) {
         traffic.merge();
         pairs.push_back(static_cast<double>(traffic.flows.size()));
     }
-    if (choose_main_phase(pairs, sum.recording))
+    if (!sum.is_sampled && choose_main_phase(pairs, sum.recording))
         by_phase[sum.recording.main_phase].flows = {};
     else
         keep_one_phase(phases, sum.recording);

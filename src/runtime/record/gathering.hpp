@@ -14,6 +14,7 @@ struct OwnUsage {
     double seconds_without_a_core;
     double peak_memory;
     double file_bytes;
+    std::uint64_t local_files_read; // as in file_watch.hpp
 };
 
 struct GatheredRecording {
@@ -22,14 +23,18 @@ struct GatheredRecording {
     double mpi_seconds = 0;
     double mpi_io_bytes = 0;
     bool has_overflowed = false; // some rank had more communicators than it keeps
+    bool is_sampled = false;
+    std::string tie;                 // the lowest rank's that has one
+    bool local_reads_differ = false; // among the ranks but 0
 };
 
 // Collective. The result is on rank 0, which takes the parts one by one, so that no buffer holds
-// them all.
-GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage);
+// them all. Too many pairs of ranks are sampled before they are sent. `tie` may be empty.
+GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usage,
+                                   const std::string &tie);
 
 // The same in two steps and without MPI: this rank's counts so far, and the sum of all ranks'.
-std::string counts_so_far(const OwnUsage &usage);
+std::string counts_so_far(int ranks, const OwnUsage &usage, const std::string &tie);
 GatheredRecording sum_of_counts(const std::vector<std::string> &parts);
 
 } // namespace radixrank

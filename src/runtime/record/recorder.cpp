@@ -3,11 +3,15 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/traffic/recording_folder.hpp"
+#include "runtime/record/file_watch.hpp"
 #include "runtime/record/gathering.hpp"
 #include "runtime/record/process_usage.hpp"
 #include "runtime/record/recorded_comm.hpp"
+#include "runtime/record/run_watch.hpp"
 #include "runtime/record/snapshots.hpp"
 #include "runtime/record/thread_counters.hpp"
+#include "runtime/record/ties.hpp"
+#include "runtime/startup/background_thread.hpp"
 
 namespace radixrank {
 namespace {
@@ -53,14 +57,17 @@ struct Recorder {
 
 Recorder *recorder = nullptr; // kept to the end
 
+int own_rank() { return recorder->job->new_ranks()[recorder->launcher_rank]; }
+
 // Less what the process had used at the start.
 OwnUsage usage_so_far() {
-    OwnUsage usage{.rank = recorder->job->new_ranks()[recorder->launcher_rank],
+    OwnUsage usage{.rank = own_rank(),
                    .seconds = stopwatch.seconds(),
                    .cpu_seconds = 1e-9 * static_cast<double>(nanoseconds(CLOCK_PROCESS_CPUTIME_ID)),
                    .seconds_without_a_core = seconds_without_a_core(),
                    .peak_memory = peak_memory(),
-                   .file_bytes = bytes_written_to_files()};
+                   .file_bytes = bytes_written_to_files(),
+                   .local_files_read = local_files_read()};
     for (double OwnUsage::*count :
          {&OwnUsage::cpu_seconds, &OwnUsage::seconds_without_a_core, &OwnUsage::file_bytes})
         usage.*count = std::max(usage.*count - recorder->usage_at_start.*count, 0.0);
@@ -82,7 +89,16 @@ void write_to_folder(const GatheredRecording &sum, const RecordedJob &job) {
             "ignores them.");
 }
 
-void write(GatheredRecording sum, bool is_partial) {
+Words ties_of(const GatheredRecording &sum) {
+    Words ties = recorder->plan.ties;
+    if (!sum.tie.empty())
+        ties.push_back(sum.tie);
+    if (sum.local_reads_differ && recorder->plan.snapshots.nodes > 1)
+        ties.emplace_back("its ranks read different files from their nodes' own disks");
+    return ties;
+}
+
+void write(GatheredRecording &sum, bool is_partial) {
     const RecordingPlan &plan = recorder->plan;
     const RecordedJob job{.launch = recorder->job->launch(),
                           .order = plan.order,
@@ -92,7 +108,9 @@ void write(GatheredRecording sum, bool is_partial) {
                           .mpi_seconds = sum.mpi_seconds,
                           .mpi_io_bytes = sum.mpi_io_bytes,
                           .launch_line = plan.launch_line,
-                          .is_partial = is_partial};
+                          .is_partial = is_partial,
+                          .is_sampled = sum.is_sampled,
+                          .ties = ties_of(sum)};
     if (!plan.folder.empty())
         write_to_folder(sum, job);
     if (plan.learner)
@@ -101,9 +119,21 @@ void write(GatheredRecording sum, bool is_partial) {
 
 void gather_and_write(const Exchange &everyone) {
     check_recording();
-    GatheredRecording sum = gather_recording(everyone, usage_so_far());
+    const auto sum = std::make_shared<GatheredRecording>(
+        gather_recording(everyone, usage_so_far(), own_tie(own_rank())));
+    const RecordingPlan &plan = recorder->plan;
     if (everyone.rank() == 0)
-        write(std::move(sum), false);
+        use_folder(plan.snapshots.folder, patience_at_end, [sum] { write(*sum, false); });
+}
+
+// The run may be killed before any partial recording shows it.
+void note_tie_in_entry() {
+    static bool is_noted = false;
+    const std::string &run_path = recorder->plan.run_path;
+    const std::string tie = is_noted || run_path.empty() ? "" : own_tie(own_rank());
+    if (!tie.empty())
+        add_note(run_path, Note::tie, tie);
+    is_noted = is_noted || !tie.empty();
 }
 
 } // namespace
@@ -117,29 +147,28 @@ void start_recording(MPI_Comm world, int rank, const std::shared_ptr<const JobLa
     hook_transfers();
     hook_waits();
     hook_collective_calls();
+    hook_ties();
+    hook_abort();
     next_pcontrol = reinterpret_cast<decltype(next_pcontrol)>(
         add_hook("MPI_Pcontrol", reinterpret_cast<void *>(pcontrol)));
     stopwatch.run(true);
 }
 
-void start_partial_recordings() noexcept {
+void start_watching_run() noexcept {
     const RecordingPlan &plan = recorder->plan;
-    contained(
-        [&] {
-            start_snapshots(
-                {.folder = plan.snapshot_folder,
-                 .name = plan.snapshot_name,
-                 .first_seconds = plan.first_snapshot,
-                 .rank = recorder->launcher_rank,
-                 .ranks = recorder->job->size(),
-                 .own_part =
-                     [] {
-                         check_recording();
-                         return counts_so_far(usage_so_far());
-                     },
-                 .use_parts = [](const auto &parts) { write(sum_of_counts(parts), true); }});
-        },
-        [](const std::exception &) {});
+    const auto own_part = [] {
+        check_recording();
+        return counts_so_far(recorder->job->size(), usage_so_far(), own_tie(own_rank()));
+    };
+    const auto use_parts = [](const std::vector<std::string> &parts) {
+        GatheredRecording sum = sum_of_counts(parts);
+        write(sum, true);
+    };
+    start_watching_ties(recorder->launcher_rank == 0);
+    start_snapshots(plan.snapshots,
+                    {.own_part = own_part, .use_parts = use_parts, .on_waking = note_tie_in_entry});
+    if (!plan.run_path.empty())
+        start_run_watch(plan, own_rank());
 }
 
 void record_creation(const Creation &creation) noexcept {
@@ -149,12 +178,14 @@ void record_creation(const Creation &creation) noexcept {
 void finish_recording(MPI_Comm everyone) noexcept {
     recording_finished = true;
     stopwatch.run(false);
+    RR_MPI(Barrier)(everyone); // A rank that waits here still has a part in partial recordings.
     stop_snapshots();
     contained([&] { Exchange::together(everyone, gather_and_write); },
               [](const std::exception &failure) {
                   if (is_ours_to_report(failure))
                       say({"the recording is lost: ", cause_of(failure)});
               });
+    stop_signs_of_life();
     RR_MPI(Barrier)(everyone); // A launcher may end the job once any rank has exited.
 }
 

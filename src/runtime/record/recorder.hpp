@@ -13,7 +13,7 @@ void start_recording(MPI_Comm world, int rank, const std::shared_ptr<const JobLa
                      const RecordingPlan &plan);
 
 // Once start-up has succeeded on all ranks.
-void start_partial_recordings() noexcept;
+void start_watching_run() noexcept;
 
 void record_creation(const Creation &creation) noexcept;
 

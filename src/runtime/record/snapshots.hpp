@@ -1,26 +1,23 @@
 // Partial recordings, for a job that will be killed. A thread in each process takes the counts at
-// growing intervals. It calls no MPI, takes no signal, and reports no failure.
+// growing intervals. It calls no MPI and reports no failure.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
+#include "runtime/startup/coordinator.hpp"
 
 namespace radixrank {
 
-struct SnapshotPlan {
-    std::string folder; // which all ranks must see
-    std::string name;   // of this job, among others that use the folder
-    int first_seconds = 0;
-    int rank = 0;
-    int ranks = 0;
+struct SnapshotTasks {
     std::function<std::string()> own_part;
     std::function<void(const std::vector<std::string> &parts)> use_parts; // on rank 0
+    std::function<void()> on_waking;
 };
 
-void start_snapshots(SnapshotPlan plan) noexcept;
+void start_snapshots(const SnapshotPlan &plan, SnapshotTasks tasks) noexcept;
 
-// Waits for one that is being written.
+// Has the thread run `on_waking`. A signal handler may call it.
+void wake_snapshots() noexcept;
+
+// Waits for one that is being written, unless its folder hangs.
 void stop_snapshots() noexcept;
 
 } // namespace radixrank

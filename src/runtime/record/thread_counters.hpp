@@ -71,6 +71,7 @@ struct Totals {
     std::vector<std::vector<Appearance>> timelines;
     double seconds = 0; // in MPI, on the thread that was there most
     double mpi_io_bytes = 0;
+    bool is_sampled = false;
 };
 
 class ThreadCounters {

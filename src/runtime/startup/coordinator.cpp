@@ -8,6 +8,8 @@
 #include "core/plan/report.hpp"
 #include "core/topology/inspection.hpp"
 #include "core/traffic/recording.hpp"
+#include "core/traffic/recording_folder.hpp"
+#include "runtime/startup/background_thread.hpp"
 
 #include <cstring>
 #include <filesystem>
@@ -57,10 +59,41 @@ void Coordinator::read_settings() {
         settings_ = std::move(kept);
     }
     if (!settings_.record.empty())
-        from_source(settings_.source("record"), [&] { check_recording_folder(settings_.record); });
+        prepare_recording_folder();
     if (mode_.in_session && !settings_.record.empty())
         say("warning: this program starts with a session. It is recorded only if it also calls "
             "MPI_Init.");
+}
+
+void Coordinator::prepare_recording_folder() {
+    // The program may change its own folder before it ends.
+    const auto folder = std::make_shared<std::string>(std::filesystem::absolute(settings_.record));
+    const std::string source = settings_.source("record");
+    const auto prepare = [=, stated = settings_.record] {
+        from_source(source, [&] { check_recording_folder(stated); });
+        try {
+            require_room_for_recording(*folder);
+        } catch (const Error &error) {
+            *folder += "/recording-" + unique_name();
+            check_recording_folder(*folder);
+            say("warning: " + source + ": " + std::string(split(error.what(), "\n").front()) +
+                "\nThis job's recording goes to " + quote(*folder) + ".");
+        }
+    };
+    try {
+        use_folder(*folder, patience_at_start, prepare);
+        recording_.folder = *folder;
+    } catch (const HungFolder &hung) {
+        say("warning: " + source + ": " + hung.what() + " The job goes on, and is not recorded.");
+        settings_.features.record = false;
+        settings_.learn.clear();
+    }
+}
+
+bool Coordinator::ends_job(rr_trouble trouble) const {
+    // A program that only links to us has asked for nothing that could fail.
+    return !mode_.layout_only && !mode_.switched_off && has_any_variable() &&
+           settings_.ends_job(trouble);
 }
 
 std::vector<Instruction> Coordinator::register_processes(const std::vector<std::string> &infos) {
@@ -93,7 +126,7 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
     is_registered_ = true;
     job_.identity = JobIdentity::of_this_process();
     // One rank has nowhere to move. A session may already hold a group in the launcher's order.
-    if (processes_.size() == 1 ||
+    if (processes_.size() == 1 || mode_.switched_off ||
         std::any_of(processes_.begin(), processes_.end(),
                     [](const ProcessInfo &process) { return process.has_session; }))
         settings_.learn.clear();
@@ -102,16 +135,49 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
     const bool routing =
         !error_ && settings_.order.kind == OrderSpec::Kind::automatic && !settings_.routes.empty();
     std::vector<Instruction> instructions;
+    std::vector<int> node_sizes(nodes.size());
+    for (const auto &position : job_.positions)
+        node_sizes[position.node]++;
+    const bool find_ties = !error_ && (settings_.features.record || !settings_.learn.empty());
     int nodes_seen = 0;
     for (const auto &position : job_.positions) {
         instructions.push_back({.probe = probe,
                                 .node = position.node,
                                 .routing = routing,
                                 .leads_node = position.node == nodes_seen,
-                                .inspect = !settings_.inspection.empty()});
+                                .node_size = node_sizes[position.node],
+                                .inspect = !settings_.inspection.empty(),
+                                .find_ties = find_ties,
+                                .gets_one_gpu = settings_.gpu});
         nodes_seen = std::max(nodes_seen, position.node + 1);
     }
     return instructions;
+}
+
+void Coordinator::note_ties(const std::vector<std::string> &ties) {
+    for (int rank = 0; rank < count_of(ties) && recording_.ties.empty(); rank++)
+        if (const std::string tie = job_.commands[rank] != job_.commands[0]
+                                        ? "has another program or other arguments than rank 0"
+                                        : ties[rank];
+            !tie.empty())
+            recording_.ties.push_back("rank " + std::to_string(rank) + " " + tie);
+}
+
+LearntChoice Coordinator::ask_learner(const Placement &launch) {
+    const std::string folder = std::filesystem::absolute(settings_.learn);
+    const auto learner = std::make_shared<Learner>(folder, job_.identity, launch,
+                                                   advice_options(settings_, launch.layout),
+                                                   settings_.move, recording_.ties);
+    const auto map = std::make_shared<std::optional<Map>>();
+    try {
+        use_folder(folder, patience_at_start, [=] { *map = learner->choose(); });
+    } catch (const HungFolder &hung) {
+        say({"warning: RADIXRANK_LEARN: ", hung.what(), " The job goes on as launched."});
+        return {.map = {}, .text = "learnt: nothing"};
+    }
+    if (learner->can_record())
+        recording_.learner = learner;
+    return {.map = *map, .text = learner->choice_text()};
 }
 
 Selection Coordinator::selection() const {
@@ -139,6 +205,7 @@ void Coordinator::locate(const std::vector<std::string> &probes) {
 
 std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     job_.place = place;
+    job_.ask_learner = [this](const Placement &launch) { return ask_learner(launch); };
     std::vector<RankAssignment> assignments(processes_.size());
     attempt([&] {
         const Plan plan = make_plan(settings_, job_);
@@ -147,6 +214,10 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
             say("warning: " + selection_warning_);
         for (const auto &warning : plan.warnings)
             say(warning);
+        if (const std::string line =
+                recording_.learner ? recording_.learner->announcement(plan.moved()) : "";
+            !line.empty())
+            say(line);
         if (settings_.verbose)
             say(summary(settings_, plan));
         const bool reorder = plan.moved() > 0;
@@ -166,12 +237,10 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
             job_layout_ = JobLayout::serialize(plan);
         plan_recording(plan);
     });
-    // A program that only links to us has asked for nothing that could fail.
-    const bool harmless = mode_.layout_only || (mode_.linked && !has_any_variable());
-    if (error_ && harmless) {
+    if (error_ && (mode_.layout_only || !has_any_variable())) {
         say(error_->what());
         assignments.assign(assignments.size(), {.failed = true});
-    } else if (error_ && settings_.on_error == OnError::warn) {
+    } else if (error_ && !ends_job(RR_BAD_SETTING)) {
         say(std::string(error_->what()) + "\nThe job goes on in the launcher's order.");
         report_failure();
         assignments.assign(assignments.size(), {.failed = true});
@@ -180,7 +249,21 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
         assignments.assign(assignments.size(),
                            {.exit_status = error_->exit_status(), .failed = true});
     }
+    if (error_)
+        withdraw_run();
     return assignments;
+}
+
+// A run that never had its map must not count as one that failed under it.
+void Coordinator::withdraw_run() noexcept {
+    if (!recording_.learner)
+        return;
+    contained(
+        [&] {
+            const std::string path = recording_.learner->run_path();
+            use_folder(path, patience_at_start, [=] { remove_plain_file(path.c_str()); });
+        },
+        [](const std::exception &) {});
 }
 
 void Coordinator::write_inspection(const std::vector<std::string> &parts) const {
@@ -191,19 +274,17 @@ void Coordinator::write_inspection(const std::vector<std::string> &parts) const 
 }
 
 void Coordinator::plan_recording(const Plan &plan) {
-    // The program may change its folder before it ends.
-    if (!settings_.record.empty())
-        recording_.folder = std::filesystem::absolute(settings_.record).string();
-    recording_.snapshot_folder = recording_.folder;
-    if (plan.learner && plan.learner->can_record()) {
-        recording_.learner = plan.learner;
-        recording_.snapshot_folder = plan.learner->entry_path();
+    recording_.snapshots = {.folder = recording_.folder,
+                            .name = unique_name(),
+                            .first_seconds = settings_.snapshot_after,
+                            .nodes = count_of(job_.hosts)};
+    if (recording_.learner) {
+        recording_.snapshots.folder = recording_.learner->entry_path();
+        recording_.run_path = recording_.learner->run_path();
         settings_.features.record = true;
     }
-    recording_.snapshot_name = unique_name();
-    recording_.first_snapshot = settings_.snapshot_after;
     recording_.identity = job_.identity;
-    recording_.order = plan.learner ? plan.choice : settings_.order_text();
+    recording_.order = recording_.learner ? plan.choice : settings_.order_text();
     recording_.launch_line = settings_.launch_line;
 }
 

@@ -3,9 +3,12 @@
 #pragma once
 
 #include "core/base/error.hpp"
+#include "core/learn/learner.hpp"
 #include "core/plan/plan.hpp"
 #include "runtime/startup/node_probe.hpp"
 #include "runtime/startup/process_info.hpp"
+
+#include <memory>
 
 namespace radixrank {
 
@@ -13,14 +16,28 @@ struct StartMode {
     bool linked;      // the program may call radixrank.h, which needs the job layout
     bool in_session;  // MPI_Init has not been called
     bool layout_only; // for radixrank.h, after start-up: nothing moves, and nothing ends the job
-    bool has_session = false; // this process has opened one
+    // These three are as in rr_job_facts.
+    bool switched_off = false;
+    bool has_session = false;
+    std::uint64_t open_files = 0;
+};
+
+struct SnapshotPlan {
+    bool is_rank_0() const { return leads_node && node == 0; }
+
+    std::string folder; // which the first rank of each node must see
+    std::string name;   // of this job, among others that use the folder
+    int first_seconds = 0;
+    int nodes = 0;
+    int node = 0; // these three are of this rank
+    int node_size = 0;
+    bool leads_node = false;
 };
 
 struct RecordingPlan {
     // On all ranks.
-    std::string snapshot_folder;
-    std::string snapshot_name;
-    int first_snapshot = 0;
+    SnapshotPlan snapshots;
+    std::string run_path; // under LEARN, as Learner gives it
 
     // On rank 0 only.
     std::string folder; // RECORD's, or empty
@@ -28,6 +45,7 @@ struct RecordingPlan {
     JobIdentity identity = {};
     std::string order;
     std::string launch_line;
+    Words ties; // that the ranks start with
 };
 
 struct Instruction {
@@ -35,7 +53,10 @@ struct Instruction {
     int node = 0;
     bool routing = false; // the nodes' leaders help to place ranks on the network
     bool leads_node = false;
+    int node_size = 0;
     bool inspect = false;
+    bool find_ties = false;
+    bool gets_one_gpu = false;
 };
 
 struct RankAssignment {
@@ -55,6 +76,7 @@ public:
 
     void load_settings();
     std::vector<Instruction> register_processes(const std::vector<std::string> &infos);
+    void note_ties(const std::vector<std::string> &ties);
     Selection selection() const;
     void locate(const std::vector<std::string> &probes);
     std::vector<RankAssignment> decide(const GroupPlacer &place);
@@ -64,6 +86,10 @@ public:
     // the file, since neither an older report nor this run's first may stand for what was not
     // applied.
     void withdraw_report(const char *cause) noexcept;
+
+    void withdraw_run() noexcept;
+
+    bool ends_job(rr_trouble trouble) const;
 
     const Settings &settings() const { return settings_; }
     const RecordingPlan &recording_plan() const { return recording_; }
@@ -75,6 +101,8 @@ private:
     template <class Step>
     void attempt(Step step);
     void read_settings();
+    void prepare_recording_folder();
+    LearntChoice ask_learner(const Placement &launch);
     void plan_recording(const Plan &plan);
     void write_report(const Settings &settings, const Plan &plan) const;
     void report_failure() const;

@@ -2,9 +2,8 @@
 
 #include "core/base/bytes.hpp"
 #include "core/config/environment.hpp"
+#include "core/learn/surroundings.hpp"
 #include "core/topology/inspection.hpp"
-
-#include <strings.h>
 
 namespace radixrank {
 namespace {
@@ -37,14 +36,13 @@ std::vector<RankAssignment> decide_with_leaders(const Exchange &everyone, bool i
     return assignments;
 }
 
-bool environment_says_warn() {
-    const auto value_of = [](const char *name) {
-        const char *value = std::getenv(name);
-        return value ? value : "";
-    };
-    const char *stated = value_of("RADIXRANK_ON_ERROR");
-    return *stated ? strcasecmp(stated, "warn") == 0
-                   : *value_of("RADIXRANK_LEARN") && !*value_of("RADIXRANK_ORDER");
+// "sees 4 GPUs", or another tie that this rank starts with; empty if it has none. Collective.
+std::string tie_at_start(const Exchange &everyone, std::uint64_t open_files, bool gets_one_gpu) {
+    const Surroundings own = Surroundings::of_this_process(open_files);
+    const Surroundings first = Surroundings::deserialize(everyone.broadcast(own.serialize()));
+    const int gpus = gets_one_gpu ? 1 : gpus_to_choose_from();
+    return gpus > 1 ? "sees " + std::to_string(gpus) + " GPUs, and may choose one by its rank"
+                    : own.difference_from(first);
 }
 
 } // namespace
@@ -67,6 +65,9 @@ StartupResult Negotiation::run(const Exchange &everyone) {
     const auto infos = everyone.gather(self.serialize());
     const auto instruction = everyone.scatter(first ? coordinator.register_processes(infos)
                                                     : std::vector<Instruction>());
+    if (instruction.find_ties)
+        coordinator.note_ties(
+            everyone.gather(tie_at_start(everyone, mode_.open_files, instruction.gets_one_gpu)));
     if (instruction.probe) {
         const auto selection =
             Selection::deserialize(everyone.broadcast(coordinator.selection().serialize()));
@@ -96,11 +97,15 @@ StartupResult Negotiation::run(const Exchange &everyone) {
         const Settings &settings = coordinator.settings();
         std::string layout;
         RecordingPlan &plan = result.recording = coordinator.recording_plan();
-        from_bytes(everyone.broadcast(to_bytes(coordinator.job_layout(), settings.features,
-                                               settings.rules, plan.snapshot_folder,
-                                               plan.snapshot_name, plan.first_snapshot)),
-                   layout, result.features, result.rules, plan.snapshot_folder, plan.snapshot_name,
-                   plan.first_snapshot);
+        SnapshotPlan &snapshots = plan.snapshots;
+        from_bytes(everyone.broadcast(to_bytes(
+                       coordinator.job_layout(), settings.features, settings.rules, plan.run_path,
+                       snapshots.folder, snapshots.name, snapshots.first_seconds, snapshots.nodes)),
+                   layout, result.features, result.rules, plan.run_path, snapshots.folder,
+                   snapshots.name, snapshots.first_seconds, snapshots.nodes);
+        snapshots.node = instruction.node;
+        snapshots.node_size = instruction.node_size;
+        snapshots.leads_node = instruction.leads_node;
         result.job = std::make_shared<JobLayout>(layout);
     }
     return result;
@@ -111,10 +116,13 @@ void Negotiation::restore_binding() const {
         launch_binding_->bind_this_process();
 }
 
-int Negotiation::give_up(MPI_Comm everyone, const std::exception &failure) {
+int Negotiation::give_up(MPI_Comm everyone, const std::exception &failure, rr_settings variables) {
     const bool first = rank_in(everyone) == 0;
-    const bool may_go_on = environment_says_warn() || !has_any_variable() ||
-                           (coordinator_ && coordinator_->settings().on_error == OnError::warn);
+    // Memory may have run out before the settings were read.
+    const bool has_settings = coordinator_ && !coordinator_->settings().values.empty();
+    const bool may_go_on = has_settings
+                               ? !coordinator_->ends_job(RR_CANNOT_SERVE)
+                               : mode_.switched_off || !rr_ends_job(variables, RR_CANNOT_SERVE);
     const bool goes_on = greatest_in(everyone, first && may_go_on) != 0;
     if (is_ours_to_report(failure))
         say({"start-up failed: ", cause_of(failure),
@@ -122,9 +130,11 @@ int Negotiation::give_up(MPI_Comm everyone, const std::exception &failure) {
                  ? "\nThe job goes on in the launcher's order."
                  : "\nWith RADIXRANK_ON_ERROR=warn, the job would go on in the launcher's order."});
     restore_binding();
-    if (first && coordinator_)
+    if (first && coordinator_) {
         coordinator_->withdraw_report(
             is_ours_to_report(failure) ? cause_of(failure) : "start-up failed on another rank.");
+        coordinator_->withdraw_run();
+    }
     RR_MPI(Barrier)(everyone); // No rank may end the job before the message is out.
     return goes_on ? 0 : static_cast<int>(Fault::system);
 }

@@ -26,7 +26,7 @@ public:
     // Collective, after a failure that the ranks have agreed on: one of them reports it, and they
     // undo what they can. Returns the exit status with which the job must end, or 0. It needs no
     // memory.
-    int give_up(MPI_Comm everyone, const std::exception &failure);
+    int give_up(MPI_Comm everyone, const std::exception &failure, rr_settings variables);
 
 private:
     void restore_binding() const;

@@ -74,9 +74,6 @@ Finding examine_linked(const std::string &path, const ElfFile &program,
     if (stubs)
         return about_program(Status::note,
                              name + " has serial stand-ins for MPI, which are left alone.");
-    if (program.mentions_init && program.wanted.count("dlsym") != 0)
-        return about_program(Status::problem, name + " seems to look MPI_Init up with dlsym.\n" +
-                                                  way_without_preload + "\n" + try_it);
     return about_program(Status::note,
                          name + " is not linked to MPI, but may load it later, as Python does.\n" +
                              try_it);

@@ -47,8 +47,7 @@ std::string_view name_at(const std::string &names, std::size_t offset) {
 
 bool matters(std::string_view name) {
     const std::string word = lower(name);
-    return word.find("mpi") != std::string::npos || word == "dlsym" ||
-           starts_with(word, "radixrank_");
+    return word.find("mpi") != std::string::npos || starts_with(word, "radixrank_");
 }
 
 } // namespace
@@ -64,15 +63,11 @@ std::optional<ElfFile> ElfFile::read(const std::string &path) {
         file.dynamic = file.dynamic || segment.p_type == PT_INTERP;
 
     const auto sections = parts.read<ElfW(Shdr)>(header[0].e_shoff, header[0].e_shnum);
-    const std::string section_names =
-        header[0].e_shstrndx < sections.size() ? parts.text(sections[header[0].e_shstrndx]) : "";
     for (const auto &section : sections) {
         if (section.sh_type == SHT_DYNAMIC)
             for (const auto &entry :
                  parts.read<ElfW(Dyn)>(section.sh_offset, section.sh_size / sizeof(ElfW(Dyn))))
                 file.needs_libraries = file.needs_libraries || entry.d_tag == DT_NEEDED;
-        if (name_at(section_names, section.sh_name) == ".rodata")
-            file.mentions_init = parts.text(section).find("MPI_Init") != std::string::npos;
         if ((section.sh_type != SHT_DYNSYM && section.sh_type != SHT_SYMTAB) ||
             section.sh_link >= sections.size())
             continue;

@@ -21,7 +21,6 @@ struct ElfFile {
     // Of the defined ones, those that other files can bind to.
     std::set<std::string> exported;
     std::set<std::string> exported_functions;
-    bool mentions_init = false; // "MPI_Init" stands in its constant data
 };
 
 struct Libraries {

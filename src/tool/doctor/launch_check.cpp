@@ -61,13 +61,12 @@ std::vector<Finding> examine_launch(const LaunchSetup &setup) {
     if (!failure.empty())
         findings.push_back(about_launch(Finding::Status::problem, failure + ".\n" + tail_of(log)));
     else if (!nodes && !path_exists(report_path))
-        findings.push_back(
-            about_launch(Finding::Status::problem,
-                         std::string("the library wrote no report, so it never saw MPI_Init.\n"
-                                     "The line drops LD_PRELOAD, or the program has no MPI, has it "
-                                     "linked in statically, or "
-                                     "looks it up with dlsym.\n") +
-                             way_without_preload));
+        findings.push_back(about_launch(
+            Finding::Status::problem,
+            std::string("the library wrote no report, so it never saw MPI_Init.\n"
+                        "The line drops LD_PRELOAD, or the program has no MPI or has it "
+                        "linked in statically.\n") +
+                way_without_preload));
     if (path_exists(report_path)) {
         const Report report = read_report(report_path);
         findings.push_back(reach_of_library(setup.launch, report));

@@ -12,9 +12,10 @@ bool is_number_or_empty(const std::string &cell) {
 }
 
 std::string csv_cell(std::string cell) {
-    if (cell.find_first_of("=+-@\t\r") == 0 && !parse_number(cell))
+    cell = escaped(cell);
+    if (cell.find_first_of("=+-@") == 0 && !parse_number(cell))
         cell.insert(0, "'");
-    if (cell.find_first_of(",\"\r\n") == std::string::npos)
+    if (cell.find_first_of(",\"") == std::string::npos)
         return cell;
     return "\"" + replaced(cell, "\"", "\"\"") + "\"";
 }
@@ -51,6 +52,18 @@ std::string to_csv(const std::vector<Row> &rows) {
         text += join(row, ",") + "\n";
     }
     return text;
+}
+
+std::string wrapped(std::string_view text) {
+    constexpr std::size_t width = 96;
+    std::string lines;
+    std::size_t length = 0;
+    for (const auto word : words_of(text)) {
+        const bool fits = length + 1 + word.size() <= width;
+        lines += std::string(length == 0 ? "" : fits ? " " : "\n").append(word);
+        length = (length > 0 && fits ? length + 1 : 0) + word.size();
+    }
+    return lines;
 }
 
 } // namespace radixrank

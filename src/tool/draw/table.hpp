@@ -14,4 +14,7 @@ std::string aligned(const std::vector<Row> &rows);
 // Text that a spreadsheet would take for a formula gets a leading apostrophe.
 std::string to_csv(const std::vector<Row> &rows);
 
+// One paragraph, in lines that fit a terminal.
+std::string wrapped(std::string_view text);
+
 } // namespace radixrank

@@ -189,7 +189,7 @@ std::string tail_of(const std::string &log) {
 TemporaryFolder::TemporaryFolder(const std::string &parent)
     : folder_(fs::absolute(fs::path(parent) / ".radixrank-XXXXXX").lexically_normal().string()) {
     if (!mkdtemp(folder_.data()))
-        throw file_error("make a folder in", parent,
+        throw_file_error("make a folder in", parent,
                          "Work in a folder that you may write to, and that the first node shares.");
 }
 

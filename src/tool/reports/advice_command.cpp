@@ -9,9 +9,8 @@ const char *const usual_map_file = "advised.map";
 
 // Empty if there is none that can be shown on one line of a terminal.
 std::string recorded_launch_line(const Recording &recording) {
-    const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
     const std::string line = recording.job ? recording.job->launch_line : "";
-    return std::none_of(line.begin(), line.end(), is_control) ? line : "";
+    return escaped(line) == line ? line : "";
 }
 
 std::string launch_line_of(const Recording &recording) {

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/reports/advice_report.hpp"
+#include "tool/reports/jobs_report.hpp"
 
 #include <numeric>
 
@@ -160,6 +161,21 @@ Words remarks_on_recording(const AdviceReport &report) {
     return remarks;
 }
 
+// Empty if LEARN would follow the advice, as far as the recording shows.
+std::string remark_on_learning(const AdviceReport &report) {
+    const auto &job = report.recording.job;
+    if (report.advice.best().kind == Candidate::Kind::launcher || !job)
+        return "";
+    if (const auto &verdict = report.request.of_learn;
+        verdict && verdict->state != JobState::learning)
+        return why_not_placed(*verdict);
+    if (!job->ties || job->ties->empty())
+        return "";
+    return why_not_placed({.state = JobState::tied,
+                           .predicted_gain = report.saving_of_run().value_or(0),
+                           .reason = printable(job->ties->front())});
+}
+
 } // namespace
 
 std::string AdviceReport::name_of(const Candidate &candidate) const {
@@ -271,6 +287,8 @@ Words AdviceReport::remarks() const {
     Words all = remarks_on_choice(*this);
     const Words more = remarks_on_recording(*this);
     all.insert(all.end(), more.begin(), more.end());
+    if (const std::string remark = remark_on_learning(*this); !remark.empty())
+        all.push_back(remark);
     return all;
 }
 

@@ -33,20 +33,8 @@ Json to_json(const PhasePrediction &phase) {
             {"bytes", phase.bytes}};
 }
 
-std::string wrapped_line(std::string_view text) {
-    constexpr std::size_t width = 96;
-    std::string lines;
-    std::size_t length = 0;
-    for (const auto word : words_of(text)) {
-        const bool fits = length + 1 + word.size() <= width;
-        lines += std::string(length == 0 ? "" : fits ? " " : "\n").append(word);
-        length = (length > 0 && fits ? length + 1 : 0) + word.size();
-    }
-    return lines;
-}
-
 std::string paragraph(const std::string &text) {
-    return join(split(trim(text), "\n"), "\n", wrapped_line) + "\n\n";
+    return join(split(trim(text), "\n"), "\n", wrapped) + "\n\n";
 }
 
 std::string titled_table(const std::string &title, const std::vector<Row> &rows) {

@@ -3,6 +3,7 @@
 
 #include "core/advice/advice.hpp"
 #include "core/advice/level_totals.hpp"
+#include "core/learn/verdict.hpp"
 #include "tool/draw/table.hpp"
 #include "tool/launch/injection.hpp"
 
@@ -16,6 +17,7 @@ struct AdviceRequest {
     bool own_hierarchy = false; // the user stated one, which a job must then state too
     Words settings = {};        // the options that auto has too
     Words repeat = {}; // if auto would advise otherwise: all options, to write the map with
+    std::optional<Verdict> of_learn = {}; // if the recording is in an entry of LEARN's
 };
 
 struct AdviceReport {

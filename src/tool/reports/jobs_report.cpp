@@ -23,7 +23,7 @@ std::string arguments_cell(const JobIdentity &identity) {
     if (!words.empty())
         words.erase(words.begin(), (script == words.end() ? words.begin() : script) + 1);
     const std::string text = join(words, " ");
-    return printable(text.size() > longest ? text.substr(0, longest - 3) + "..." : text);
+    return printable(text, text.size() > longest ? longest - 3 : longest);
 }
 
 const std::string &state_name(const JobSummary &job) {
@@ -42,23 +42,38 @@ JobSummary JobSummary::of(Entry entry) {
     const std::vector<PastRun> runs = entry.runs();
     if (runs.empty())
         return job;
-    job.last_run = runs.back();
     job.runs = count_of(runs);
     double core_seconds = 0;
+    int recorded = 0;
     for (const PastRun &run : runs) {
         job.runs = std::max(job.runs, run.number);
-        core_seconds += run.cores * run.seconds / count_of(runs);
+        core_seconds += run.cores * run.seconds;
+        recorded += run.is_recorded() ? 1 : 0;
+        if (run.is_recorded() || recorded == 0)
+            job.last_run = run;
     }
     const auto learnt = entry.learnt_map(runs.back().shape, job.description.ranks);
     if (!learnt)
         return job;
-    job.verdict = Verdict::on(*learnt, runs);
+    job.verdict = Verdict::on(*learnt, runs, runs.back().move);
     job.label = learnt->label;
+    const double core_hours =
+        std::max(job.verdict.measured_gain.value_or(job.verdict.predicted_gain), 0.0) * job.runs *
+        core_seconds / std::max(recorded, 1) / 3600;
     if (job.verdict.state == JobState::placed)
-        job.core_hours_to_save =
-            std::max(job.verdict.measured_gain.value_or(job.verdict.predicted_gain), 0.0) *
-            job.runs * core_seconds / 3600;
+        job.core_hours_to_save = core_hours;
+    else if (!cure_for(job.verdict.state).empty())
+        job.core_hours_forgone = core_hours;
     return job;
+}
+
+std::string why_not_placed(const Verdict &verdict) {
+    const std::string cure = cure_for(verdict.state);
+    if (cure.empty())
+        return "";
+    return "LEARN keeps the launcher's order, because " + verdict.reason +
+           ". That forgoes a predicted " + fixed(100 * verdict.predicted_gain, 1) +
+           "% of the run. " + cure;
 }
 
 JobsReport JobsReport::of(const std::vector<std::string> &folders) {
@@ -104,7 +119,11 @@ std::string JobsReport::text() const {
                         job.last_run ? share_cell(job.last_run->mpi_share) : "",
                         share_cell(predicted_gain_of(job)), share_cell(job.verdict.measured_gain),
                         fixed(job.core_hours_to_save, 2), state_name(job), printable(job.path)});
-    return aligned(rows) +
+    std::string reasons;
+    for (const JobSummary &job : jobs)
+        if (const std::string why = why_not_placed(job.verdict); !why.empty())
+            reasons += "\n" + printable(job.path) + ":\n" + wrapped(why) + "\n";
+    return aligned(rows) + reasons +
            "\nThe gains are shares of a run's time in the launcher's order. The core-hours are "
            "what "
            "as many\nruns again would save. `radixrank advise ENTRY` explains a job's advice.\n";
@@ -123,7 +142,10 @@ std::string JobsReport::json() const {
                          {"predicted_gain", or_none(predicted_gain_of(job))},
                          {"measured_gain", or_none(job.verdict.measured_gain)},
                          {"core_hours_to_save", job.core_hours_to_save},
+                         {"core_hours_forgone", job.core_hours_forgone},
                          {"state", state_name(job)},
+                         {"reason", or_null(job.verdict.reason)},
+                         {"cure", or_null(cure_for(job.verdict.state))},
                          {"advice", or_null(job.label)},
                          {"entry", job.path}});
     return document({{"format", "radixrank-jobs"}, {"version", 1}, {"jobs", items}});

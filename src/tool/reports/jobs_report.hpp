@@ -15,7 +15,11 @@ struct JobSummary {
     Verdict verdict = {};
     std::string label = {};
     double core_hours_to_save = 0; // in as many runs again
+    double core_hours_forgone = 0; // the same, for a map that is held back
 };
+
+// The reason, the gain forgone and the cure; empty unless a map that gains is held back.
+std::string why_not_placed(const Verdict &verdict);
 
 struct JobsReport {
     // Throws if a folder cannot be read. An entry that cannot be is noted in `warnings`.

@@ -23,6 +23,26 @@ TEST(Text, MessagesHoldNoControlCharactersAndStayShort) {
     EXPECT_EQ(printable(std::string(5000, 'x')).size(), 303U);
 }
 
+TEST(Text, NorThoseOfC1ThoughLettersHaveTheSameBytes) {
+    EXPECT_EQ(printable("\xc2\x9b|\x9b|\xe0\x82\x9b"), "\\xc2\\x9b|\\x9b|\\xe0\\x82\\x9b");
+    EXPECT_EQ(printable("śě語😛"), "śě語😛");
+    EXPECT_EQ(printable("aś", 2), "a...");
+}
+
+TEST(Text, NoBytesLeaveAControlCharacterOnceEscaped) {
+    std::mt19937 random(1);
+    const std::string bytes = "a\\\x1b\x7f\x80\x9b\xa0\xc2\xc5\xe0\xf0\xff";
+    for (int trial = 0; trial < 5000; trial++) {
+        std::string text(random() % 8, ' ');
+        for (char &c : text)
+            c = bytes[random() % bytes.size()];
+        const std::string shown = escaped(text);
+        for (const char *control : {"\x1b", "\x7f", "\xc2\x80", "\xc2\x9b", "a\x9b"})
+            ASSERT_EQ(shown.find(control), std::string::npos) << testing::PrintToString(text);
+        ASSERT_EQ(escaped(shown), shown);
+    }
+}
+
 TEST(Text, OnlyNearMissesAreSuggested) {
     EXPECT_EQ(did_you_mean("SOKCET", {"core", "socket"}), "Did you mean socket? ");
     EXPECT_EQ(did_you_mean("banana", {"core", "socket"}), "");

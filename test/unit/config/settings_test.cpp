@@ -52,12 +52,37 @@ TEST(Settings, AFileWithABadKeyStillSaysWhatToDoOnError) {
     const auto path = scratch.file("job.cfg", R"(ordr = 1; on_error = "warn";)");
     Settings settings;
     EXPECT_REFUSED(settings.load(Environment({"RADIXRANK_CONFIG=" + path}).values), "unknown key");
-    EXPECT_EQ(settings.on_error, OnError::warn);
+    EXPECT_FALSE(settings.ends_job(RR_BAD_SETTING));
+}
+
+TEST(Settings, OnlyWhatIsStatedMayEndAJob) {
+    // Whether a bad setting does, and whether a job that cannot be served does.
+    const std::pair<const char *, const char *> cases[] = {
+        {"VERBOSE=1", "10"},
+        {"LEARN=f", "00"},
+        {"LEARN=f COLLECTIVES=all", "00"},
+        {"LEARN=f ON_ERROR=abort", "11"},
+        {"LEARN=f ORDER=spread", "11"},
+        {"RECORD=f", "11"},
+        {"RECORD=none GPU=0", "10"},
+        {"ORDER=spread ON_ERROR=warn", "00"},
+        {"ORDER=None RECORD=f ON_ERROR=abort", "00"}};
+    for (const auto &[text, expected] : cases) {
+        Words entries;
+        for (const auto word : words_of(text))
+            entries.push_back("RADIXRANK_" + std::string(word));
+        const Settings settings = loaded(entries);
+        EXPECT_EQ(std::to_string(settings.ends_job(RR_BAD_SETTING)) +
+                      std::to_string(settings.ends_job(RR_CANNOT_SERVE)),
+                  expected)
+            << text;
+    }
 }
 
 TEST(Settings, BadValuesNameTheirVariable) {
     EXPECT_REFUSED(loaded({"RADIXRANK_BASE=slot"}), "RADIXRANK_BASE=slot: unknown value");
     EXPECT_REFUSED(loaded({"RADIXRANK_ON_ERROR=ignore"}), "Write abort or warn");
+    EXPECT_REFUSED(loaded({"RADIXRANK_MOVE=all"}), "Write none, safe or ranks");
     EXPECT_REFUSED(loaded({"RADIXRANK_VERBOSE=loud"}), "Write 1 or 0");
     EXPECT_REFUSED(loaded({"RADIXRANK_TIMEOUT=5s"}), "with no unit");
 }

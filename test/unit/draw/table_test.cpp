@@ -14,5 +14,10 @@ TEST(AlignedTable, SetsNumbersOfEitherSignFlushRightAndOrdersFlushLeft) {
               "0-1           12.5  placed\n");
 }
 
+TEST(Csv, HoldsNoControlCharacterAndNoFormula) {
+    EXPECT_EQ(to_csv({{"a\x1b[2J\xc2\x9b", "\r=1", "=1", "-1"}}),
+              "a\\x1b[2J\\xc2\\x9b,\\x0d=1,'=1,-1\n");
+}
+
 } // namespace
 } // namespace radixrank

@@ -1,3 +1,4 @@
+#include "core/base/file.hpp"
 #include "core/base/folder.hpp"
 #include "core/learn/entry.hpp"
 #include "unit/helpers.hpp"
@@ -27,8 +28,7 @@ TEST(Entry, KeepsTheLastRunsOfEachKind) {
     Entry entry = Entry::of_job(scratch.path("f"), running({"app"}), 4);
     entry.prepare(running({"app"}), 4);
     for (int number = 1; number <= 30; number++)
-        entry.store({.number = number, .map = number == 1 ? "" : "7"},
-                    std::to_string(100 + number));
+        entry.store({.number = number, .map = number == 1 ? "" : "7"}, unique_name());
     entry.tidy();
     const auto runs = entry.runs();
     ASSERT_EQ(runs.size(), 21U);
@@ -55,9 +55,42 @@ TEST(Entry, ThoseThatRanLongestAgoMakeRoomAndOtherFoldersStay) {
     };
     limit_entries(folder, entries[0], 3);
     EXPECT_EQ(sizes_left(), Ints({2, 5, 6}));
-    limit_entries(folder, entries[0], 3, 1);
+    std::ofstream(entries[0].path() + "/traffic.mtx") << "two";
+    limit_entries(folder, entries[0], 3, 2);
     EXPECT_EQ(sizes_left(), Ints({2}));
     EXPECT_TRUE(path_exists(folder + "/results-2-1"));
+}
+
+TEST(Entry, IsRemovedWithoutAnyFileOfTheUsers) {
+    const Scratch scratch;
+    const Entry entry = Entry::of_job(scratch.path("f"), running({"app"}), 4);
+    entry.prepare(running({"app"}), 4);
+    entry.store(PastRun(), unique_name());
+    std::filesystem::create_directory(entry.path() + "/partial");
+    const Words own = {"learnt.map", "map-1.json",
+                       "notes.txt",  "partial/recording.json",
+                       "run-1.json", "run-" + unique_name() + ".json",
+                       "traffic.mtx"};
+    for (const auto &name : own)
+        std::ofstream(entry.path() + "/" + name) << "mine";
+    entry.remove();
+    Words left;
+    for (const auto &file : std::filesystem::recursive_directory_iterator(entry.path()))
+        if (file.is_regular_file())
+            left.push_back(file.path().lexically_relative(entry.path()));
+    std::sort(left.begin(), left.end());
+    EXPECT_EQ(left, own);
+}
+
+TEST(Entry, OfALaterReleaseIsNeitherReadNorChanged) {
+    const Scratch scratch;
+    Entry entry = Entry::of_job(scratch.path("f"), running({"app"}), 4);
+    entry.prepare(running({"app"}), 4);
+    std::ofstream(entry.run_path(unique_name())) << R"({"format":"radixrank-run","version":99})";
+    const Words before = all_names_in(entry.path());
+    EXPECT_REFUSED(entry.runs(), "is from a later release");
+    entry.remove();
+    EXPECT_EQ(all_names_in(entry.path()), before);
 }
 
 TEST(JobIdentity, AnInterpretersScriptIsFoundAmongItsOptions) {

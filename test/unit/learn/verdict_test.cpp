@@ -14,17 +14,22 @@ Signature signature_of(const Traffic &traffic) {
 
 // A job that runs again and again, each time as the verdict says.
 struct RepeatedJob {
+    Verdict verdict() const { return Verdict::on(learnt, runs, move); }
+
     JobState run(double seconds_in_order, double seconds_placed, double work = 1e9) {
-        const JobState state = runs.empty() ? JobState::learning : Verdict::on(learnt, runs).state;
+        const JobState state = runs.empty() ? JobState::learning : verdict().state;
         const bool is_placed = state == JobState::placed;
         runs.push_back({.state = state,
                         .map = is_placed ? fingerprint_text(learnt.map) : "",
                         .seconds = is_placed ? seconds_placed : seconds_in_order,
                         .mpi_share = learnt.mpi_share,
-                        .work = work});
+                        .work = work,
+                        .ties = Words(),
+                        .ending = {.has_finalized = true, .has_exited = true}});
         return state;
     }
 
+    Move move = Move::safe;
     LearntMap learnt = {.shape = "",
                         .map = Map({0, 2, 1, 3}),
                         .label = "",
@@ -80,25 +85,53 @@ TEST(Verdict, ALongerRunIsNotASlowerOne) {
     job.run(100, 100);
     for (int number = 2; number <= 10; number++)
         EXPECT_EQ(job.run(500, 500, 2e9), JobState::placed);
-    EXPECT_FALSE(Verdict::on(job.learnt, job.runs).measured_gain);
+    EXPECT_FALSE(job.verdict().measured_gain);
 }
 
 TEST(Verdict, AGainUnderAHundredthOfTheRunIsNotWorthAMap) {
     RepeatedJob job;
     job.learnt.mpi_share = 0.019;
-    EXPECT_EQ(Verdict::on(job.learnt, {}).state, JobState::no_gain);
+    job.run(100, 100);
+    EXPECT_EQ(job.verdict().state, JobState::no_gain);
     job.learnt.is_needed = true;
-    EXPECT_EQ(Verdict::on(job.learnt, {}).state, JobState::placed);
+    EXPECT_EQ(job.verdict().state, JobState::placed);
 }
 
 TEST(Verdict, AJobWhoseTrafficChangesWithEveryRunWaitsUntilItSettles) {
     RepeatedJob job;
     const Signature rows = signature_of(grid_traffic(4, 16));
     const Signature columns = job.learnt.signature = signature_of(grid_traffic(16, 4));
-    job.runs = {{.signature = columns}, {.signature = rows}, {.signature = columns}};
-    EXPECT_EQ(Verdict::on(job.learnt, job.runs).state, JobState::changing);
-    job.runs.push_back({.signature = columns});
-    EXPECT_EQ(Verdict::on(job.learnt, job.runs).state, JobState::placed);
+    const auto run_with = [&](const Signature &signature) {
+        job.runs.push_back({.seconds = 100, .signature = signature, .ties = Words()});
+    };
+    for (const Signature &signature : {columns, rows, columns})
+        run_with(signature);
+    EXPECT_EQ(job.verdict().state, JobState::changing);
+    run_with(columns);
+    EXPECT_EQ(job.verdict().state, JobState::placed);
+}
+
+TEST(Verdict, ATieInAnyRunHoldsTheRanksUnlessTheUserAllowsMore) {
+    RepeatedJob job;
+    for (int number = 1; number <= 3; number++)
+        job.run(100, 100);
+    EXPECT_EQ(Verdict::on(job.learnt, job.runs, Move::safe, {"a wrapper"}).reason, "a wrapper");
+    EXPECT_EQ(Verdict::on(job.learnt, job.runs, Move::none).state, JobState::watching);
+    job.runs[1].ties = Words{"a checkpoint"};
+    EXPECT_EQ(job.verdict().state, JobState::tied);
+    EXPECT_EQ(job.verdict().reason, "a checkpoint");
+    EXPECT_DOUBLE_EQ(job.verdict().predicted_gain, 0.15);
+    job.move = Move::ranks;
+    EXPECT_EQ(job.verdict().state, JobState::placed);
+}
+
+TEST(Verdict, RunsThatWereNotWatchedForTiesShowNothing) {
+    RepeatedJob job;
+    job.run(100, 100);
+    job.runs[0].ties.reset();
+    job.runs.push_back({.ties = Words()}); // killed at once
+    EXPECT_EQ(job.run(100, 100), JobState::tied);
+    EXPECT_EQ(job.run(100, 100), JobState::placed);
 }
 
 TEST(Signature, ChangesWithThePatternAndNotWithTheAmountOrWithNoise) {

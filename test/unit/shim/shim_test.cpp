@@ -13,7 +13,7 @@ extern "C" {
 #include "shim/lookup.h"
 #include "shim/message.h"
 #include "shim/mpi_library.h"
-#include "shim/presence_check.h"
+#include "shim/variables.h"
 #include "shim/world.h"
 
 rr_entry rr_entries[1];
@@ -108,6 +108,27 @@ TEST_F(Shim, ACallbackTakesOneTrampolineAndNoneOnItsWayToAProfiler) {
     EXPECT_EQ(rr_callback(&profiled, callback, RR_ATTRIBUTE_CALLBACK), callback);
 }
 
+template <int number>
+int numbered(rr_word comm, int, void *, void *, void *, void *last) {
+    by_value(comm, 0, nullptr, nullptr, nullptr, last);
+    return number;
+}
+
+template <int... number>
+auto numbered_callbacks(std::integer_sequence<int, number...>) {
+    return std::array{numbered<number>...};
+}
+
+TEST_F(Shim, SoDoAnyNumberOfThem) {
+    int number = 0;
+    for (auto *callback : numbered_callbacks(std::make_integer_sequence<int, 1100>())) {
+        EXPECT_EQ(wrapped(callback, RR_ATTRIBUTE_CALLBACK)(2U, 0, nullptr, nullptr, nullptr, this),
+                  number++);
+        ASSERT_EQ(handle_seen, 1U) << number;
+        ASSERT_EQ(std::exchange(last_argument_seen, nullptr), this);
+    }
+}
+
 TEST_F(Shim, OnlyAHandlerThatMpiItselfRunsCountsAsTheThreadsLatest) {
     static int (*handler)(rr_word *);
     handler = wrapped(by_pointer, RR_HANDLER);
@@ -123,12 +144,12 @@ TEST_F(Shim, OnlyAHandlerThatMpiItselfRunsCountsAsTheThreadsLatest) {
 
 TEST_F(Shim, MessagesLookLikeCoresAndHaveABoundedLength) {
     testing::internal::CaptureStderr();
-    rr_say("rank %d failed.\nTry again.", 3);
+    rr_say("rank %d failed.\nTry \x1b\xc2\x9b\x9bé.", 3);
     const std::string from_shim = testing::internal::GetCapturedStderr();
     testing::internal::CaptureStderr();
-    say("rank 3 failed.\nTry again.");
+    say("rank 3 failed.\nTry \x1b\xc2\x9b\x9bé.");
     EXPECT_EQ(from_shim, testing::internal::GetCapturedStderr());
-    EXPECT_EQ(from_shim, "radixrank: rank 3 failed.\n           Try again.\n");
+    EXPECT_EQ(from_shim, "radixrank: rank 3 failed.\n           Try \\x1b\\xc2\\x9b\\x9bé.\n");
 
     testing::internal::CaptureStderr();
     rr_say("%s", std::string(5000, '\n').c_str());

@@ -1,5 +1,7 @@
+#include "core/base/file.hpp"
 #include "core/base/folder.hpp"
 #include "core/traffic/recording.hpp"
+#include "core/traffic/recording_folder.hpp"
 #include "unit/helpers.hpp"
 
 #include <csignal>
@@ -56,6 +58,17 @@ TEST(RecordingFolder, JobsThatEndTogetherLeaveOneWholeRecordingInPlainFiles) {
         }
         EXPECT_EQ(names_starting_with(folder, "."), std::vector<std::string>());
         expect_one_writers(folder);
+    }
+}
+
+TEST(RecordingFolder, NoFileOfTheUsersIsReplacedForHavingOneOfOurNames) {
+    for (const auto &name : recording_file_names()) {
+        const Scratch scratch;
+        const std::string path = scratch.file(name, "mine");
+        EXPECT_REFUSED(write_as(1, scratch.path("")), "is not a file of radixrank's");
+        EXPECT_FALSE(remove_recording(scratch.path("")));
+        EXPECT_EQ(all_names_in(scratch.path("")), Words{name});
+        EXPECT_EQ(read_system_file(path), "mine");
     }
 }
 

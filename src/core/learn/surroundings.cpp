@@ -1,0 +1,107 @@
+#include "core/learn/surroundings.hpp"
+
+#include "core/base/bytes.hpp"
+#include "core/base/file.hpp"
+#include "core/base/variables.hpp"
+#include "core/topology/gpu_drivers.hpp"
+#include "core/topology/launched_rank.hpp"
+
+#include <filesystem>
+
+namespace radixrank {
+namespace {
+
+// Those of launchers, MPIs and shells, and those for cores, GPUs and network cards. They describe a
+// process's place, and stay true when its rank changes.
+bool is_about_place(std::string_view entry) {
+    static constexpr std::string_view starts =
+        "RADIXRANK_ JOB_CPUS_FROM_RADIXRANK_BIND= PMI_ PMIX_ OMPI_ OPAL_ ORTE_ PRTE_ HYDRA_ HYDI_ "
+        "MPI_LOCAL MPIR_CVAR_ I_MPI_ MV2_ MVP_ SLURM_ SLURMD_ PALS_ ALPS_ FLUX_ PBS_ LSB_ JSM_ "
+        "SLINGSHOT_ HWLOC_ UCX_ FI_ OMP_ GOMP_ KMP_ CUDA_VISIBLE_DEVICES= ROCR_VISIBLE_DEVICES= "
+        "HIP_VISIBLE_DEVICES= GPU_DEVICE_ORDINAL= ZE_AFFINITY_MASK= ZES_ HOSTNAME= HOST= SSH_ XDG_ "
+        "PATH= LD_LIBRARY_PATH= PWD= OLDPWD= SHLVL= _=";
+    const auto all = words_of(starts);
+    return std::any_of(all.begin(), all.end(),
+                       [&](std::string_view start) { return starts_with(entry, start); });
+}
+
+// As the process was started, before MPI or the program set any.
+Words variables_of(const std::string &process) {
+    const std::string all = read_system_file("/proc/" + process + "/environ");
+    Words entries;
+    for (std::string_view rest = all; !rest.empty();)
+        if (const auto entry = take(rest, std::string_view("\0", 1)); !is_about_place(entry))
+            entries.emplace_back(entry);
+    std::sort(entries.begin(), entries.end());
+    return entries;
+}
+
+std::string target_of(const std::string &link) {
+    std::error_code ignored;
+    return std::filesystem::read_symlink(link, ignored);
+}
+
+// Over ssh, Open MPI's ranks get what each node's login has, so only what was set for one counts.
+std::string variable_only_in(const Surroundings &one, const Surroundings &other) {
+    for (const std::string &entry : one.variables)
+        if (!std::binary_search(other.variables.begin(), other.variables.end(), entry) &&
+            !std::binary_search(one.inherited.begin(), one.inherited.end(), entry))
+            return entry.substr(0, entry.find('='));
+    return "";
+}
+
+} // namespace
+
+Surroundings Surroundings::of_this_process(std::uint64_t open_files) {
+    Surroundings own{.folder = target_of("/proc/self/cwd"),
+                     .open_files = {},
+                     .variables = variables_of("self"),
+                     .inherited = {}};
+    const Words of_launcher = variables_of(std::to_string(launcher_process()));
+    std::set_intersection(own.variables.begin(), own.variables.end(), of_launcher.begin(),
+                          of_launcher.end(), std::back_inserter(own.inherited));
+    for (int fd = 0; fd < 64; fd++)
+        if (open_files >> fd & 1)
+            own.open_files.push_back(target_of("/proc/self/fd/" + std::to_string(fd)));
+    return own;
+}
+
+Surroundings Surroundings::deserialize(const std::string &bytes) {
+    Surroundings read;
+    from_bytes(bytes, read.folder, read.open_files, read.variables, read.inherited);
+    return read;
+}
+
+std::string Surroundings::serialize() const {
+    return to_bytes(folder, open_files, variables, inherited);
+}
+
+std::string Surroundings::difference_from(const Surroundings &of_rank_0) const {
+    if (folder != of_rank_0.folder)
+        return "has another working folder than rank 0";
+    for (const std::string &file : open_files)
+        if (!contains(of_rank_0.open_files, file))
+            return "starts with " + quote(file) + " open, and rank 0 does not";
+    for (const std::string &name :
+         {variable_only_in(*this, of_rank_0), variable_only_in(of_rank_0, *this)})
+        if (!name.empty())
+            return "differs from rank 0 in the variable " + printable(name);
+    return "";
+}
+
+int gpus_to_choose_from() {
+    std::optional<int> visible;
+    for (const char *name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                             "ZE_AFFINITY_MASK"})
+        if (const auto list = variable(name))
+            visible = std::min(visible.value_or(INT32_MAX), count_of(split(*list, ",")));
+    if (visible)
+        return *visible;
+    int most = 0;
+    for (const Vendor vendor : {Vendor::nvidia, Vendor::amd, Vendor::intel})
+        if (const auto gpus = gpus_from_driver(vendor, ""))
+            most = std::max(most, count_of(*gpus));
+    return most;
+}
+
+} // namespace radixrank

@@ -1,0 +1,93 @@
+#include "runtime/record/run_watch.hpp"
+
+#include "core/learn/liveness.hpp"
+#include "runtime/mpi/hooks.hpp"
+#include "runtime/record/snapshots.hpp"
+#include "runtime/record/thread_counters.hpp"
+#include "runtime/startup/background_thread.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+namespace radixrank {
+namespace {
+
+struct RunWatch {
+    const RecordingPlan &plan;
+    int rank;
+    pid_t process = ::getpid();
+    Sleep sleep = {};
+    std::atomic<bool> is_stopped = false;
+    BackgroundThread *toucher = nullptr;
+};
+
+RunWatch *run_watch = nullptr; // kept to the end
+
+// It allocates nothing and opens no file, so it fits within any limit. The time is this node's, as
+// is the one in the run's name.
+void keep_touching() {
+    const std::int64_t start = nanoseconds(CLOCK_MONOTONIC);
+    while (!run_watch->is_stopped) {
+        std::array<timespec, 2> times{};
+        clock_gettime(CLOCK_REALTIME, times.data());
+        times[1] = times[0];
+        ::utimensat(AT_FDCWD, run_watch->plan.run_path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW);
+        run_watch->sleep.for_at_most(seconds_between_touches(
+            1e-9 * static_cast<double>(nanoseconds(CLOCK_MONOTONIC) - start)));
+    }
+}
+
+template <class Work>
+void tell_entry(Work work) noexcept {
+    contained([&] { use_folder(run_watch->plan.run_path, patience_at_start, work); },
+              [](const std::exception &) {});
+}
+
+void note_error(const char *what, int number) noexcept {
+    tell_entry([=] {
+        add_note(run_watch->plan.run_path, Note::error,
+                 "rank " + std::to_string(run_watch->rank) + what + std::to_string(number));
+    });
+}
+
+void at_exit(int status, void *) {
+    if (::getpid() != run_watch->process)
+        return;
+    if ((status & 0xff) != 0)
+        note_error(" exited with status ", status & 0xff);
+    stop_snapshots();
+    if ((status & 0xff) == 0 && run_watch->plan.learner)
+        tell_entry([] { run_watch->plan.learner->note_exit(recording_finished); });
+}
+
+} // namespace
+
+void hook_abort() {
+    RR_HOOK(Abort, [](auto next, MPI_Comm comm, int code) {
+        if (run_watch)
+            note_error(" called MPI_Abort with code ", code);
+        return next(comm, code);
+    });
+}
+
+void start_run_watch(const RecordingPlan &plan, int rank) noexcept {
+    contained(
+        [&] {
+            run_watch = new RunWatch{.plan = plan, .rank = rank};
+            ::on_exit(at_exit, nullptr);
+            if (plan.learner)
+                run_watch->toucher = BackgroundThread::start(keep_touching);
+        },
+        [](const std::exception &) {});
+}
+
+void stop_signs_of_life() noexcept {
+    if (!run_watch || !run_watch->toucher)
+        return;
+    run_watch->is_stopped = true;
+    run_watch->sleep.wake();
+    if (!std::exchange(run_watch->toucher, nullptr)->finish(patience_at_end))
+        give_up_on_folders();
+}
+
+} // namespace radixrank
