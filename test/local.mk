@@ -16,9 +16,11 @@ E2E_TESTS = \
 	test/e2e/detection.sh \
 	test/e2e/devices.sh \
 	test/e2e/differential.sh \
+	test/e2e/dlsym.sh \
 	test/e2e/doctor.sh \
 	test/e2e/errors.sh \
 	test/e2e/exports.sh \
+	test/e2e/failed_runs.sh \
 	test/e2e/interface.sh \
 	test/e2e/invisible.sh \
 	test/e2e/languages.sh \
@@ -30,16 +32,21 @@ E2E_TESTS = \
 	test/e2e/networks.sh \
 	test/e2e/orders.sh \
 	test/e2e/phases.sh \
+	test/e2e/recipes.sh \
 	test/e2e/record.sh \
 	test/e2e/run.sh \
 	test/e2e/scalapack.sh \
 	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
 	test/e2e/site.sh \
+	test/e2e/start_up.sh \
+	test/e2e/store.sh \
 	test/e2e/surviving.sh \
 	test/e2e/symbols.sh \
+	test/e2e/ties.sh \
 	test/e2e/unknown_mpi.sh \
-	test/e2e/unusual_calls.sh
+	test/e2e/unusual_calls.sh \
+	test/e2e/within_limits.sh
 TESTS = $(E2E_TESTS)
 check_PROGRAMS =
 TEST_LINK_FLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/../..'
@@ -71,5 +78,5 @@ test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
 # The end-to-end tests compile their own MPI programs, as users do.
 EXTRA_DIST += $(E2E_TESTS) test/programs test/released test/support test/unit
 CLEANFILES += $(EXTRA_PROGRAMS)
-EXTRA_DIST += test/packaging.sh
+EXTRA_DIST += test/packaging.sh test/restart_chains.sh
 EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/test/bench/*.,c cpp py))

@@ -98,7 +98,7 @@ std::vector<Option> operator+(std::vector<Option> first, const std::vector<Optio
     return first;
 }
 
-void print(const std::string &text) { print_verbatim(escaped(text, "\n")); }
+void print(const std::string &text) { print_verbatim(controls_escaped(text, "\n")); }
 
 void print_verbatim(const std::string &text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)

@@ -57,9 +57,10 @@ struct Command {
 
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option> &second);
 
-// To standard output. Throws if that fails, as on a full disk.
-// It escapes control characters, but for the ends of lines.
+// To standard output, with control characters escaped. Throws if that fails, as on a full disk.
 void print(const std::string &text);
+
+// For a path that a shell takes, or for text in colour whose other parts are escaped.
 void print_verbatim(const std::string &text);
 
 Command advise_command();

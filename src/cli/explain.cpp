@@ -54,7 +54,8 @@ int run_explain(const Arguments &arguments) {
 
     if (arguments.has("--svg"))
         write_file(arguments.text("--svg"), picture.svg());
-    print(arguments.has("--json") ? explanation_json(picture) : explanation_text(picture, colour));
+    print_verbatim(arguments.has("--json") ? explanation_json(picture)
+                                           : explanation_text(picture, colour));
     return 0;
 }
 

@@ -2,14 +2,9 @@
 # On scripts/cluster: bytes between nodes, remote ranks, and exported placements.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
-export CLUSTER=$WORK/cluster
-cluster() { timeout -k 5 120 "$SOURCE/scripts/cluster" "$@" </dev/null; }
-trap 'cluster down; rm -rf "$WORK"' EXIT
-if [[ $MPI_CPPFLAGS != -I/usr/* ]]; then
-    SKIP_REASON="the cluster takes the system's MPI"
-elif ((EUID != 0)) || ! unshare --net --uts --ipc --mount true 2>/dev/null; then
-    SKIP_REASON="the cluster takes root, and namespaces"
-fi
+# shellcheck source=test/support/cluster.sh
+source "$SOURCE/test/support/cluster.sh"
+[[ $MPI_CPPFLAGS == -I/usr/* ]] || SKIP_REASON="it takes the system's MPI"
 check "the cluster starts" cluster up
 build ranks.c
 build where.c

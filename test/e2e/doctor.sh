@@ -62,13 +62,11 @@ static() {
 check "static linking" static
 
 bypassed() {
-    $CC -o by_dlsym "$SOURCE/test/programs/by_dlsym.c" -ldl
-    local line=("${MPI[@]}" -n 2 ./by_dlsym "$(libmpi_of ranks)")
-    diagnosed 1 "dlsym" ./by_dlsym
+    local line=("${MPI[@]}" -n 2 env -u LD_PRELOAD ./ranks)
     diagnosed 1 "never saw MPI_Init" -- "${line[@]}"
     exits 1 radixrank compare -- "${line[@]}"
     one_message "nothing can be ranked" "never saw MPI_Init"
 }
-check "doctor and compare notice a program that goes round the preload" bypassed
+check "doctor and compare notice a line that drops the preload" bypassed
 
 finish

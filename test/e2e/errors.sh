@@ -62,12 +62,6 @@ differing() {
 }
 check "ranks with different settings" differing
 
-partly_preloaded() {
-    aborts halves "RADIXRANK_TIMEOUT=2 RADIXRANK_ORDER=spread" LD_PRELOAD="$BARE"
-    one_message "LD_PRELOAD has not reached all 4"
-}
-check "ranks without the library do not hang the job" partly_preloaded
-
 slow_to_start() {
     # shellcheck disable=SC2016
     prints "$SIX_MAP" preloaded 6 "${SIX[@]}" RADIXRANK_TIMEOUT=2 \

@@ -23,6 +23,15 @@ check "MPI_THREAD_MULTIPLE" same_but_for_ranks ./threads
 check "collectives between two halves whose launcher ranks interleave" \
     prints 0,2,4,6,1,3,5,7 preloaded 8 RADIXRANK_{HIERARCHY=2x4,ORDER=spread} ./two_sides
 
+from_groups() {
+    capture /dev/null bare 8 ./two_sides groups
+    ((STATUS == 0)) || skip "it is for MPI 5"
+    prints 0,2,4,6,1,3,5,7 preloaded 8 RADIXRANK_{HIERARCHY=2x4,ORDER=spread} ./two_sides groups
+    exits 0 preloaded 8 RADIXRANK_RECORD=rec ./two_sides groups
+    has rec/recording.json "made an intercommunicator"
+}
+check "also if they are joined by their groups; and in MPICH 5 that keeps LEARN from moving them" from_groups
+
 check "MPI_Abort keeps its exit status" exits 42 preloaded 6 "${SIX[@]}" ./handlers abort
 
 fatal_error() {

@@ -2,13 +2,15 @@
 # With RADIXRANK_LEARN alone, a job is placed by its own earlier runs, and is never ended by that.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
-# shellcheck source=test/support/killing.sh
-source "$SOURCE/test/support/killing.sh"
+# shellcheck source=test/support/learning.sh
+source "$SOURCE/test/support/learning.sh"
 build steady.c
-IN_ORDER=0,1,2,3,4,5,6,7
 
-# learning FOLDER [SETTING...]
-learning() { preloaded 8 RADIXRANK_HIERARCHY=2,4 RADIXRANK_LEARN="$1" "${@:2}" ./steady; }
+# gets MAP COMMAND...
+gets() {
+    renumbers "${@:2}"
+    equal "$(<out)" "$1"
+}
 
 # by_auto [SETTING...]: prints the map that auto gives.
 by_auto() {
@@ -17,17 +19,11 @@ by_auto() {
 }
 ADVISED=$(by_auto)
 
-# job FOLDER EXPRESSION: of its first job, `j`.
-job() {
-    radixrank jobs "$1" --json >jobs.json
-    json jobs.json "*(lambda j: [$2])(d['jobs'][0])"
-}
-
 second_run() {
     unequal "$ADVISED" $IN_ORDER
     prints $IN_ORDER learning first
-    prints "$ADVISED" learning first
-    prints "$ADVISED" learning first
+    gets "$ADVISED" learning first
+    gets "$ADVISED" learning first
     equal "$(job first 'j["program"], j["ranks"], j["runs"], j["state"], j["measured_gain"] is None')" "steady 8 3 placed False"
     equal "$(stat -c %a first/*)" 700
     exits 0 radixrank jobs first first
@@ -36,17 +32,17 @@ second_run() {
 }
 check "the second run is placed as auto would place it, and later ones alike" second_run
 
-# copy_of_first FOLDER: without the measured times, which are noise.
+# copy_of_first FOLDER: without the runs that had the map, whose times are noise.
 copy_of_first() {
     cp -a first "$1"
-    rm "$1"/*/run-*
+    grep -L '"map": null' "$1"/*/run-* | xargs rm
 }
 
 held_fixed() {
     copy_of_first fixed
     prints $IN_ORDER learning fixed RADIXRANK_ORDER=none
     prints "$ADVISED" learning fixed RADIXRANK_ORDER="file:$(echo first/*/learnt.map)"
-    equal "$(job fixed 'j["runs"]')" 0
+    equal "$(job fixed 'j["runs"]')" 1
 }
 check "a stated order wins, and can hold the map fixed" held_fixed
 
@@ -61,18 +57,17 @@ check "other arguments and sizes have their own entries, and one rank has none" 
 
 other_nodes() {
     copy_of_first other
-    prints "$ADVISED" learning other RADIXRANK_HIERARCHY=switch:1,node:2,core:4
-    prints "$(by_auto RADIXRANK_HIERARCHY=4,2)" learning other RADIXRANK_HIERARCHY=4,2
+    gets "$ADVISED" learning other RADIXRANK_HIERARCHY=switch:1,node:2,core:4
+    gets "$(by_auto RADIXRANK_HIERARCHY=2,2,2)" learning other RADIXRANK_HIERARCHY=2,2,2
 }
 check "a known job is placed on nodes of another shape" other_nodes
 
 changed_traffic() {
-    local advised
-    advised=$(by_auto STRIDE=5)
-    unequal "$advised" "$ADVISED"
-    copy_of_first changed
-    prints "$ADVISED" learning changed STRIDE=5
-    prints "$advised" learning changed STRIDE=5 RADIXRANK_REPORT=report.json
+    local pairs=RADIXRANK_HIERARCHY=4x2 advised
+    advised=$(by_auto $pairs STRIDE=7)
+    prints $IN_ORDER learning changed $pairs
+    prints $IN_ORDER learning changed $pairs STRIDE=7
+    gets "$advised" learning changed $pairs STRIDE=7 RADIXRANK_REPORT=report.json
     has report.json "learnt: "
 }
 check "it learns again when its traffic has changed" changed_traffic
@@ -86,42 +81,27 @@ for path in sys.argv[1:]:
     json.dump({**run, "seconds": 2e-3 if run["map"] else 1e-3}, open(path, "w"))
 END
     equal "$(job slow 'j["state"], round(j["measured_gain"], 3)')" "slower -1.0"
-    prints $IN_ORDER learning slow
+    goes_on "because runs with the map were slower" learning slow
 }
 check "it goes back to the launcher's order if its runs were slower" slower
-
-killed_first() {
-    killed_after 'killed/*/learnt.map' KILL 8 RADIXRANK_{HIERARCHY=2x4,LEARN=killed}
-    # The pauses may leave MPI too small a share of the time.
-    sed -i 's/"mpi_share": [^,]*/"mpi_share": 0.5/' killed/*/{map,run}-*.json
-    prints "$ADVISED" learning killed
-}
-check "a job learns from a run that was killed" killed_first
-
-# goes_on MAP TEXT FOLDER [SETTING...]
-goes_on() {
-    exits 0 learning "${@:3}"
-    one_message "$2"
-    equal "$(<out)" "$1"
-}
 
 damaged() {
     copy_of_first damaged
     truncate -s 50 damaged/*/map-*.json
     mkfifo "$(echo damaged/*)/run-1.json"
-    goes_on $IN_ORDER "is damaged" damaged
-    prints "$ADVISED" learning damaged
+    goes_on "is damaged" learning damaged
+    gets "$ADVISED" learning damaged
 }
 check "a damaged entry costs one warning, and is learnt again" damaged
 
 touch file
-check "so does a folder that cannot be made" goes_on $IN_ORDER "cannot make the folder" file/folder
-check "and a setting that does not fit the step" goes_on $IN_ORDER "describes 6 processes" first RADIXRANK_HIERARCHY=2,3
+check "so does a folder that cannot be made" goes_on "cannot make the folder" learning file/folder
+check "and a setting that does not fit the step" goes_on "describes 6 processes" learning first RADIXRANK_HIERARCHY=2,3
 
 without_runtime() {
     cp "$LIBRARY" alone.so
     set_preload "$WORK/alone.so"
-    goes_on $IN_ORDER "no runtime library" first
+    goes_on "no runtime library" learning first
 }
 check "and an MPI that the installation cannot serve" without_runtime
 

@@ -100,7 +100,7 @@ check "so does an order on one rank alone" set_on_one
 never_initialised() {
     needs_sessions after
     aborts preloaded 2 RADIXRANK_ORDER=spread RADIXRANK_TIMEOUT=2 ./session_steps open world 0:init stay
-    one_message "use a session and did not call MPI_Init"
+    one_message "uses a session and did not call MPI_Init"
 }
 SKIP_REASON=${INIT_WAITS:-}
 check "and MPI_Init on one rank alone" never_initialised

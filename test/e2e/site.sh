@@ -17,7 +17,7 @@ BAD=RADIXRANK_SITE_CONFIG=etc/orders.cfg
 
 nothing_set() {
     prints 0,1,2,3 preloaded 4 "$HOSTS" FAKE_LOG=idle.log ./ranks
-    lacks idle.log discovery
+    [[ ! -e idle.log ]]
     prints 0,1 preloaded 2 "$HOSTS" $BAD ./ranks
     prints 0,1 preloaded 2 "$HOSTS" $BAD RADIXRANK_ORDER=none ./ranks
     build ranks.c -o linked -Wl,--no-as-needed "$LIBRARY" "-Wl,-rpath,${LIBRARY%/*}:$LD_RUN_PATH"

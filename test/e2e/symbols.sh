@@ -56,10 +56,10 @@ check "so does a module that brings MPI with it" probes_from_module
 nothing_else() {
     exported "$LIBRARY" | tr '[:upper:]' '[:lower:]' >names
     has names pmpi_init
-    only names '^(p?mpi[xi]?_|ompi_|radixrank_|__asan_default_options$)'
+    only names '^(p?mpi[xi]?_|ompi_|radixrank_|(__asan_default_options|dlsym|(opal_mca_pmix3x_)?pmix_commit)$)'
     exported "$LIBDIR/libradixrank-runtime-$MPI_FAMILY.so" >names
-    has names radixrank_runtime_open_4
-    only names '^radixrank_runtime_(open_4|has_large_counts)$'
+    has names radixrank_runtime_open_5
+    only names '^radixrank_runtime_(open_5|has_large_counts)$'
 }
 check "nothing else is exported" nothing_else
 

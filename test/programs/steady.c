@@ -1,7 +1,7 @@
 /* Prints the map, and then sends in rounds as pairs.c does. Variables set the work, so that the
  * command line stays the same:
  *   STRIDE     rank r sends to rank r * STRIDE + 1 (3)
- *   ROUNDS     how many (20); with 0 it writes its process id to pid.RANK and never ends
+ *   ROUNDS     how many (20); with 0 it never ends, and the link pid.RANK has its process id
  *   PAUSE      microseconds of sleep in each round, and MOVED_PAUSE more if any rank has moved
  * On SIGTERM it writes the file handled.RANK and exits. */
 #include "common.h"
@@ -24,11 +24,12 @@ static void on_term(int number) {
     _exit(number);
 }
 
+/* A file would tie the rank to its place. */
 static void write_process_id(int rank) {
-    char name[32];
+    char name[32], id[32];
     snprintf(name, sizeof name, "pid.%d", rank);
-    FILE *file = fopen(name, "w");
-    EXPECT(file && fprintf(file, "%d\n", (int)getpid()) > 0 && fclose(file) == 0);
+    snprintf(id, sizeof id, "%d", (int)getpid());
+    EXPECT(symlink(id, name) == 0);
 }
 
 int main(int argc, char **argv) {

@@ -39,13 +39,15 @@ def main():
     compared = 0
     for name in sorted(exported):
         result, marks = prototypes.get(name, (None, ""))
+        if name in MUST_SEE_THE_REAL_HANDLE:
+            marks = marks.replace("C", "-")
         if name in wrapped and result:
             compared += 1
             if (result, marks) != ("int", wrapped[name]):
                 print(f"{name} is {result} ({marks}), and wrapped as int ({wrapped[name]})")
         elif name not in wrapped and name not in others:
             print(f"{name} is in neither table")
-        elif name in others - MUST_SEE_THE_REAL_HANDLE and re.search("[CHEP]", marks):
+        elif name in others and re.search("[CHEP]", marks):
             print(f"{name} is ({marks}), and not wrapped")
     print(compared)
 

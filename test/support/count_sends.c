@@ -1,8 +1,11 @@
 /* A preload, behind the library, that counts the messages that the library sends. A program calls
- * MPI_ names, and so its own are left out. Each process adds its count to the file SENDS_LOG. */
+ * MPI_ names, and so its own are left out, as are start-up's. Each process adds its count to the
+ * file SENDS_LOG. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { START_UP_TAG = 32719 };
 
 typedef void *word;
 static _Atomic long sends;
@@ -14,7 +17,7 @@ long sends_of_thread(void) { return thread_sends; }
 #define SEND(name)                                                                                 \
     int name(word a, word b, word c, word d, word e, word f, word g, word h, word i, word j,       \
              word k, word l) {                                                                     \
-        sends++;                                                                                   \
+        sends += (int)(long)e != START_UP_TAG;                                                     \
         thread_sends++;                                                                            \
         return ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))(a, b, c, d, e, f, g, h, i, j, k, l); \
     }

@@ -119,7 +119,7 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text, std::uint64_t
     return value;
 }
 
-std::string escaped(std::string_view text, std::string_view kept) {
+std::string controls_escaped(std::string_view text, std::string_view kept) {
     constexpr std::string_view hex = "0123456789abcdef";
     std::string result;
     while (!text.empty()) {
@@ -136,17 +136,17 @@ std::string escaped(std::string_view text, std::string_view kept) {
 
 std::string printable(std::string_view text, std::size_t longest) {
     if (text.size() <= longest)
-        return escaped(text);
+        return controls_escaped(text);
     while (longest > 0 && (text[longest] & 0xc0) == 0x80) // within a character
         longest--;
-    return escaped(text.substr(0, longest)) + "...";
+    return controls_escaped(text.substr(0, longest)) + "...";
 }
 
 std::string quote(std::string_view text) { return "'" + printable(text) + "'"; }
 
 std::string markup_escaped(const std::string &text) {
-    return replaced(replaced(replaced(escaped(text, "\n"), "&", "&amp;"), "<", "&lt;"), ">",
-                    "&gt;");
+    return replaced(replaced(replaced(controls_escaped(text, "\n"), "&", "&amp;"), "<", "&lt;"),
+                    ">", "&gt;");
 }
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string> &candidates) {

@@ -39,7 +39,7 @@ std::vector<std::string> list_items(std::string_view text, std::string_view sepa
 std::optional<std::uint64_t> parse_unsigned(std::string_view text, std::uint64_t limit);
 
 // With \x1b and the like for control characters but those `kept`, and for bytes that are not UTF-8.
-std::string escaped(std::string_view text, std::string_view kept = "");
+std::string controls_escaped(std::string_view text, std::string_view kept = "");
 
 // Users' text as it may stand in a message: escaped, and cut after so many bytes.
 std::string printable(std::string_view text, std::size_t longest = 300);

@@ -19,7 +19,7 @@ bool is_about_place(std::string_view entry) {
         "MPI_LOCAL MPIR_CVAR_ I_MPI_ MV2_ MVP_ SLURM_ SLURMD_ PALS_ ALPS_ FLUX_ PBS_ LSB_ JSM_ "
         "SLINGSHOT_ HWLOC_ UCX_ FI_ OMP_ GOMP_ KMP_ CUDA_VISIBLE_DEVICES= ROCR_VISIBLE_DEVICES= "
         "HIP_VISIBLE_DEVICES= GPU_DEVICE_ORDINAL= ZE_AFFINITY_MASK= ZES_ HOSTNAME= HOST= SSH_ XDG_ "
-        "PATH= LD_LIBRARY_PATH= PWD= OLDPWD= SHLVL= _=";
+        "TMPDIR= PATH= LD_LIBRARY_PATH= PWD= OLDPWD= SHLVL= _=";
     const auto all = words_of(starts);
     return std::any_of(all.begin(), all.end(),
                        [&](std::string_view start) { return starts_with(entry, start); });

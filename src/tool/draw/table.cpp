@@ -12,7 +12,7 @@ bool is_number_or_empty(const std::string &cell) {
 }
 
 std::string csv_cell(std::string cell) {
-    cell = escaped(cell);
+    cell = controls_escaped(cell);
     if (cell.find_first_of("=+-@") == 0 && !parse_number(cell))
         cell.insert(0, "'");
     if (cell.find_first_of(",\"") == std::string::npos)

@@ -51,8 +51,8 @@ std::string shell_word(const std::string &word) {
     };
     if (!word.empty() && std::all_of(word.begin(), word.end(), plain))
         return word;
-    if (escaped(word) != word) // bash, ksh and zsh read this form
-        return "$'" + escaped(replaced(replaced(word, "\\", "\\\\"), "'", "\\'")) + "'";
+    if (controls_escaped(word) != word) // bash, ksh and zsh read this form
+        return "$'" + controls_escaped(replaced(replaced(word, "\\", "\\\\"), "'", "\\'")) + "'";
     return "'" + replaced(word, "'", "'\\''") + "'";
 }
 

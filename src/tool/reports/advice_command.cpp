@@ -10,7 +10,7 @@ const char *const usual_map_file = "advised.map";
 // Empty if there is none that can be shown on one line of a terminal.
 std::string recorded_launch_line(const Recording &recording) {
     const std::string line = recording.job ? recording.job->launch_line : "";
-    return escaped(line) == line ? line : "";
+    return controls_escaped(line) == line ? line : "";
 }
 
 std::string launch_line_of(const Recording &recording) {

@@ -36,10 +36,10 @@ TEST(Text, NoBytesLeaveAControlCharacterOnceEscaped) {
         std::string text(random() % 8, ' ');
         for (char &c : text)
             c = bytes[random() % bytes.size()];
-        const std::string shown = escaped(text);
+        const std::string shown = controls_escaped(text);
         for (const char *control : {"\x1b", "\x7f", "\xc2\x80", "\xc2\x9b", "a\x9b"})
             ASSERT_EQ(shown.find(control), std::string::npos) << testing::PrintToString(text);
-        ASSERT_EQ(escaped(shown), shown);
+        ASSERT_EQ(controls_escaped(shown), shown);
     }
 }
 

@@ -1,0 +1,32 @@
+#!/bin/bash
+# A function of MPI that is found with dlsym sees the new ranks.
+# shellcheck source=test/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+build ranks.c
+LIBMPI=$(libmpi_of ranks)
+
+some_calls() {
+    build by_dlsym.c -DSOME -D_GNU_SOURCE -ldl
+    prints "$SIX_MAP" preloaded 6 "${SIX[@]}" ./by_dlsym "$LIBMPI"
+}
+check "on libmpi's own handle, beside calls that are linked" some_calls
+
+ranks_of_unlinked() { preloaded 6 "$@" ./by_dlsym "$LIBMPI" | sort | cut -d ' ' -f 2 | paste -s -d ,; }
+all_calls() {
+    # shellcheck disable=SC2086
+    $CC -O1 $MPI_CPPFLAGS -o by_dlsym "$SOURCE/test/programs/by_dlsym.c" -ldl
+    prints "$SIX_MAP" ranks_of_unlinked "${SIX[@]}"
+    prints 0,1,2,3,4,5 ranks_of_unlinked
+}
+check "in a program that is not linked to MPI" all_calls
+
+# profiled LIBRARY...
+profiled() {
+    set_preload "$@"
+    prints "$SIX_MAP" preloaded 6 "${SIX[@]}" ./ranks
+}
+build_preload forwarding_profiler
+check "in a profiler that comes before us" profiled "$WORK/forwarding_profiler.so" "$LIBRARY"
+check "or after us" profiled "$LIBRARY" "$WORK/forwarding_profiler.so"
+
+finish

@@ -1,0 +1,114 @@
+#!/bin/bash
+# Whatever LEARN's and RECORD's folders hold or do, no job fails and no good file is lost.
+# FAULT_SEED gives other faults.
+[[ ${HAS_OWN_MOUNTS:-} ]] || ! unshare --mount true 2>/dev/null || HAS_OWN_MOUNTS=1 exec unshare --mount bash "$0"
+# shellcheck source=test/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+# shellcheck source=test/support/learning.sh
+source "$SOURCE/test/support/learning.sh"
+build steady.c
+build_preload faulty_files
+learning known >/dev/null
+
+sums_of() { find "$@" -type f -exec md5sum {} + | sort; }
+
+users_folders() {
+    mkdir -p mixed/case-64-{1,2}
+    for folder in mixed/case-*; do
+        echo '{"solver": "mine"}' >"$folder/job.json"
+        truncate -s 1500M "$folder/traffic.mtx"
+    done
+    prints $IN_ORDER learning mixed
+    equal "$(echo mixed/case-*/*)" "$(echo mixed/case-64-{1,2}/{job.json,traffic.mtx})"
+}
+check "a user's folders that look like entries stay" users_folders
+
+later_release() {
+    cp -a known later
+    sed -i 's/^  "version": [0-9]*/  "version": 99/' later/*/*.json
+    sums_of later >before
+    goes_on "is from a later release" learning later
+    equal "$(sums_of later)" "$(<before)"
+}
+check "so do a later release's files" later_release
+
+users_recording_folder() {
+    mkdir -p own/partial
+    echo mine | tee own/{traffic.mtx,partial/recording.json} >/dev/null
+    goes_on "This job's recording goes to" preloaded 8 RADIXRANK_RECORD=own ./steady
+    equal "$(cat own/traffic.mtx own/partial/* | xargs)" "mine mine"
+    exits 0 radixrank advise own/recording-*
+}
+check "and a user's files in RECORD's folder" users_recording_folder
+
+released_entry() {
+    cp -a "$SOURCE/test/released/0c5159d/learnt" old
+    chmod -R u+w old
+    equal "$(job old 'j["program"], j["ranks"], j["runs"], j["state"]')" "steady 8 2 tied"
+    has jobs.json "no run has yet shown"
+    exits 0 radixrank advise old/*
+    # An entry is named after its user and its program's path.
+    mkdir upgraded && mv old/* "upgraded/$(basename known/*)"
+    renumbers learning upgraded RADIXRANK_MOVE=ranks
+    equal "$(<out)" "$(grep -v '#' upgraded/*/learnt.map | xargs | tr ' ' ,)"
+    renumbers learning upgraded
+    equal "$(job upgraded 'j["runs"]')" 4
+}
+check "an entry of release 0c5159d opens whole, and places its job once a run has shown no tie" released_entry
+
+full_quota() {
+    [[ ${HAS_OWN_MOUNTS:-} ]] || skip "it takes a mount namespace"
+    mkdir small && mount -t tmpfs -o size=256k tmpfs small
+    trap 'umount small' EXIT
+    for name in a b c; do preloaded 8 RADIXRANK_{HIERARCHY=2x4,LEARN=small} ./steady $name >/dev/null; done
+    sums_of small/*/{job,map,run}*.json >before
+    head -c 1M /dev/zero >small/users 2>/dev/null || true
+    prints $IN_ORDER learning small
+    renumbers learning small
+    md5sum --quiet -c before
+    [[ -s small/users ]]
+}
+check "on a full disk, older jobs' recordings make room" full_quota
+
+set_preload "$LIBRARY" "$WORK/faulty_files.so"
+FAULTY=(FAULTY_FOLDER="$WORK/faulty")
+
+check "a hung mount costs LEARN one warning" goes_on "does not answer" learning faulty "${FAULTY[@]}" FAULT_AT=1
+check "and RECORD" goes_on "does not answer" preloaded 8 RADIXRANK_RECORD="$WORK/faulty" "${FAULTY[@]}" FAULT_AT=1 ./steady
+
+# Four ranks start sooner. With another stride, the job reads all that it knows and learns again.
+small_job() { preloaded 4 RADIXRANK_{HIERARCHY=2x2,LEARN=faulty} "$@" ./steady; }
+
+# The store's code is the same under every MPI, so the others take a sample.
+each_call_fails() {
+    local errors=(5 13 24 28 116 122) step=1 calls at fault # EIO, EACCES, EMFILE, ENOSPC, ESTALE, EDQUOT
+    [[ $MPI_CPPFLAGS == -I/usr/*mpich* ]] || step=12
+    RANDOM=${FAULT_SEED:-1}
+    rm -rf faulty
+    for _ in 1 2; do small_job STRIDE=1 >/dev/null 2>&1; done
+    echo mine >"$(echo faulty/*)/notes"
+    cp -a faulty sound
+    sums_of faulty/*/{job.json,notes,run-*} >before
+    exits 0 small_job "${FAULTY[@]}"
+    calls=$(grep -c '^call ' err)
+    within "$calls" 100
+    for call in open read write fsync rename link unlink readdir; do has err "call $call "; done
+    for ((at = 1 + RANDOM % step; at <= calls; at += step)); do
+        rm -r faulty && cp -a sound faulty
+        fault=("FAULT_AT=$at" "FAULT_ERRNO=${errors[RANDOM % 6]}" "FAULT_LASTS=$((RANDOM % 3 == 0))")
+        echo "${fault[*]}"
+        exits 0 small_job "${FAULTY[@]}" "${fault[@]}"
+        equal "$(tr , '\n' <out | sort | xargs)" "0 1 2 3"
+        within "$(grep -c warning: err || true)" 0 1
+        md5sum --quiet -c before
+        exits 0 radixrank jobs faulty --json
+        lacks err .
+        lacks out '"advice":null'
+        exits 0 radixrank advise faulty/*
+    done
+    echo "$calls calls" >calls
+}
+check "each call on the store fails in turn" each_call_fails
+[[ ! -e calls ]] || echo "# $(<calls)"
+
+finish

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# For tests of RADIXRANK_LEARN, on eight ranks.
+
+# shellcheck disable=SC2034
+IN_ORDER=0,1,2,3,4,5,6,7
+LEARNING_PROGRAM=(./steady)
+
+# learning FOLDER [SETTING...] [WRAPPER...]
+learning() { preloaded 8 RADIXRANK_HIERARCHY=2,4 RADIXRANK_LEARN="$1" "${@:2}" "${LEARNING_PROGRAM[@]}"; }
+
+# renumbers COMMAND...: succeeds in another order than the launcher's, and says so in one line.
+renumbers() {
+    exits 0 "$@"
+    unequal "$(<out)" $IN_ORDER
+    one_message "LEARN has renumbered" RADIXRANK_MOVE=none
+    equal "$(wc -l <err)" 1
+}
+
+# goes_on TEXT COMMAND...: succeeds in the launcher's order, with that one message.
+goes_on() {
+    exits 0 "${@:2}"
+    one_message "$1"
+    equal "$(<out)" $IN_ORDER
+}
+
+# job FOLDER EXPRESSION: of its first job, `j`.
+job() {
+    radixrank jobs "$1" --json >jobs.json
+    json jobs.json "*(lambda j: [$2])(d['jobs'][0])"
+}
+
+# The pauses of a run that is to be killed may leave MPI too small a share of its time.
+raise_mpi_share() { sed -i 's/"mpi_\(share\|seconds\)": [^,]*/"mpi_\1": 0.9/' "$1"/*/*.json; }
