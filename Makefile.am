@@ -16,7 +16,7 @@ include_HEADERS = include/radixrank.h include/radixrank.f90
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = radixrank.pc
 dist_man_MANS = docs/man/radixrank.1 docs/man/radixrank.3 docs/man/radixrank.7
-dist_doc_DATA = README
+dist_doc_DATA = NEWS README
 pagedir = $(docdir)/docs
 dist_page_DATA = docs/advise.md docs/architecture.md docs/collectives.md docs/communicators.md \
 	docs/compare.md docs/install.md docs/learning.md \

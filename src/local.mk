@@ -42,7 +42,8 @@ src/shim/wrappers.c: $(FUNCTION_TABLES) src/abi/private_entry_points.py src/shim
 sharedexecdir = $(libdir)
 sharedexec_PROGRAMS = libradixrank.so
 
-libradixrank_so_SOURCES = src/shim/absent_functions.c src/shim/callbacks.c src/shim/dlsym.c \
+libradixrank_so_SOURCES = src/shim/absent_functions.c src/shim/callbacks.c \
+	src/shim/deep_binding.c src/shim/dlsym.c \
 	src/shim/entries.c src/shim/helper_process.c src/shim/init.c src/shim/interface.c \
 	src/shim/launcher_store.c src/shim/loaded_objects.c src/shim/loader.c src/shim/lookup.c \
 	src/shim/message.c src/shim/mpi_library.c src/shim/pmi_store.c src/shim/pmix_store.c \

@@ -1,6 +1,7 @@
 /* A function that a program looks up on libmpi's own handle, or that a profiler looks up with
  * RTLD_NEXT, would miss our wrapper and see the launcher's ranks. It gets the wrapper of the
  * function's PMPI name instead, which leads to the same code in MPI and past any profiler. */
+#include "shim/deep_binding.h"
 #include "shim/entries.h"
 #include "shim/loaded_objects.h"
 #include "shim/lookup.h"
@@ -92,6 +93,8 @@ UNINSTRUMENTED __attribute__((noinline)) static rr_symbol_lookup *next_dlsym(voi
 }
 
 RR_EXPORT UNINSTRUMENTED JUMPS void *dlsym(void *handle, const char *name) {
+    if (handle != RTLD_DEFAULT && handle != RTLD_NEXT)
+        rr_before_look_up_in(handle);
     void *wrapper = handle != RTLD_DEFAULT && may_be_of_mpi(name)
                         ? wrapper_for(handle, name, __builtin_return_address(0))
                         : NULL;

@@ -118,6 +118,10 @@ bool rr_object_holds(const struct rr_object *object, const void *address) {
     return address && segment(object->mapping, PT_LOAD, address);
 }
 
+const char *rr_soname_of(const struct rr_object *object) {
+    return object->names + dynamic_value(object, DT_SONAME);
+}
+
 bool rr_object_needs(const struct rr_object *object, const char *soname) {
     for (const ElfW(Dyn) *entry = object->dynamic; entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_NEEDED && strcmp(object->names + entry->d_un.d_val, soname) == 0)

@@ -36,6 +36,7 @@ ElfW(Addr) * rr_place_of(const struct rr_object *object, const ElfW(Rela) * relo
 const ElfW(Sym) * rr_symbol_named(const struct rr_object *object, const char *name);
 
 bool rr_object_holds(const struct rr_object *object, const void *address);
+const char *rr_soname_of(const struct rr_object *object); /* "" if it has none */
 bool rr_object_needs(const struct rr_object *object, const char *soname);
 
 /* `object` is a struct rr_object. */

@@ -14,9 +14,11 @@ struct redirection {
 static bool find_definition(const struct rr_object *object, void *data) {
     struct redirection *search = data;
     const ElfW(Sym) *symbol = rr_symbol_named(object, search->name);
-    if (symbol && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
+    if (!symbol || symbol->st_value == 0) /* a wrapper that has been withdrawn */
+        return false;
+    if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
         search->from = object->mapping->dlpi_addr + symbol->st_value;
-    return symbol;
+    return true;
 }
 
 void *rr_definition_of(const char *name) {

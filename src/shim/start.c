@@ -1,5 +1,6 @@
 #include "shim/start.h"
 
+#include "shim/deep_binding.h"
 #include "shim/helper_process.h"
 #include "shim/launcher_store.h"
 #include "shim/loader.h"
@@ -105,6 +106,7 @@ static void negotiate(rr_word everyone, struct rr_job_facts facts, void *reorder
     int status = runtime->start(everyone, facts, reordered);
     if (status != 0)
         rr_end_job(status);
+    rr_undo_deep_binding();
 }
 
 static void negotiate_in_session(rr_word everyone, struct rr_job_facts facts) {

@@ -84,11 +84,13 @@ int main(int argc, char **argv) {
     Dl_info libmpi;
     dladdr((void *)PMPI_Wtime, &libmpi);
     void *handle = dlopen(libmpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    sides[0] = (struct functions){dlsym(handle, "MPI_Comm_rank"),
-                                  dlsym(handle, "MPI_Send"),
-                                  dlsym(handle, "MPI_Recv"),
-                                  dlsym(handle, "MPI_Isend"),
-                                  dlsym(handle, "MPI_Wait"),
+    /* The library's own dlsym would give its wrappers. */
+    __typeof__(&dlsym) look_up = dlsym(dlopen("libdl.so.2", RTLD_LAZY), "dlsym");
+    sides[0] = (struct functions){look_up(handle, "MPI_Comm_rank"),
+                                  look_up(handle, "MPI_Send"),
+                                  look_up(handle, "MPI_Recv"),
+                                  look_up(handle, "MPI_Isend"),
+                                  look_up(handle, "MPI_Wait"),
                                   MPI_COMM_WORLD,
                                   0,
                                   0};

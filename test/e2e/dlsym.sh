@@ -29,4 +29,15 @@ build_preload forwarding_profiler
 check "in a profiler that comes before us" profiled "$WORK/forwarding_profiler.so" "$LIBRARY"
 check "or after us" profiled "$LIBRARY" "$WORK/forwarding_profiler.so"
 
+deeply_bound() {
+    [[ ! $SANITIZER_PRELOAD ]] || skip "a sanitizer refuses RTLD_DEEPBIND"
+    build deeply_bound.c -D_GNU_SOURCE -DMODULE -shared -fPIC "-Wl,-z,$2" -o module.so
+    build deeply_bound.c -D_GNU_SOURCE -ldl
+    prints "$SIX_MAP" preloaded 6 "${SIX[@]}" ./deeply_bound ./module.so "$@"
+}
+for when in {before,after}" "{now,lazy}; do
+    # shellcheck disable=SC2086
+    check "so do the calls of a library under RTLD_DEEPBIND: $when" deeply_bound $when
+done
+
 finish

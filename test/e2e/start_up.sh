@@ -72,6 +72,17 @@ many_ranks() {
 }
 check "an order reaches more ranks than report to rank 0" many_ranks
 
+without_store() {
+    build_preload hidden_store
+    set_preload "$LIBRARY" "$WORK/hidden_store.so"
+    prints "$SIX_MAP" by_rank ssssss "${SIX[@]}"
+    prints 0,1,2,3 by_rank l-l- $PATIENT
+    exits 0 by_rank sss- RADIXRANK_{LEARN=learnt,TIMEOUT=1}
+    equal "$(<out)" 0,1,2,3
+    one_message warning: "rank 3 of 4 did not answer"
+}
+check "where the launcher's store is out of reach, only ranks with settings wait" without_store
+
 helper() {
     # shellcheck disable=SC2016
     local command='env -i PATH="$PATH" LD_PRELOAD="$LD_PRELOAD" $(env | grep -E "^(RADIXRANK|OMPI_ALLOW|ASAN|I_MPI_R|LD_LIB)") ./ranks'

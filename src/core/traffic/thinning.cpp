@@ -94,12 +94,12 @@ private:
 
 } // namespace
 
-Traffic thinned(const Traffic &traffic, std::size_t most_flows) {
+Traffic thinned(const Traffic &traffic, std::size_t most_flows, std::uint64_t seed) {
     if (traffic.flows.size() <= most_flows)
         return traffic;
     Traffic sample{.ranks = traffic.ranks, .flows = {}, .estimated = true};
     sample.flows.reserve(most_flows);
-    FlowSampler sampler(traffic.flows, most_flows, 0);
+    FlowSampler sampler(traffic.flows, most_flows, seed);
     for (Flow flow : traffic.flows)
         if (most_flows > 0 && sampler.keeps(flow))
             sample.flows.push_back(flow);

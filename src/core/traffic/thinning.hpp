@@ -4,14 +4,15 @@
 #include "core/traffic/traffic.hpp"
 
 #include <cstddef>
+#include <cstdint>
 
 namespace radixrank {
 
 // At most `most_flows`, in the same order; the same flows if there are few enough. Heavy flows are
 // kept as they are. Light ones are sampled and scaled up, so that each pair's expected bytes and
 // messages are the true ones. If there is room for four flows a rank, each sender also keeps its
-// total, in a measure that weighs bytes and messages alike. The draws are always the same.
-Traffic thinned(const Traffic &traffic, std::size_t most_flows);
+// total, in a measure that weighs bytes and messages alike. The draws follow from the seed.
+Traffic thinned(const Traffic &traffic, std::size_t most_flows, std::uint64_t seed = 0);
 
 // Gathers any number of flows in bounded memory.
 class FlowCollector {

@@ -1,6 +1,7 @@
 #include "runtime/record/gathering.hpp"
 
 #include "core/base/bytes.hpp"
+#include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/traffic/thinning.hpp"
 #include "runtime/record/comm_stats.hpp"
@@ -22,12 +23,14 @@ std::size_t pairs_in(const Totals &own) {
     return own.transfers.flows.size() + own.blocks.flows.size() + own.from_devices.flows.size();
 }
 
-// A sample has no phases, whose flows must be parts of the others.
-void sample_flows(Totals &own, std::size_t most_pairs) {
+// A sample has no phases, whose flows must be parts of the others. With one seed, all ranks would
+// seem to send to the same few.
+void sample_flows(Totals &own, int rank, std::size_t most_pairs) {
     const std::size_t pairs = std::max(pairs_in(own), most_pairs);
     for (Traffic *traffic : {&own.transfers, &own.blocks, &own.from_devices})
         *traffic =
-            thinned(*traffic, std::max<std::size_t>(traffic->flows.size() * most_pairs / pairs, 4));
+            thinned(*traffic, std::max<std::size_t>(traffic->flows.size() * most_pairs / pairs, 4),
+                    scrambled(rank));
     own.by_activity = {};
     own.timelines = {};
     own.is_sampled = true;
@@ -204,7 +207,7 @@ GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usa
     everyone.checkpoint();
     check(RR_MPI(Allreduce)(MPI_IN_PLACE, &pairs, 1, MPI_DOUBLE, MPI_SUM, everyone.comm()));
     if (pairs > static_cast<double>(most_pairs) * everyone.size())
-        sample_flows(own, most_pairs);
+        sample_flows(own, usage.rank, most_pairs);
     GatheredRecording sum;
     PhaseAssignment phases = agree_on_phases(everyone, own);
     if (!gather_phase_traffic(everyone, own_traffic_by_phase(own, phases), sum.recording))
@@ -219,7 +222,7 @@ GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usa
 std::string counts_so_far(int ranks, const OwnUsage &usage, const std::string &tie) {
     Totals own = ThreadCounters::totals(usage.rank);
     if (pairs_in(own) > most_pairs_of_a_rank(ranks))
-        sample_flows(own, most_pairs_of_a_rank(ranks));
+        sample_flows(own, usage.rank, most_pairs_of_a_rank(ranks));
     return to_bytes(own.timelines, own.by_activity, plain_counts(own, usage, tie));
 }
 
