@@ -95,7 +95,7 @@ static int on_node_socket(int rank, char mark, __typeof__(&bind) use) {
 }
 
 static char mark_on_node(int rank) {
-    for (char mark = 'a'; mark <= RR_LAST_MARK; mark++) {
+    for (char mark = 'a'; mark <= (char)RR_LAST_MARK; mark++) {
         int fd = on_node_socket(rank, mark, connect);
         if (fd >= 0) {
             close(fd);

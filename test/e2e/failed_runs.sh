@@ -22,6 +22,13 @@ fails_once() {
     equal "$(job "$1" 'j["state"]')" failed
 }
 check "after an abort" fails_once abort "failed: rank 5 called MPI_Abort with code 3"
+in_handler() {
+    [[ ! $SANITIZER_PRELOAD ]] || skip "a sanitizer has its own malloc"
+    LAUNCH_SECONDS=3 capture /dev/null bare 8 ALWAYS=1 ./habits moved-corruption
+    ((STATUS == 6)) || skip "this MPI cannot abort from within malloc"
+    LAUNCH_SECONDS=20 fails_once corruption "failed: rank 5 called MPI_Abort with code 6"
+}
+check "also by a signal handler within malloc" in_handler
 check "after a crash" fails_once crash "crashed, hung or was killed"
 check "after a kill" fails_once kill "crashed, hung or was killed"
 check "after one rank's exit status" fails_once status "failed: rank 5 exited with status 1"

@@ -73,8 +73,18 @@ check "on a full disk, older jobs' recordings make room" full_quota
 set_preload "$LIBRARY" "$WORK/faulty_files.so"
 FAULTY=(FAULTY_FOLDER="$WORK/faulty")
 
-check "a hung mount costs LEARN one warning" goes_on "does not answer" learning faulty "${FAULTY[@]}" FAULT_AT=1
-check "and RECORD" goes_on "does not answer" preloaded 8 RADIXRANK_RECORD="$WORK/faulty" "${FAULTY[@]}" FAULT_AT=1 ./steady
+answers_late() {
+    cp -a known faulty
+    trap 'rm -f answer' EXIT
+    exits 0 learning faulty "${FAULTY[@]}" FAULT_AT=1 ROUNDS=100 PAUSE=10000 &
+    eventually grep -qs "does not answer" err
+    touch answer
+    wait $!
+    equal "$(<out)" $IN_ORDER
+    renumbers learning faulty
+}
+check "a mount that hangs for a while costs LEARN one run as launched" answers_late
+check "one that never answers costs RECORD one warning" goes_on "does not answer" preloaded 8 RADIXRANK_RECORD="$WORK/faulty" "${FAULTY[@]}" FAULT_AT=1 ./steady
 
 # Four ranks start sooner. With another stride, the job reads all that it knows and learns again.
 small_job() { preloaded 4 RADIXRANK_{HIERARCHY=2x2,LEARN=faulty} "$@" ./steady; }

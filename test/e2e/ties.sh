@@ -28,6 +28,9 @@ while IFS='|' read -r text habit wrapper; do
 done <<'END'
 rank 5 opened for writing|fopen
 rank 5 opened for writing|open
+opened for writing|at-exit
+log' open for writing|none|9>>log
+rank 1 starts with 'pipe:|none|echo $r | TZ=UTC
 rank 5 used MPI-IO without all other ranks|own-io
 rank 5 ran another program|child
 MPI_Comm_split_type|split-type
@@ -77,6 +80,15 @@ wrapped_later() {
     goes_on "LEARN is back to the launcher's order, because rank 1 has another working folder" with_habit none 'cd d$r;'
 }
 check "a tie that a placed job starts with holds that very run" wrapped_later
+
+first_checkpoint() {
+    is_free on-request
+    renumbers with_habit on-request "" CHECKPOINT=1
+    mv out written_under
+    goes_on "may need RADIXRANK_ORDER=file:$(echo "$WORK"/learnt/*)/used.map" with_habit on-request ""
+    prints "$(<written_under)" with_habit on-request "" RADIXRANK_ORDER="file:$(echo learnt/*/used.map)"
+}
+check "one that it shows later holds the next, which names the map that the files were written under" first_checkpoint
 
 only_watched() {
     rm -rf learnt

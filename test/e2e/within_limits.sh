@@ -2,7 +2,7 @@
 # Recording trips no limit that the program lives within.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
-build at_limits.c -DTHREAD_LOCAL_MB=3
+build at_limits.c
 RECORDING=(RADIXRANK_{RECORD=rec,LEARN=learnt,SNAPSHOT_AFTER=1})
 
 # partly_recorded LIMIT

@@ -6,6 +6,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifndef THREAD_LOCAL_MB
+#define THREAD_LOCAL_MB 3
+#endif
 _Thread_local char for_each_thread[THREAD_LOCAL_MB << 20];
 
 static void set_limit(int resource, rlim_t most) {

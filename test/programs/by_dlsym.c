@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-#define TAKEN(name) ((__typeof__(&name))dlsym(libmpi, #name))
+#define TAKEN(name) ((__typeof__(&(name)))dlsym(libmpi, #name))
 
 int main(int argc, char **argv) {
     void *libmpi = dlopen(argv[1], RTLD_NOW);

@@ -24,15 +24,27 @@ static void write_together(MPI_Comm comm) {
     MPI_File_close(&file);
 }
 
+static void open_stream(const char *path, const char *mode) {
+    FILE *file = fopen(path, mode);
+    EXPECT(file);
+    fclose(file);
+}
+
+static void write_restart(void) { open_stream("restart", "w"); }
+
 static void use_files(void) {
     if ((is("fopen") && rank == 5) || (is("first-writes") && rank == 0))
-        EXPECT(fclose(fopen("restart", "w")) == 0);
+        write_restart();
     if (is("open") && rank == 5)
         EXPECT(close(open("restart", O_RDWR | O_CREAT, 0600)) == 0);
-    if (is("all-read"))
-        EXPECT(fclose(fopen("habits", "r")) == 0 && fclose(fopen("/dev/null", "w")) == 0);
+    if (is("all-read")) {
+        open_stream("habits", "r");
+        open_stream("/dev/null", "w");
+    }
+    if (is("on-request") && rank == 5 && getenv("CHECKPOINT"))
+        write_restart();
     if (is("reads-local"))
-        EXPECT(fclose(fopen("/dev/shm/input", "r")) == 0);
+        open_stream("/dev/shm/input", "r");
     if (is("child") && rank == 5)
         EXPECT(system("true") == 0); /* NOLINT(cert-env33-c,bugprone-command-processor) */
     if (is("world-io"))
@@ -58,7 +70,21 @@ static void use_node(void) {
     }
 }
 
+static void abort_job(int number) {
+    MPI_Abort(MPI_COMM_WORLD, number);
+} /* NOLINT(bugprone-signal-handler) */
+
+/* glibc raises SIGABRT while it holds malloc's lock. */
+static void free_twice(void) {
+    signal(SIGABRT, abort_job);
+    void *volatile blocks[] = {malloc(50000), malloc(50000)};
+    free(blocks[0]);
+    free(blocks[0]); /* NOLINT(clang-analyzer-unix.Malloc) */
+}
+
 static void do_harm(void) {
+    if (is("moved-corruption"))
+        free_twice();
     if (is("moved-abort"))
         MPI_Abort(MPI_COMM_WORLD, 3);
     if (is("moved-crash"))
@@ -74,8 +100,10 @@ static void do_harm(void) {
 }
 
 int main(int argc, char **argv) {
-    MPI_Init(&argc, &argv);
     habit = argv[1];
+    if (is("at-exit"))
+        atexit(write_restart);
+    MPI_Init(&argc, &argv);
     rank = rank_in(MPI_COMM_WORLD);
     int is_harmed = rank != launcher_rank() || getenv("ALWAYS");
     print_map(MPI_COMM_WORLD);

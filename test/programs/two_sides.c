@@ -23,6 +23,7 @@ static void join_by_groups(MPI_Comm side, MPI_Comm *inter) {
     MPI_Intercomm_create_from_groups(own, 1, other, 1, "sides", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL,
                                      inter);
 #else
+    (void)side, (void)inter;
     exit(77);
 #endif
 }

@@ -1,10 +1,11 @@
 /* Makes the calls on a folder's files fail, as a network's file system may.
  *   FAULTY_FOLDER  a full path
  *   FAULT_AT       the number of the call that fails, from 1; with 0 each is listed on stderr
- *   FAULT_ERRNO    how it fails; with 0 it never returns
+ *   FAULT_ERRNO    how it fails; with 0 it waits until the file `answer` exists
  *   FAULT_LASTS    if 1, all later calls fail too */
 #include <dlfcn.h>
 #include <errno.h>
+#include <linux/fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,8 @@
 #include <sys/types.h>
 
 ssize_t readlink(const char *path, char *target, size_t size);
-int pause(void);
+int faccessat(int folder, const char *path, int mode, int flags);
+int usleep(unsigned microseconds);
 
 static long setting(const char *name) {
     const char *text = getenv(name);
@@ -29,19 +31,19 @@ static int fails(const char *call, const char *path) {
         fprintf(stderr, "call %s %s\n", call, path);
     if (at == 0 || number < at || (number > at && !setting("FAULT_LASTS")))
         return 0;
-    while (setting("FAULT_ERRNO") == 0)
-        pause();
+    while (setting("FAULT_ERRNO") == 0 && faccessat(AT_FDCWD, "answer", 0, 0) != 0)
+        usleep(10000);
     errno = (int)setting("FAULT_ERRNO");
-    return 1;
+    return errno != 0;
 }
 
 static int fails_on(const char *call, long fd) {
     char link[32], path[1024] = "";
     int error = errno;
     snprintf(link, sizeof link, "/proc/self/fd/%d", (int)fd);
-    readlink(link, path, sizeof path - 1);
+    int is_open = readlink(link, path, sizeof path - 1) > 0;
     errno = error;
-    return fails(call, path);
+    return is_open && fails(call, path);
 }
 
 /* Each takes up to three words. A folder's stream starts with its descriptor. */

@@ -9,7 +9,6 @@
 
 #include <cmath>
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,7 +19,6 @@ constexpr int entry_version = 1;
 constexpr int most_runs_of_a_kind = 20;
 constexpr int most_maps = 8;
 const char *const description_name = "job.json";
-const char *const map_file_name = "learnt.map";
 
 // Of a JSON file in an entry, by its name; empty if none of ours has that.
 std::string format_of(std::string_view name) {
@@ -38,24 +36,19 @@ std::string format_of(std::string_view name) {
     return parts.size() == 3 ? "radixrank-run" : "";
 }
 
-bool has_own_name(const std::string &name) {
-    return name == map_file_name || !format_of(name).empty();
-}
+bool is_map_file(const std::string &name) { return name == "learnt.map" || name == "used.map"; }
+
+bool has_own_name(const std::string &name) { return is_map_file(name) || !format_of(name).empty(); }
 
 // Our maps leave rank 0 in slot 0.
 FileMark mark_of(const std::string &name) {
-    return name == map_file_name ? FileMark{.start = "0,"}
-                                 : FileMark::of_json(format_of(name), entry_version);
+    return is_map_file(name) ? FileMark{.start = "0,"}
+                             : FileMark::of_json(format_of(name), entry_version);
 }
 
 void write_own(const std::string &folder, const std::string &name, const std::string &text) {
     require_replaceable(folder + "/" + name, mark_of(name));
     write_file(folder + "/" + name, text);
-}
-
-// Of a run's file, by name or by path.
-std::string note_beside(const std::string &run, Note kind) {
-    return run.substr(0, run.rfind('.')) + (kind == Note::tie ? "-tie.json" : "-error.json");
 }
 
 struct stat status_of(const std::string &path) {
@@ -135,11 +128,8 @@ std::optional<std::string> note_in(const std::string &path) {
 
 } // namespace
 
-// Not write_file: all ranks may come at once, and the name itself is what matters.
-void add_note(const std::string &run_path, Note kind, const std::string &text) {
-    Descriptor(note_beside(run_path, kind), O_WRONLY | O_CREAT | O_EXCL)
-        .write(
-            document({{"format", "radixrank-note"}, {"version", entry_version}, {"text", text}}));
+std::string note_beside(const std::string &run, Note kind) {
+    return run.substr(0, run.rfind('.')) + (kind == Note::tie ? "-tie.json" : "-error.json");
 }
 
 Entry Entry::of_job(const std::string &folder, const JobIdentity &identity, int ranks) {
@@ -283,7 +273,11 @@ void Entry::store(const LearntMap &learnt, const Placement &launch) const {
                         {"signature", learnt.signature.sums},
                         {"fingerprint", fingerprint_text(learnt.map)},
                         {"map", learnt.map.ranks_by_slot()}}));
-    write_own(path_, map_file_name, map_file_text(launch, learnt.map));
+    write_own(path_, "learnt.map", map_file_text(launch, learnt.map));
+}
+
+void Entry::store_used(const Map &map, const Placement &launch) const {
+    write_own(path_, "used.map", map_file_text(launch, map));
 }
 
 void Entry::store(const PastRun &run, const std::string &name) const {

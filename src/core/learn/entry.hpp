@@ -9,8 +9,10 @@ namespace radixrank {
 // What any rank may add to its run at any time, since rank 0 may never hear of it.
 enum class Note { tie, error };
 
-// Only a run's first of each kind is kept. `run_path` is its file's. Failures are ignored.
-void add_note(const std::string &run_path, Note kind, const std::string &text);
+// Of a run's file, by name or by path. A note's text stands between these two.
+std::string note_beside(const std::string &run, Note kind);
+constexpr std::string_view note_start = R"({"format": "radixrank-note", "version": 1, "text": ")";
+constexpr std::string_view note_end = "\"}\n";
 
 // What reads a file throws if that is from a later release, is not ours, or cannot be read just
 // now. What writes or removes one leaves such a file as it is.
@@ -43,6 +45,9 @@ public:
     std::vector<PastRun> runs(); // the oldest first
 
     void store(const LearntMap &learnt, const Placement &launch) const;
+
+    // As used.map, which later advice leaves alone.
+    void store_used(const Map &map, const Placement &launch) const;
 
     // `name` is a unique one. A later call with the same replaces the run.
     void store(const PastRun &run, const std::string &name) const;

@@ -183,6 +183,9 @@ std::optional<Map> Learner::choose() {
         run_.map = is_placed ? fingerprint_text(learnt->map) : "";
         warn_of_damage();
         entry_.tidy();
+        if (is_placed && (runs.empty() || runs.back().map != run_.map ||
+                          !path_exists(entry_.path() + "/used.map")))
+            making_room([&] { entry_.store_used(learnt->map, target_.launch); });
         making_room([&] { entry_.store(run_, run_name_); });
         goes_back_ = !runs.empty() && !verdict_.reason.empty() && run_.move != Move::none &&
                      (!runs.back().map.empty() ||
@@ -202,7 +205,7 @@ std::string Learner::announcement(int ranks_moved) const {
         return "LEARN is back to the launcher's order, because " + verdict_.reason + ". " +
                (run_.state == JobState::tied
                     ? "Files from a run with the map may need RADIXRANK_ORDER=file:" +
-                          printable(entry_.path()) + "/learnt.map"
+                          printable(entry_.path()) + "/used.map"
                     : "See `radixrank jobs`.");
     if (ranks_moved == 0)
         return "";

@@ -8,6 +8,9 @@
 
 #include <filesystem>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 namespace radixrank {
 namespace {
 
@@ -56,13 +59,23 @@ Surroundings Surroundings::of_this_process(std::uint64_t open_files) {
     Surroundings own{.folder = target_of("/proc/self/cwd"),
                      .open_files = {},
                      .variables = variables_of("self"),
-                     .inherited = {}};
-    const Words of_launcher = variables_of(std::to_string(launcher_process()));
+                     .inherited = {},
+                     .written_file = {}};
+    const auto ancestors = RankAncestors::of_this_process();
+    const Words of_launcher = variables_of(std::to_string(ancestors.launcher));
     std::set_intersection(own.variables.begin(), own.variables.end(), of_launcher.begin(),
                           of_launcher.end(), std::back_inserter(own.inherited));
-    for (int fd = 0; fd < 64; fd++)
-        if (open_files >> fd & 1)
-            own.open_files.push_back(target_of("/proc/self/fd/" + std::to_string(fd)));
+    for (int fd = 0; fd < 64; fd++) {
+        if ((open_files >> fd & 1) == 0)
+            continue;
+        own.open_files.push_back(target_of("/proc/self/fd/" + std::to_string(fd)));
+        if (fd > STDERR_FILENO && (::fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
+            own.written_file = own.open_files.back();
+    }
+    const std::string input = target_of("/proc/self/fd/0");
+    if (starts_with(input, "pipe:") &&
+        input != target_of("/proc/" + std::to_string(ancestors.outermost) + "/fd/0"))
+        own.open_files.push_back(input);
     return own;
 }
 
@@ -82,6 +95,8 @@ std::string Surroundings::difference_from(const Surroundings &of_rank_0) const {
     for (const std::string &file : open_files)
         if (!contains(of_rank_0.open_files, file))
             return "starts with " + quote(file) + " open, and rank 0 does not";
+    if (!written_file.empty())
+        return "starts with " + quote(written_file) + " open for writing";
     for (const std::string &name :
          {variable_only_in(*this, of_rank_0), variable_only_in(of_rank_0, *this)})
         if (!name.empty())

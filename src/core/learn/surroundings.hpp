@@ -17,9 +17,10 @@ struct Surroundings {
     std::string difference_from(const Surroundings &of_rank_0) const;
 
     std::string folder;
-    Words open_files;
-    Words variables; // NAME=value
-    Words inherited; // those of them that the launcher's process on this node has too
+    Words open_files;         // also a pipe that a wrapper has put on standard input
+    Words variables;          // NAME=value
+    Words inherited;          // those of them that the launcher's process on this node has too
+    std::string written_file; // one of those that are open, if any is for writing; not serialized
 };
 
 // How many GPUs this process could choose from.

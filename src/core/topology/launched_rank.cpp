@@ -106,10 +106,11 @@ bool step_has_all_of(const NodeTopology &machine) {
 
 } // namespace
 
-int launcher_process() {
+RankAncestors RankAncestors::of_this_process() {
     const LauncherVariables *launcher = own_launcher();
+    int outermost = getpid();
     if (!launcher)
-        return 0;
+        return {.outermost = outermost, .launcher = 0};
     const std::string entry = std::string(1, '\0') + launcher->local_rank + "=" +
                               variable_text(launcher->local_rank) + '\0';
     int process = getppid();
@@ -117,13 +118,14 @@ int launcher_process() {
         const std::string folder = "/proc/" + std::to_string(process);
         if (('\0' + read_system_file(folder + "/environ")).find(entry) == std::string::npos)
             break;
+        outermost = process;
         const std::string status = read_system_file(folder + "/stat"); // PID (NAME) STATE PARENT
         const auto fields = words_of(std::string_view(status).substr(status.rfind(')') + 1));
         process = fields.size() > 1
                       ? static_cast<int>(parse_unsigned(fields[1], INT_MAX).value_or(0))
                       : 0;
     }
-    return process;
+    return {.outermost = outermost, .launcher = process};
 }
 
 std::optional<LaunchedRank> LaunchedRank::of_this_process() {
@@ -150,8 +152,9 @@ CpuSet cpus_of_job(const NodeTopology &machine, const CpuSet &masks) {
             return masks;
         return step_has_all_of(machine) ? machine.usable_threads() : bound |= masks;
     }
-    const CpuSet wider =
-        launcher_has_bound_rank() ? CpuSet::of_thread(launcher_process()) : CpuSet();
+    const CpuSet wider = launcher_has_bound_rank()
+                             ? CpuSet::of_thread(RankAncestors::of_this_process().launcher)
+                             : CpuSet();
     return wider.empty() ? masks : wider;
 }
 

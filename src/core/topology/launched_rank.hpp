@@ -13,8 +13,13 @@ struct LaunchedRank {
     int local_ranks = 0; // 0 if the launcher does not say
 };
 
-// The launcher's process on this node: the nearest ancestor that is not a part of this rank; or 0.
-int launcher_process();
+// Process ids.
+struct RankAncestors {
+    static RankAncestors of_this_process();
+
+    int outermost; // the one that the launcher started: a wrapper, or this one
+    int launcher;  // its parent, or 0
+};
 
 // `radixrank bind` leaves the job's CPUs in this variable, since the mask then shows only the
 // rank's.

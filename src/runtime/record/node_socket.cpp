@@ -17,7 +17,8 @@ Descriptor fresh_socket(int flags) {
 bool use_name(decltype(&::connect) use, const Descriptor &socket, const std::string &name) {
     sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
     ("radixrank-" + name).copy(address.sun_path + 1, sizeof address.sun_path - 1);
-    return use(socket.fd(), reinterpret_cast<const sockaddr *>(&address), sizeof address) == 0;
+    return socket.fd() >= 0 &&
+           use(socket.fd(), reinterpret_cast<const sockaddr *>(&address), sizeof address) == 0;
 }
 
 void limit_waits(const Descriptor &socket) {

@@ -126,16 +126,6 @@ void gather_and_write(const Exchange &everyone) {
         use_folder(plan.snapshots.folder, patience_at_end, [sum] { write(*sum, false); });
 }
 
-// The run may be killed before any partial recording shows it.
-void note_tie_in_entry() {
-    static bool is_noted = false;
-    const std::string &run_path = recorder->plan.run_path;
-    const std::string tie = is_noted || run_path.empty() ? "" : own_tie(own_rank());
-    if (!tie.empty())
-        add_note(run_path, Note::tie, tie);
-    is_noted = is_noted || !tie.empty();
-}
-
 } // namespace
 
 void start_recording(MPI_Comm world, int rank, const std::shared_ptr<const JobLayout> &job,
@@ -164,11 +154,10 @@ void start_watching_run() noexcept {
         GatheredRecording sum = sum_of_counts(parts);
         write(sum, true);
     };
-    start_watching_ties(recorder->launcher_rank == 0);
-    start_snapshots(plan.snapshots,
-                    {.own_part = own_part, .use_parts = use_parts, .on_waking = note_tie_in_entry});
     if (!plan.run_path.empty())
         start_run_watch(plan, own_rank());
+    start_watching_ties(recorder->launcher_rank == 0);
+    start_snapshots(plan.snapshots, {.own_part = own_part, .use_parts = use_parts});
 }
 
 void record_creation(const Creation &creation) noexcept {

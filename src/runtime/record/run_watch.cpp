@@ -2,9 +2,13 @@
 
 #include "core/learn/liveness.hpp"
 #include "runtime/mpi/hooks.hpp"
+#include "runtime/record/run_notes.hpp"
 #include "runtime/record/snapshots.hpp"
 #include "runtime/record/thread_counters.hpp"
+#include "runtime/record/ties.hpp"
 #include "runtime/startup/background_thread.hpp"
+
+#include <charconv>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,8 +17,9 @@ namespace radixrank {
 namespace {
 
 struct RunWatch {
+    explicit RunWatch(const RecordingPlan &of_run) : plan(of_run) {}
+
     const RecordingPlan &plan;
-    int rank;
     pid_t process = ::getpid();
     Sleep sleep = {};
     std::atomic<bool> is_stopped = false;
@@ -37,35 +42,31 @@ void keep_touching() {
     }
 }
 
-template <class Work>
-void tell_entry(Work work) noexcept {
-    contained([&] { use_folder(run_watch->plan.run_path, patience_at_start, work); },
-              [](const std::exception &) {});
-}
-
 void note_error(const char *what, int number) noexcept {
-    tell_entry([=] {
-        add_note(run_watch->plan.run_path, Note::error,
-                 "rank " + std::to_string(run_watch->rank) + what + std::to_string(number));
-    });
+    std::array<char, 16> digits = {};
+    std::to_chars(digits.data(), &digits.back(), number);
+    leave_note(Note::error, what, digits.data());
 }
 
 void at_exit(int status, void *) {
     if (::getpid() != run_watch->process)
         return;
+    look_for_children();
     if ((status & 0xff) != 0)
-        note_error(" exited with status ", status & 0xff);
+        note_error("exited with status", status & 0xff);
     stop_snapshots();
-    if ((status & 0xff) == 0 && run_watch->plan.learner)
-        tell_entry([] { run_watch->plan.learner->note_exit(recording_finished); });
+    const RecordingPlan &plan = run_watch->plan;
+    const auto note_exit = [&plan] { plan.learner->note_exit(recording_finished); };
+    if ((status & 0xff) == 0 && plan.learner)
+        contained([&] { use_folder(plan.run_path, patience_at_start, note_exit); },
+                  [](const std::exception &) {});
 }
 
 } // namespace
 
 void hook_abort() {
     RR_HOOK(Abort, [](auto next, MPI_Comm comm, int code) {
-        if (run_watch)
-            note_error(" called MPI_Abort with code ", code);
+        note_error("called MPI_Abort with code", code);
         return next(comm, code);
     });
 }
@@ -73,7 +74,8 @@ void hook_abort() {
 void start_run_watch(const RecordingPlan &plan, int rank) noexcept {
     contained(
         [&] {
-            run_watch = new RunWatch{.plan = plan, .rank = rank};
+            run_watch = std::make_unique<RunWatch>(plan).release();
+            prepare_notes(plan.run_path, rank);
             ::on_exit(at_exit, nullptr);
             if (plan.learner)
                 run_watch->toucher = BackgroundThread::start(keep_touching);

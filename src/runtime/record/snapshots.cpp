@@ -42,12 +42,10 @@ public:
         : plan_(std::move(plan)), tasks_(std::move(tasks)),
           thread_(BackgroundThread::start([this] { run(); })) {}
 
-    void wake() { sleep_.wake(); }
-
     void stop() {
         if (::getpid() != process_ || is_stopped_.exchange(true)) // a forked child has no thread
             return;
-        wake();
+        sleep_.wake();
         if (thread_ && !thread_->finish(patience_at_end))
             give_up_on_folders();
     }
@@ -57,13 +55,9 @@ private:
 
     // False if it is stopped first.
     bool wait_until(double seconds) {
-        for (;;) {
-            const bool is_stopped = is_stopped_;
-            contained(tasks_.on_waking, ignore_failure);
-            if (is_stopped || age() >= seconds)
-                return !is_stopped;
+        while (!is_stopped_ && age() < seconds)
             sleep_.for_at_most(seconds - age());
-        }
+        return !is_stopped_;
     }
 
     KeepWaiting in_steps_until(double end, double step) {
@@ -157,12 +151,9 @@ std::atomic<Snapshots *> snapshots; // kept to the end
 void start_snapshots(const SnapshotPlan &plan, SnapshotTasks tasks) noexcept {
     // A program may exit without MPI_Finalize, and the thread must not outlive what it uses.
     if (plan.first_seconds > 0 && has_room_for_thread() && std::atexit(stop_snapshots) == 0)
-        contained([&] { snapshots = new Snapshots(plan, std::move(tasks)); }, ignore_failure);
-}
-
-void wake_snapshots() noexcept {
-    if (Snapshots *running = snapshots)
-        running->wake();
+        contained(
+            [&] { snapshots = std::make_unique<Snapshots>(plan, std::move(tasks)).release(); },
+            ignore_failure);
 }
 
 void stop_snapshots() noexcept {

@@ -9,13 +9,9 @@ namespace radixrank {
 struct SnapshotTasks {
     std::function<std::string()> own_part;
     std::function<void(const std::vector<std::string> &parts)> use_parts; // on rank 0
-    std::function<void()> on_waking;
 };
 
 void start_snapshots(const SnapshotPlan &plan, SnapshotTasks tasks) noexcept;
-
-// Has the thread run `on_waking`. A signal handler may call it.
-void wake_snapshots() noexcept;
 
 // Waits for one that is being written, unless its folder hangs.
 void stop_snapshots() noexcept;

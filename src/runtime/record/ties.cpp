@@ -5,7 +5,7 @@
 #include "runtime/mpi/hooks.hpp"
 #include "runtime/record/file_watch.hpp"
 #include "runtime/record/recorded_comm.hpp"
-#include "runtime/record/snapshots.hpp"
+#include "runtime/record/run_notes.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -81,12 +81,16 @@ void note_tie(const char *what, const char *path) noexcept {
     if (path)
         std::strncpy(path_of_tie.data(), path, path_of_tie.size() - 1);
     first_tie = what;
-    wake_snapshots();
+    leave_note(Note::tie, what, path_of_tie.data());
+}
+
+void look_for_children() noexcept {
+    if (watches_files && faults_of_children() != faults_of_children_at_start)
+        note_tie("ran another program, whose files are not seen");
 }
 
 std::string own_tie(int rank) {
-    if (watches_files && faults_of_children() != faults_of_children_at_start)
-        note_tie("ran another program, whose files are not seen");
+    look_for_children();
     const char *what = first_tie;
     if (!what)
         return "";

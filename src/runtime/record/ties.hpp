@@ -16,6 +16,9 @@ void start_watching_ties(bool is_rank_0) noexcept;
 // given, it follows that. A signal handler may call it.
 void note_tie(const char *what, const char *path = nullptr) noexcept;
 
+// One that has been waited for is a tie.
+void look_for_children() noexcept;
+
 // "rank 3 called MPI_Comm_split_type"; empty if there is none so far.
 std::string own_tie(int rank);
 

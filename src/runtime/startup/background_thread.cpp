@@ -27,12 +27,12 @@ timespec clock_time_in(double seconds) {
             .tv_nsec = static_cast<long>(1e9 * (later - std::floor(later)))};
 }
 
-std::pair<time_t, long> cpu_time_of(pthread_t thread) {
+double cpu_seconds_of(pthread_t thread) {
     clockid_t clock{};
     timespec time{};
     if (pthread_getcpuclockid(thread, &clock) == 0)
         clock_gettime(clock, &time);
-    return {time.tv_sec, time.tv_nsec};
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 } // namespace
@@ -73,13 +73,14 @@ BackgroundThread *BackgroundThread::start(std::function<void()> work) {
 bool BackgroundThread::finish(double patience) {
     constexpr double step = 0.05;
     while (patience > 0) {
-        const auto before = cpu_time_of(thread_);
+        const double before = cpu_seconds_of(thread_);
         const timespec soon = clock_time_in(step);
         if (pthread_timedjoin_np(thread_, nullptr, &soon) == 0) {
             delete this;
             return true;
         }
-        patience -= cpu_time_of(thread_) == before ? step : 0;
+        // A file system that keeps trying again takes a little.
+        patience -= cpu_seconds_of(thread_) - before < step / 50 ? step : 0;
     }
     return false;
 }

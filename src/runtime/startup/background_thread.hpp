@@ -29,7 +29,7 @@ private:
     pthread_t thread_{};
 };
 
-// What such a thread sleeps on. Neither call allocates, and a signal handler may wake it.
+// What such a thread sleeps on. Neither call allocates.
 class Sleep {
 public:
     Sleep() { sem_init(&wakings_, 0, 0); }

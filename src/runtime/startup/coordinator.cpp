@@ -11,6 +11,7 @@
 #include "core/traffic/recording_folder.hpp"
 #include "runtime/startup/background_thread.hpp"
 
+#include <atomic>
 #include <cstring>
 #include <filesystem>
 #include <set>
@@ -169,9 +170,19 @@ LearntChoice Coordinator::ask_learner(const Placement &launch) {
                                                    advice_options(settings_, launch.layout),
                                                    settings_.move, recording_.ties);
     const auto map = std::make_shared<std::optional<Map>>();
+    // A folder may answer after we have given up on it. Whoever comes second then takes the run
+    // back, which would otherwise seem to have had the map and to have crashed.
+    const auto leave = [learner, has_one_left = std::make_shared<std::atomic<bool>>(false)] {
+        if (has_one_left->exchange(true))
+            remove_plain_file(learner->run_path().c_str());
+    };
     try {
-        use_folder(folder, patience_at_start, [=] { *map = learner->choose(); });
+        use_folder(folder, patience_at_start, [=] {
+            *map = learner->choose();
+            leave();
+        });
     } catch (const HungFolder &hung) {
+        leave();
         say({"warning: RADIXRANK_LEARN: ", hung.what(), " The job goes on as launched."});
         return {.map = {}, .text = "learnt: nothing"};
     }

@@ -42,7 +42,8 @@ std::string tie_at_start(const Exchange &everyone, std::uint64_t open_files, boo
     const Surroundings first = Surroundings::deserialize(everyone.broadcast(own.serialize()));
     const int gpus = gets_one_gpu ? 1 : gpus_to_choose_from();
     return gpus > 1 ? "sees " + std::to_string(gpus) + " GPUs, and may choose one by its rank"
-                    : own.difference_from(first);
+           : everyone.rank() == 0 ? ""
+                                  : own.difference_from(first);
 }
 
 } // namespace
