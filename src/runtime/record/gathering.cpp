@@ -167,6 +167,8 @@ public:
     }
 
     void finish(const PhaseAssignment &phases) {
+        sum_.recording.traffic.estimated = sum_.is_sampled;
+        sum_.recording.collective_traffic.estimated = sum_.is_sampled;
         Recording &recording = sum_.recording;
         for (Traffic *traffic :
              {&recording.traffic, &recording.collective_traffic, &recording.gpu_traffic}) {

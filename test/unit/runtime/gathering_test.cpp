@@ -27,7 +27,7 @@ TEST(Gathering, ARankOfADenseJobHandsInASampleThatKeepsItsBytes) {
         bytes += flow.bytes;
         receivers.insert(flow.to);
     }
-    EXPECT_TRUE(sum.is_sampled);
+    EXPECT_TRUE(sum.is_sampled && sum.recording.collective_traffic.estimated);
     EXPECT_NEAR(bytes, 2000.0 * ranks, 20.0 * ranks);
     EXPECT_GT(receivers.size(), flows.size() * 9 / 10);
 }
