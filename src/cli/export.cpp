@@ -1,8 +1,8 @@
 #include "tool/export/export.hpp"
 #include "cli/machine_options.hpp"
+#include "core/matrix/matrix_file.hpp"
 #include "core/order/map_file.hpp"
 #include "core/order/order_spec.hpp"
-#include "core/traffic/matrix_file.hpp"
 
 namespace radixrank {
 namespace {

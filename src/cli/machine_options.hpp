@@ -4,7 +4,7 @@
 #include "cli/command.hpp"
 #include "core/mapping/target.hpp"
 #include "core/network/host_list.hpp"
-#include "core/traffic/recording.hpp"
+#include "core/recording/recording.hpp"
 #include "tool/machine/cluster.hpp"
 
 namespace radixrank {

@@ -2,8 +2,8 @@
 #include "cli/machine_options.hpp"
 #include "core/base/file.hpp"
 #include "core/mapping/rank_list.hpp"
+#include "core/matrix/matrix_file.hpp"
 #include "core/order/map_file.hpp"
-#include "core/traffic/matrix_file.hpp"
 #include "tool/map/mapping_job.hpp"
 
 namespace radixrank {

@@ -3,10 +3,10 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/matrix/traffic.hpp"
 #include "core/network/host_list.hpp"
 #include "core/order/hierarchy.hpp"
 #include "core/order/map.hpp"
-#include "core/traffic/traffic.hpp"
 
 #include <gtest/gtest.h>
 

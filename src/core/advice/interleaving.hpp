@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/mapping/mapper.hpp"
-#include "core/traffic/workload.hpp"
+#include "core/recording/workload.hpp"
 
 namespace radixrank {
 

@@ -3,7 +3,7 @@
 
 #include "core/order/level_index.hpp"
 #include "core/order/map.hpp"
-#include "core/traffic/workload.hpp"
+#include "core/recording/workload.hpp"
 
 namespace radixrank {
 

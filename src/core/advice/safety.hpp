@@ -3,7 +3,7 @@
 
 #include "core/mapping/quotas.hpp"
 #include "core/order/placement.hpp"
-#include "core/traffic/recording.hpp"
+#include "core/recording/recording.hpp"
 
 namespace radixrank {
 

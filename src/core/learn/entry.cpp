@@ -5,7 +5,7 @@
 #include "core/base/own_file.hpp"
 #include "core/learn/liveness.hpp"
 #include "core/order/map_file.hpp"
-#include "core/traffic/recording_folder.hpp"
+#include "core/recording/recording_folder.hpp"
 
 #include <cmath>
 

@@ -7,7 +7,7 @@
 #include "core/base/text.hpp"
 #include "core/learn/liveness.hpp"
 #include "core/order/map_file.hpp"
-#include "core/traffic/recording_folder.hpp"
+#include "core/recording/recording_folder.hpp"
 
 namespace radixrank {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/learn/signature.hpp"
 
 #include "core/base/random.hpp"
-#include "core/traffic/timeline.hpp"
+#include "core/timeline/timeline.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // A few numbers that tell whether two runs had much the same pattern of traffic.
 #pragma once
 
-#include "core/traffic/recording.hpp"
+#include "core/recording/recording.hpp"
 
 namespace radixrank {
 

@@ -1,8 +1,8 @@
 // Traffic as an undirected graph, and what a placement of it costs.
 #pragma once
 
+#include "core/matrix/traffic.hpp"
 #include "core/order/map.hpp"
-#include "core/traffic/traffic.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // Tells whether traffic is that of a grid, and in what tiles a map places a grid.
 #pragma once
 
+#include "core/matrix/traffic.hpp"
 #include "core/order/map.hpp"
-#include "core/traffic/traffic.hpp"
 
 #include <optional>
 

@@ -1,8 +1,8 @@
 // The load that traffic between nodes puts on a network (Mirsadeghi, 2017, section 3.3.3).
 #pragma once
 
+#include "core/matrix/traffic.hpp"
 #include "core/network/routes.hpp"
-#include "core/traffic/traffic.hpp"
 
 namespace radixrank {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/rank_runs.hpp"
-#include "core/traffic/phase_finder.hpp"
-#include "core/traffic/recording.hpp"
+#include "core/recording/recording.hpp"
+#include "core/timeline/phase_finder.hpp"
 #include "runtime/record/collective_counts.hpp"
 
 #include <map>

@@ -3,7 +3,7 @@
 #include "core/base/bytes.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "core/traffic/thinning.hpp"
+#include "core/matrix/thinning.hpp"
 #include "runtime/record/comm_stats.hpp"
 #include "runtime/record/thread_counters.hpp"
 

@@ -1,7 +1,7 @@
 // Puts the ranks' counts together on rank 0.
 #pragma once
 
-#include "core/traffic/recording.hpp"
+#include "core/recording/recording.hpp"
 #include "runtime/mpi/exchange.hpp"
 
 namespace radixrank {

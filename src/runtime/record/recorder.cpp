@@ -2,7 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/traffic/recording_folder.hpp"
+#include "core/recording/recording_folder.hpp"
 #include "runtime/record/file_watch.hpp"
 #include "runtime/record/gathering.hpp"
 #include "runtime/record/process_usage.hpp"

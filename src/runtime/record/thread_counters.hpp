@@ -1,8 +1,8 @@
 // One thread's counts. A send takes no lock, except the first to a peer on a communicator.
 #pragma once
 
-#include "core/traffic/timeline.hpp"
-#include "core/traffic/traffic.hpp"
+#include "core/matrix/traffic.hpp"
+#include "core/timeline/timeline.hpp"
 #include "runtime/mpi/calls.hpp"
 #include "runtime/mpi/comm_table.hpp"
 #include "runtime/record/type_sizes.hpp"

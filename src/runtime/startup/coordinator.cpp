@@ -6,9 +6,9 @@
 #include "core/config/environment.hpp"
 #include "core/plan/job_layout.hpp"
 #include "core/plan/report.hpp"
+#include "core/recording/recording.hpp"
+#include "core/recording/recording_folder.hpp"
 #include "core/topology/inspection.hpp"
-#include "core/traffic/recording.hpp"
-#include "core/traffic/recording_folder.hpp"
 #include "runtime/startup/background_thread.hpp"
 
 #include <atomic>

@@ -1,7 +1,7 @@
 // Carries out a comparison: starts its runs, judges each, and saves after each.
 #pragma once
 
-#include "core/traffic/recording.hpp"
+#include "core/recording/recording.hpp"
 #include "tool/compare/results.hpp"
 #include "tool/launch/verified_run.hpp"
 

@@ -1,8 +1,8 @@
 // Traffic between slots, as SVG.
 #pragma once
 
+#include "core/matrix/traffic.hpp"
 #include "core/order/map.hpp"
-#include "core/traffic/traffic.hpp"
 
 namespace radixrank {
 

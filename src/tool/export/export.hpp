@@ -1,8 +1,8 @@
 // A map in the words of a launcher, so that it needs no preload.
 #pragma once
 
+#include "core/matrix/traffic.hpp"
 #include "core/order/map.hpp"
-#include "core/traffic/traffic.hpp"
 #include "tool/machine/cluster.hpp"
 
 namespace radixrank {

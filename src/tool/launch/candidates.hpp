@@ -3,7 +3,7 @@
 
 #include "core/config/settings.hpp"
 #include "core/plan/report.hpp"
-#include "core/traffic/recording.hpp"
+#include "core/recording/recording.hpp"
 
 #include <optional>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/json.hpp"
-#include "core/traffic/matrix.hpp"
+#include "core/matrix/matrix.hpp"
 
 namespace radixrank {
 

@@ -93,16 +93,5 @@ TEST(Entry, OfALaterReleaseIsNeitherReadNorChanged) {
     EXPECT_EQ(all_names_in(entry.path()), before);
 }
 
-TEST(JobIdentity, AnInterpretersScriptIsFoundAmongItsOptions) {
-    const Scratch scratch;
-    const std::string script = std::filesystem::canonical(scratch.file("run.py", ""));
-    EXPECT_EQ(script_of("python3.11", {"python", "-W", "ignore", script, "x"}), script);
-    EXPECT_EQ(script_of("python3", {"python", "-m", "mpi4py", script}), script);
-    EXPECT_EQ(script_of("python3", {"python", "-m", "solver", script}), "solver");
-    EXPECT_EQ(script_of("R", {"R", "--file=" + script}), script);
-    EXPECT_EQ(script_of("python3", {"python", "-c", "pass", script}), "");
-    EXPECT_EQ(script_of("lmp", {"lmp", script}), "");
-}
-
 } // namespace
 } // namespace radixrank

@@ -1,6 +1,6 @@
 #include "core/mapping/grid_recognition.hpp"
 
-#include "core/traffic/matrix_file.hpp"
+#include "core/matrix/matrix_file.hpp"
 #include "unit/helpers.hpp"
 
 #include <functional>

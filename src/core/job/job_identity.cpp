@@ -1,0 +1,77 @@
+#include "core/job/job_identity.hpp"
+
+#include "core/base/text.hpp"
+
+#include <array>
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+
+namespace radixrank {
+namespace {
+
+std::vector<std::string> command_of_process() {
+    std::vector<std::string> words;
+    std::ifstream file("/proc/self/cmdline");
+    for (std::string word; std::getline(file, word, '\0');)
+        words.push_back(word);
+    return words;
+}
+
+std::string date_now() {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    std::array<char, 32> text = {};
+    std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+    return text.data();
+}
+
+std::string batch_job_id() {
+    for (const char *variable : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"})
+        if (const char *value = std::getenv(variable); value && *value)
+            return value;
+    return "";
+}
+
+std::string file_name_of(const std::string &path) { return path.substr(path.rfind('/') + 1); }
+
+} // namespace
+
+std::string script_of(const std::string &program, const std::vector<std::string> &command) {
+    static constexpr std::string_view interpreters[] = {"python", "pypy", "julia", "r",     "perl",
+                                                        "ruby",   "lua",  "tclsh", "octave"};
+    if (!contains(interpreters, lower(program.substr(0, program.find_first_of("0123456789-.")))))
+        return "";
+    for (std::size_t i = 1; i < command.size() && command[i] != "-c" && command[i] != "-e"; i++) {
+        if (command[i - 1] == "-m" && command[i] != "mpi4py")
+            return command[i];
+        const std::string path = starts_with(command[i], "--file=") // as R takes it
+                                     ? command[i].substr(command[i].find('=') + 1)
+                                     : command[i];
+        std::error_code ignored;
+        if (!starts_with(path, "-") && std::filesystem::is_regular_file(path, ignored))
+            return std::filesystem::canonical(path, ignored);
+    }
+    return "";
+}
+
+JobIdentity JobIdentity::of_this_process() {
+    std::error_code ignored;
+    const auto executable = std::filesystem::read_symlink("/proc/self/exe", ignored);
+    JobIdentity identity{.program = executable.filename(),
+                         .executable = executable,
+                         .command = command_of_process(),
+                         .date = date_now(),
+                         .job_id = batch_job_id()};
+    identity.script = script_of(identity.program, identity.command);
+    return identity;
+}
+
+std::string JobIdentity::name() const { return script.empty() ? program : file_name_of(script); }
+
+bool JobIdentity::is_same_program(const JobIdentity &other) const {
+    return script.empty() || other.script.empty() ? program == other.program
+                                                  : name() == other.name();
+}
+
+} // namespace radixrank

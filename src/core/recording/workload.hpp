@@ -1,0 +1,56 @@
+// A recording as traffic between ranks, with each collective as its usual algorithm makes it.
+#pragma once
+
+#include "core/recording/recording.hpp"
+
+namespace radixrank {
+
+// Traffic inside a communicator that is not spelt out pair by pair.
+struct GroupTraffic {
+    enum class Shape {
+        all_pairs, // the amounts go from each member to each other one
+        spanning   // they go once to each member, along a tree that follows the hardware
+    };
+
+    Shape shape;
+    std::vector<int> members;
+    double bytes = 0;
+    double messages = 0;
+};
+
+// The traffic that flows at one time.
+struct TrafficPhase {
+    Traffic pairs;
+    std::vector<GroupTraffic> groups = {};
+    std::string subject = {};       // what moves most of it: "Alltoall among 16 ranks"
+    bool is_mostly_recorded = true; // by pair, and not worked out from collectives' algorithms
+};
+
+// Adds what each rank sends and receives in the phase.
+void add_bytes_by_rank(const TrafficPhase &phase, std::vector<double> &bytes);
+
+// By rank, whether it has a quarter of the busiest rank's bytes, or more.
+std::vector<char> busy_ranks_among(const std::vector<double> &bytes);
+
+struct Workload {
+    static Workload of(Recording recording) { return take_from(recording); }
+
+    // The same without a copy: it leaves the recording no flows but those from GPUs.
+    static Workload take_from(Recording &recording);
+
+    int ranks() const { return phases.front().pairs.ranks; }
+
+    // Whether its pairs are only a sample.
+    bool is_estimated() const;
+
+    // With a sample of the pairs, if there are more than `most_flows`.
+    Workload sampled(std::size_t most_flows) const;
+
+    // Everything as pairs, for a mapper. A large group's pairs are sampled.
+    Traffic flattened() const & { return Workload(*this).flattened(); }
+    Traffic flattened() &&;
+
+    std::vector<TrafficPhase> phases; // at least one
+};
+
+} // namespace radixrank
