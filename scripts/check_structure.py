@@ -21,8 +21,8 @@ MAY_USE = {
 # Within a part, a folder may include those before it. "" is the part's own files.
 FOLDERS = {
     "core": (
-        "base order job matrix timeline recording network topology mapping advice learn "
-        "collective config plan"
+        "base order launcher job matrix timeline recording network topology mapping advice "
+        "learn collective config plan"
     ).split(),
     "runtime": ["mpi", "startup", "communicators", "collectives", "record", ""],
     "tool": "machine draw launch bind compare export doctor bench map reports".split(),

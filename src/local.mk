@@ -9,7 +9,8 @@ write_unit = $(MKDIR_P) $(@D) && \
 	{ cmp -s $@.tmp $@ && rm $@.tmp || mv $@.tmp $@; }
 
 CORE_UNITS = units/core/advice.cpp units/core/base.cpp units/core/collective.cpp \
-	units/core/config.cpp units/core/job.cpp units/core/learn.cpp units/core/mapping.cpp \
+	units/core/config.cpp units/core/job.cpp units/core/launcher.cpp units/core/learn.cpp \
+	units/core/mapping.cpp \
 	units/core/matrix.cpp units/core/network.cpp units/core/order.cpp units/core/plan.cpp \
 	units/core/recording.cpp units/core/timeline.cpp units/core/topology.cpp
 RUNTIME_UNITS = units/runtime/collectives.cpp units/runtime/communicators.cpp \

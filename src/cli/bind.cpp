@@ -2,8 +2,10 @@
 #include "core/base/variables.hpp"
 #include "core/config/environment.hpp"
 #include "core/config/settings.hpp"
+#include "core/launcher/launched_rank.hpp"
+#include "core/launcher/slurm_step.hpp"
 #include "core/order/order_spec.hpp"
-#include "core/topology/launched_rank.hpp"
+#include "core/topology/job_cpus.hpp"
 #include "tool/bind/node_shares.hpp"
 #include "tool/bind/rank_variables.hpp"
 #include "tool/draw/table.hpp"
@@ -15,8 +17,8 @@ namespace {
 constexpr int most_ranks_on_a_node = 16384;
 
 LaunchedRank local_rank_from(const Arguments &arguments) {
-    const auto told = LaunchedRank::of_this_process();
-    const bool is_alone = !told && !variable("PMI_RANK") && !variable("PMIX_RANK");
+    const auto told = LaunchedRank::of(current_environment());
+    const bool is_alone = !is_rank_of_a_job(current_environment());
     const auto rank = arguments.number("--local-rank", 0);
     const auto ranks = arguments.number("--procs", 1, most_ranks_on_a_node);
     if (!told && !rank && !arguments.has("--dry-run") && (!is_alone || ranks > 1))
@@ -42,17 +44,8 @@ NodeTopology job_part_of_node(const Arguments &arguments) {
     NodeTopology machine = described ? *described : NodeTopology::this_host(with_gpus);
     if (described && arguments.has("--dry-run"))
         return machine;
-    return machine.limited_to(cpus_of_job(machine, CpuSet::of_this_thread()));
-}
-
-// Each rank then sees only its own, and would take them for all of the node's.
-bool slurm_binds_gpus() {
-    const std::string binding = variable_text("SLURM_GPU_BIND") + variable_text("SLURM_TRES_BIND");
-    if (binding.find("none") != std::string::npos)
-        return false;
-    return !binding.empty() || variable("SLURM_GPUS_PER_TASK") ||
-           variable("SLURM_NTASKS_PER_GPU") ||
-           variable_text("SLURM_TRES_PER_TASK").find("gpu") != std::string::npos;
+    return machine.limited_to(
+        cpus_of_job(machine, CpuSet::of_this_thread(), current_environment()));
 }
 
 std::vector<Gpu> gpus_to_hand_out(const Arguments &arguments, const Settings &settings,
@@ -61,7 +54,7 @@ std::vector<Gpu> gpus_to_hand_out(const Arguments &arguments, const Settings &se
         throw Error("--gpu and --no-gpu contradict each other.", "Leave out one.");
     if (arguments.has("--no-gpu") ||
         (settings.values.count("gpu") != 0 && !settings.gpu && !arguments.has("--gpu")) ||
-        slurm_binds_gpus())
+        SlurmStep(current_environment()).binds_gpus)
         return {};
     auto gpus = usable_gpus(machine.gpu_inventory(), gpu_variables_of_this_process());
     if (gpus.empty() && (arguments.has("--gpu") || settings.gpu))

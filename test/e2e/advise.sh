@@ -15,7 +15,7 @@ tiles() {
     equal "$(json advice.json 'd["best"]["kind"], d["keep_default"],
         [round(c["bytes_between_nodes"] / 20480) for c in (d["best"], d["default"])]')" "grid False [8, 12]"
     radixrank advise halo.rec >out
-    has out "s in MPI" "Bottleneck: " "Advice: place the 4 x 4 grid in tiles of 2 x 2" "cart_create"
+    has out "s in MPI" "Bottleneck: " "Advice: use order grid:4x4 to place the 4 x 4 grid in tiles of 2 x 2" "cart_create"
     equal "$(tail -n 1 out | cut -c 5-)" "$(json advice.json 'd["command"]')"
     has out "./halo 'it'\\''s'"
     prints "$(<halo.out)" env LD_PRELOAD="$BARE" RADIXRANK_REPORT=tiled.json bash -c "$(tail -n 1 out)"

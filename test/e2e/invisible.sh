@@ -54,19 +54,12 @@ two_executables() {
 }
 check "so are two executables under one MPI_APPNUM" prints 0,2,1,3,4,6,5,7 two_executables
 
-# two_commands SETTING...
 two_commands() {
     # shellcheck disable=SC2016
-    preloaded 8 RADIXRANK_HIERARCHY=4,2 RADIXRANK_ORDER=spread "$@" \
+    preloaded 8 RADIXRANK_HIERARCHY=4,2 RADIXRANK_ORDER=spread \
         bash -c 'exec ./ranks role$(((OMPI_COMM_WORLD_RANK + PMI_RANK) / 4))'
 }
-one_executable() {
-    exits 0 two_commands
-    equal "$(<out)" 0,2,1,3,4,6,5,7
-    one_message "different arguments" RADIXRANK_PROGRAMS=executable
-    prints 0,4,1,5,2,6,3,7 two_commands RADIXRANK_PROGRAMS=executable
-}
-check "and one executable with two lists of arguments, unless they may trade" one_executable
+check "and one executable with two lists of arguments" prints 0,2,1,3,4,6,5,7 two_commands
 
 spawned() {
     echo 0,2,1 >three.map

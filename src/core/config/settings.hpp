@@ -12,7 +12,6 @@
 namespace radixrank {
 
 enum class Base { slots, launcher };
-enum class Programs { by_arguments, by_executable };
 
 // A job reads the site config only if its user has asked for something that the file bears on.
 enum class ReadSite { always, if_needed };
@@ -40,7 +39,6 @@ struct Settings {
     std::string select; // the text of an order that permutes levels, or empty
     int cores_per_rank = 1;
     Base base = Base::slots;
-    Programs programs = Programs::by_arguments;
     bool verbose = false;
     std::string report;
     std::string record;

@@ -113,17 +113,6 @@ std::vector<SettingRow> make_table() {
              [](Settings &, Text text) {
                  is_second(text, "abort", "warn"); /* see requests.h */
              }},
-        {.name = "programs",
-         .value = "WHAT",
-         .summary =
-             "arguments (default) or executable: what tells apart the programs of one launch",
-         .read =
-             [](Settings &settings, Text text) {
-                 settings.programs = is_second(text, "arguments", "executable")
-                                         ? Programs::by_executable
-                                         : Programs::by_arguments;
-             },
-         .option_of = OptionOf::compare},
         {.name = "verbose",
          .value = "",
          .summary = "rank 0 says what was applied",

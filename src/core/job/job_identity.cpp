@@ -1,6 +1,7 @@
 #include "core/job/job_identity.hpp"
 
 #include "core/base/text.hpp"
+#include "core/launcher/launchers.hpp"
 
 #include <array>
 #include <ctime>
@@ -24,13 +25,6 @@ std::string date_now() {
     std::array<char, 32> text = {};
     std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
     return text.data();
-}
-
-std::string batch_job_id() {
-    for (const char *variable : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"})
-        if (const char *value = std::getenv(variable); value && *value)
-            return value;
-    return "";
 }
 
 std::string file_name_of(const std::string &path) { return path.substr(path.rfind('/') + 1); }
@@ -58,11 +52,12 @@ std::string script_of(const std::string &program, const std::vector<std::string>
 JobIdentity JobIdentity::of_this_process() {
     std::error_code ignored;
     const auto executable = std::filesystem::read_symlink("/proc/self/exe", ignored);
-    JobIdentity identity{.program = executable.filename(),
-                         .executable = executable,
-                         .command = command_of_process(),
-                         .date = date_now(),
-                         .job_id = batch_job_id()};
+    JobIdentity identity{
+        .program = executable.filename(),
+        .executable = executable,
+        .command = command_of_process(),
+        .date = date_now(),
+        .job_id = first_value(current_environment(), column_of(schedulers(), &Scheduler::job_id))};
     identity.script = script_of(identity.program, identity.command);
     return identity;
 }

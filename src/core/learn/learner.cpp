@@ -1,10 +1,12 @@
 #include "core/learn/learner.hpp"
 
+#include "core/advice/gain.hpp"
 #include "core/base/checksum.hpp"
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/text.hpp"
+#include "core/launcher/launchers.hpp"
 #include "core/learn/liveness.hpp"
 #include "core/order/map_file.hpp"
 #include "core/recording/recording_folder.hpp"
@@ -16,15 +18,10 @@ namespace {
 constexpr double least_reason_to_change = 0.05;
 
 int cores_per_rank() {
-    for (const char *variable : {"SLURM_CPUS_PER_TASK", "OMP_NUM_THREADS"})
-        if (const char *text = std::getenv(variable))
-            if (const auto count = parse_unsigned(text, 1024); count && *count > 0)
-                return static_cast<int>(*count);
-    return 1;
-}
-
-double mpi_share_of(const RecordedJob &job) {
-    return job.seconds > 0 ? std::min(job.mpi_seconds / job.seconds, 1.0) : 0;
+    Words names = column_of(schedulers(), &Scheduler::cores_per_rank);
+    names.emplace_back("OMP_NUM_THREADS");
+    const auto count = parse_unsigned(first_value(current_environment(), names), 1024);
+    return std::max(static_cast<int>(count.value_or(1)), 1);
 }
 
 // A partial recording that is shorter than the one learnt from may hold only the program's start.
@@ -135,11 +132,11 @@ LearntMap Learner::advise_on(Recording &recording, const RecordedJob &job,
     return {.shape = run_.shape,
             .map = map,
             .label = label,
-            .saved_share = seconds < by_default ? 1 - seconds / by_default : 0,
+            .saved_share = std::max(saved_share(by_default, seconds), 0.0),
             .is_needed = advice.evens_computing || advice.launcher().broken_quota >= 0,
             .signature = signature,
             .seconds = job.seconds,
-            .mpi_share = mpi_share_of(job),
+            .mpi_share = job.mpi_share(),
             .is_from_partial = job.is_partial};
 }
 
@@ -222,7 +219,7 @@ void Learner::learn_from(Recording &recording, const RecordedJob &job) {
     attempt([&] {
         run_.is_partial = job.is_partial;
         run_.seconds = job.seconds;
-        run_.mpi_share = mpi_share_of(job);
+        run_.mpi_share = job.mpi_share();
         run_.work = work_of(recording);
         run_.signature = Signature::of(recording);
         run_.ties = job.ties;

@@ -3,8 +3,8 @@
 #include "core/base/bytes.hpp"
 #include "core/base/file.hpp"
 #include "core/base/variables.hpp"
+#include "core/launcher/launched_rank.hpp"
 #include "core/topology/gpu_drivers.hpp"
-#include "core/topology/launched_rank.hpp"
 
 #include <filesystem>
 
@@ -17,13 +17,18 @@ namespace {
 // Those of launchers, MPIs and shells, and those for cores, GPUs and network cards. They describe a
 // process's place, and stay true when its rank changes.
 bool is_about_place(std::string_view entry) {
-    static constexpr std::string_view starts =
-        "RADIXRANK_ JOB_CPUS_FROM_RADIXRANK_BIND= PMI_ PMIX_ OMPI_ OPAL_ ORTE_ PRTE_ HYDRA_ HYDI_ "
-        "MPI_LOCAL MPIR_CVAR_ I_MPI_ MV2_ MVP_ SLURM_ SLURMD_ PALS_ ALPS_ FLUX_ PBS_ LSB_ JSM_ "
-        "SLINGSHOT_ HWLOC_ UCX_ FI_ OMP_ GOMP_ KMP_ CUDA_VISIBLE_DEVICES= ROCR_VISIBLE_DEVICES= "
-        "HIP_VISIBLE_DEVICES= GPU_DEVICE_ORDINAL= ZE_AFFINITY_MASK= ZES_ HOSTNAME= HOST= SSH_ XDG_ "
-        "TMPDIR= PATH= LD_LIBRARY_PATH= PWD= OLDPWD= SHLVL= _=";
-    const auto all = words_of(starts);
+    static const Words &all = *new Words([] {
+        Words starts = column_of(launchers(), &Launcher::variable_starts);
+        for (const std::string &start : column_of(schedulers(), &Scheduler::variable_starts))
+            starts.push_back(start);
+        for (const auto start : words_of(
+                 "RADIXRANK_ JOB_CPUS_FROM_RADIXRANK_BIND= HWLOC_ UCX_ FI_ OMP_ GOMP_ KMP_ "
+                 "CUDA_VISIBLE_DEVICES= ROCR_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES= "
+                 "GPU_DEVICE_ORDINAL= ZE_AFFINITY_MASK= ZES_ HOSTNAME= HOST= SSH_ XDG_ TMPDIR= "
+                 "PATH= LD_LIBRARY_PATH= PWD= OLDPWD= SHLVL= _="))
+            starts.emplace_back(start);
+        return starts;
+    }());
     return std::any_of(all.begin(), all.end(),
                        [&](std::string_view start) { return starts_with(entry, start); });
 }

@@ -1,5 +1,6 @@
 #include "core/learn/verdict.hpp"
 
+#include "core/advice/gain.hpp"
 #include "core/base/student.hpp"
 #include "core/learn/failure.hpp"
 
@@ -124,7 +125,8 @@ Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs, M
             (run->map.empty() || run->map == map))
             (run->map.empty() ? launcher : placed).add(*run);
 
-    Verdict verdict{.state = JobState::placed, .predicted_gain = learnt.saved_share * mpi_share};
+    Verdict verdict{.state = JobState::placed,
+                    .predicted_gain = gain_of_run(learnt.saved_share, mpi_share)};
     if (launcher.count() > 0)
         verdict.measured_gain = 1 - std::exp(placed.mean() - launcher.mean());
     // A run under a second is too short for the clock that times MPI's calls.

@@ -154,24 +154,16 @@ private:
 
     void apply(const Map &map, Plan &plan) const {
         const auto wanted = plan.job.launch.ranks_under(map);
-        const auto by_executable = within_programs(wanted, job_.programs);
-        const bool by_arguments =
-            settings_.programs == Programs::by_arguments && !job_.commands.empty();
         plan.ranks_by_process =
-            by_arguments ? within_programs(wanted, job_.commands) : by_executable;
-
+            job_.programs.empty() ? wanted : within_programs(wanted, job_.programs);
         const std::string source = settings_.source("order");
-        if (plan.ranks_by_process != by_executable && settings_.values.count("programs") == 0)
-            plan.warnings.emplace_back(
-                "warning: ranks of one executable have different arguments, so they count as "
-                "different "
-                "programs, and each program keeps its own ranks.\nSet RADIXRANK_PROGRAMS=arguments "
-                "if that is "
-                "right, or RADIXRANK_PROGRAMS=executable to let them trade ranks.");
-        else if (settings_.order.kind == Kind::file && plan.ranks_by_process != wanted)
+        if (plan.ranks_by_process != wanted &&
+            (settings_.order.kind == Kind::file || plan.moved() == 0))
             plan.warnings.push_back(
-                "warning: " + source + " moves ranks between the programs of an " +
-                "MPMD launch.\nEach program keeps its own ranks, in the map's order.");
+                "warning: " + source +
+                " moves ranks between the programs of an MPMD launch, or between ranks with "
+                "different arguments.\nEach program keeps its own ranks. `radixrank export` gives "
+                "any placement through the launcher.");
         if (plan.ranks_by_process[0] != 0)
             plan.warnings.push_back(
                 "warning: " + source + " takes rank 0 out of slot 0, so standard " +

@@ -17,8 +17,6 @@ struct LearntChoice {
 struct Job {
     std::vector<Position> positions;
     std::vector<int> programs; // equal for processes that may trade ranks, and below their number
-    // The same, if processes with different arguments are different programs; may be empty.
-    std::vector<int> commands = {};
     std::vector<std::string> cores = {}; // empty unless hwloc has located the processes
 
     // By node; they may be empty.

@@ -39,6 +39,8 @@ struct Communicator {
 
 // The job that a recording was made in.
 struct RecordedJob {
+    double mpi_share() const { return seconds > 0 ? std::min(mpi_seconds / seconds, 1.0) : 0; }
+
     Placement launch; // of the launcher's ranks
     std::string order;
     JobIdentity identity; // rank 0's

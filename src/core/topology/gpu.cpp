@@ -3,6 +3,7 @@
 #include "core/base/bytes.hpp"
 #include "core/base/text.hpp"
 #include "core/base/variables.hpp"
+#include "core/launcher/launchers.hpp"
 
 #include <cstdio>
 #include <cstring>
@@ -16,7 +17,7 @@ constexpr std::array inner_amd_variables = {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE
 // SYCL and OpenMP apply this to what ZE_AFFINITY_MASK leaves, as in "level_zero:0,1".
 constexpr const char *intel_selector = "ONEAPI_DEVICE_SELECTOR";
 
-std::optional<std::string> value_in(const GpuVariables &variables, const char *name) {
+std::optional<std::string> value_in(const Variables &variables, const char *name) {
     const auto found = variables.find(name);
     return found == variables.end() ? std::nullopt : std::optional(found->second);
 }
@@ -42,7 +43,7 @@ struct ListedGpu {
 
 class GpuChooser {
 public:
-    GpuChooser(const GpuInventory &inventory, const GpuVariables &variables)
+    GpuChooser(const GpuInventory &inventory, const Variables &variables)
         : inventory_(inventory), devices_(inventory.devices), variables_(variables),
           vendor_(devices_.front().gpu.vendor),
           visible_(value_in(variables, visibility_variable(vendor_))),
@@ -51,9 +52,8 @@ public:
                             "COMPOSITE") {
         if (vendor_ == Vendor::intel && visible_ == "default")
             visible_.reset();
-        const auto granted = value_in(variables, "SLURM_STEP_GPUS");
-        granted_ =
-            device_numbers(granted.value_or(value_in(variables, "SLURM_JOB_GPUS").value_or("")));
+        granted_ = device_numbers(
+            first_value(variables, column_of(schedulers(), &Scheduler::granted_gpus)));
     }
 
     std::vector<ListedGpu> usable() const {
@@ -205,7 +205,7 @@ private:
 
     const GpuInventory &inventory_;
     const std::vector<GpuInventory::Device> &devices_;
-    const GpuVariables &variables_;
+    const Variables &variables_;
     Vendor vendor_;
     std::optional<std::string> visible_;
     bool counts_cards_;                       // and not their tiles
@@ -214,12 +214,14 @@ private:
 
 } // namespace
 
-GpuVariables gpu_variables_of_this_process() {
-    GpuVariables variables;
-    for (const char *name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                             "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK", "ZE_FLAT_DEVICE_HIERARCHY",
-                             intel_selector, "SLURM_STEP_GPUS", "SLURM_JOB_GPUS"})
-        if (const auto value = variable(name))
+Variables gpu_variables_of_this_process() {
+    Variables variables;
+    Words names = column_of(schedulers(), &Scheduler::granted_gpus);
+    names.insert(names.end(), {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+                               "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK",
+                               "ZE_FLAT_DEVICE_HIERARCHY", intel_selector});
+    for (const std::string &name : names)
+        if (const auto value = variable(name.c_str()))
             variables[name] = *value;
     return variables;
 }
@@ -230,7 +232,7 @@ const char *visibility_variable(Vendor vendor) {
                                     : "ZE_AFFINITY_MASK";
 }
 
-std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const GpuVariables &variables) {
+std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const Variables &variables) {
     if (inventory.devices.empty())
         return {};
     const auto listed = GpuChooser(inventory, variables).usable();
@@ -254,7 +256,7 @@ std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const GpuVariables &
     return gpus;
 }
 
-std::vector<Gpu> gpus_of_job(const GpuInventory &inventory, GpuVariables variables) {
+std::vector<Gpu> gpus_of_job(const GpuInventory &inventory, Variables variables) {
     for (const char *name : {"ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK", intel_selector})
         variables.erase(name);
     for (const char *name : inner_amd_variables)

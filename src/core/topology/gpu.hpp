@@ -1,10 +1,10 @@
 // A node's GPUs, and which of them a process may use.
 #pragma once
 
+#include "core/base/variables.hpp"
 #include "core/topology/cpu_set.hpp"
 #include "core/topology/location.hpp"
 
-#include <map>
 #include <optional>
 
 namespace radixrank {
@@ -33,17 +33,16 @@ struct GpuInventory {
 };
 
 // The variables that bear on which GPUs a process has; those that are not set are absent.
-using GpuVariables = std::map<std::string, std::string>;
-GpuVariables gpu_variables_of_this_process();
+Variables gpu_variables_of_this_process();
 
 // The variable that limits a process to some GPUs.
 const char *visibility_variable(Vendor vendor);
 
 // The GPUs that are both the job's and visible, in the runtime's order.
-std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const GpuVariables &variables);
+std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const Variables &variables);
 
 // The job's, whether or not a process's variables hide some.
-std::vector<Gpu> gpus_of_job(const GpuInventory &inventory, GpuVariables variables);
+std::vector<Gpu> gpus_of_job(const GpuInventory &inventory, Variables variables);
 
 // Sets the variables that leave this process the GPUs `ids`, a list with commas.
 void restrict_process_to_gpus(Vendor vendor, const char *ids) noexcept;

@@ -3,7 +3,7 @@
 #include "core/base/bytes.hpp"
 #include "core/base/file.hpp"
 #include "core/base/variables.hpp"
-#include "core/topology/launched_rank.hpp"
+#include "core/topology/job_cpus.hpp"
 #include "core/topology/openmp.hpp"
 
 namespace radixrank {
@@ -86,14 +86,15 @@ std::string inspect_this_process(int rank, const std::string &host, const std::s
         threads.push_back(mask.ids());
     }
     const GpuInventory inventory = machine.gpu_inventory();
-    const GpuVariables variables = gpu_variables_of_this_process();
+    const Variables variables = gpu_variables_of_this_process();
     std::vector<Gpu> gpus = usable_gpus(inventory, variables);
     gpus.erase(std::remove_if(gpus.begin(), gpus.end(),
                               [&](const Gpu &own) { return !gpu.empty() && own.id != gpu; }),
                gpus.end());
     return to_bytes(rank, cpus.ids(), threads, serialize_gpus(gpus),
                     serialize_gpus(gpus_of_job(inventory, variables)), cards_named_by_variables(),
-                    describes_node ? node_bytes(machine, host, cpus_of_job(machine, cpus))
+                    describes_node ? node_bytes(machine, host,
+                                                cpus_of_job(machine, cpus, current_environment()))
                                    : std::string());
 }
 

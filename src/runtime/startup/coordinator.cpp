@@ -100,13 +100,11 @@ bool Coordinator::ends_job(rr_trouble trouble) const {
 std::vector<Instruction> Coordinator::register_processes(const std::vector<std::string> &infos) {
     std::unordered_map<std::string, int> nodes;
     std::unordered_map<std::string, int> programs;
-    std::unordered_map<std::string, int> commands;
     std::set<std::string> warnings;
     for (const auto &bytes : infos) {
         const ProcessInfo &process = processes_.emplace_back(ProcessInfo::deserialize(bytes));
         job_.positions.push_back({number_of(process.boot + process.host, nodes), {}});
         job_.programs.push_back(number_of(process.program, programs));
-        job_.commands.push_back(number_of(process.program + " " + process.arguments, commands));
         if (job_.hosts.size() < nodes.size()) {
             job_.hosts.push_back(process.host);
             job_.slurm_names.push_back(process.slurm_name);
@@ -157,7 +155,7 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
 
 void Coordinator::note_ties(const std::vector<std::string> &ties) {
     for (int rank = 0; rank < count_of(ties) && recording_.ties.empty(); rank++)
-        if (const std::string tie = job_.commands[rank] != job_.commands[0]
+        if (const std::string tie = job_.programs[rank] != job_.programs[0]
                                         ? "has another program or other arguments than rank 0"
                                         : ties[rank];
             !tie.empty())

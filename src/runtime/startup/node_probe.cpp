@@ -4,7 +4,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/order/order_spec.hpp"
-#include "core/topology/launched_rank.hpp"
+#include "core/topology/job_cpus.hpp"
 #include "core/topology/node_slots.hpp"
 #include "core/topology/openmp.hpp"
 
@@ -117,8 +117,9 @@ NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &c
                 probe.gpus = gpus_to_share(machine, views);
             if (!selection.order.empty()) {
                 bindings = from_source(selection.source, [&] {
-                    return selected(machine.limited_to(cpus_of_job(machine, masks)), selection,
-                                    neighbours.size());
+                    return selected(
+                        machine.limited_to(cpus_of_job(machine, masks, current_environment())),
+                        selection, neighbours.size());
                 });
                 for (const auto &binding : bindings)
                     moves.push_back(binding.text());

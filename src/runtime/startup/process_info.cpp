@@ -6,6 +6,7 @@
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
+#include "core/launcher/slurm_step.hpp"
 #include "core/topology/cpu_set.hpp"
 #include "runtime/mpi/calls.hpp"
 
@@ -56,12 +57,6 @@ std::string arguments_id() {
     return Checksum().add(line.substr(std::min(line.find('\0'), line.size()))).decimal();
 }
 
-std::string address_from_slurm() {
-    const char *address = std::getenv("SLURM_TOPOLOGY_ADDR");
-    const char *pattern = std::getenv("SLURM_TOPOLOGY_ADDR_PATTERN");
-    return address && pattern ? std::string(address) + " " + pattern : "";
-}
-
 std::string addresses_of_hsn_interfaces() {
     ifaddrs *first = nullptr;
     if (getifaddrs(&first) != 0)
@@ -90,12 +85,11 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
     ProcessInfo self;
     self.host = host_name();
     self.boot = boot_id();
-    self.program = program_id();
-    self.arguments = arguments_id();
+    self.program = program_id() + " " + arguments_id();
     self.cores = CpuSet::of_this_thread().text();
-    if (const char *name = std::getenv("SLURMD_NODENAME"))
-        self.slurm_name = name;
-    self.slurm_address = address_from_slurm();
+    const SlurmStep step(current_environment());
+    self.slurm_name = step.node_name;
+    self.slurm_address = step.switch_address;
     self.slingshot_addresses = addresses_of_hsn_interfaces();
     if (rank == 0 || own.warning != first.warning)
         self.warning = own.warning;
@@ -109,15 +103,15 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
 
 ProcessInfo ProcessInfo::deserialize(const std::string &bytes) {
     ProcessInfo info;
-    from_bytes(bytes, info.host, info.boot, info.program, info.arguments, info.cores, info.warning,
+    from_bytes(bytes, info.host, info.boot, info.program, info.cores, info.warning,
                info.disagreement, info.slurm_name, info.slurm_address, info.slingshot_addresses,
                info.has_session);
     return info;
 }
 
 std::string ProcessInfo::serialize() const {
-    return to_bytes(host, boot, program, arguments, cores, warning, disagreement, slurm_name,
-                    slurm_address, slingshot_addresses, has_session);
+    return to_bytes(host, boot, program, cores, warning, disagreement, slurm_name, slurm_address,
+                    slingshot_addresses, has_session);
 }
 
 } // namespace radixrank

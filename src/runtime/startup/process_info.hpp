@@ -14,9 +14,8 @@ struct ProcessInfo {
     std::string serialize() const;
 
     std::string host;
-    std::string boot;      // tells apart machines that share a name
-    std::string program;   // equal for processes that may trade ranks
-    std::string arguments; // a checksum of them
+    std::string boot;    // tells apart machines that share a name
+    std::string program; // equal for processes that may trade ranks
     std::string cores;
     std::string warning;
     std::string disagreement;  // how its settings differ from rank 0's

@@ -2,7 +2,7 @@
 
 #include "core/base/checksum.hpp"
 #include "core/base/error.hpp"
-#include "core/topology/launched_rank.hpp"
+#include "core/launcher/launched_rank.hpp"
 
 #include <cerrno>
 
@@ -13,7 +13,7 @@
 namespace radixrank {
 
 void say_once_on_node(const std::string &message) {
-    const auto rank = LaunchedRank::of_this_process();
+    const auto rank = LaunchedRank::of(current_environment());
     if (!rank || rank->local_ranks == 1)
         return say(message);
     // Only one process can hold an abstract socket's name, and it leaves no file behind.

@@ -1,6 +1,7 @@
 #include "tool/launch/injection.hpp"
 
 #include "core/base/error.hpp"
+#include "core/launcher/launchers.hpp"
 #include "tool/launch/open_mpi_forwarding.hpp"
 #include "tool/launch/process.hpp"
 
@@ -18,9 +19,11 @@ std::string option_name(const std::string &word) {
 
 bool is_launcher(const std::string &word) {
     const std::string name = base_name(word);
-    static const Words others = {"srun", "orterun",   "prterun",    "aprun",
-                                 "flux", "apptainer", "singularity"};
-    return starts_with(name, "mpiexec") || starts_with(name, "mpirun") || contains(others, name);
+    return is_launcher_command(name) || name == "apptainer" || name == "singularity";
+}
+
+bool is_among(std::string_view Launcher::*options, const std::string &name) {
+    return contains(column_of(launchers(), options), name);
 }
 
 // A launch line may set LD_PRELOAD itself, or tell its launcher to forward only some variables.
@@ -32,7 +35,7 @@ public:
           names_(std::move(names)) {}
 
     void adapt() {
-        for (const char *name : {"SLURM_EXPORT_ENV", "SRUN_EXPORT_ENV"})
+        for (const std::string &name : column_of(launchers(), &Launcher::export_variables))
             if (environment_.count(name) != 0)
                 environment_[name] = slurm_exports(value_of(environment_, name));
         enum class Among { options, sruns_options, envs_arguments, programs_arguments };
@@ -96,18 +99,18 @@ private:
     // Returns how many words it has added.
     std::size_t adapt_option(std::size_t at) {
         const std::string name = option_name(words_[at]);
-        if (name == "x" || name == "env" || name == "genv") {
+        if (is_among(&Launcher::assigning_options, name)) {
             const std::size_t start = words_[at].find('=') + 1; // 0 if the next word has it
             const std::size_t holder = start == 0 ? at + 1 : at;
             if (holder < words_.size())
                 add_library(holder, start);
-            if (name != "x" && !library_.empty() && holder + 1 < words_.size() &&
-                words_[holder].substr(start) == preload)
+            if (is_among(&Launcher::pair_options, name) && !library_.empty() &&
+                holder + 1 < words_.size() && words_[holder].substr(start) == preload)
                 words_[holder + 1] = merged_preloads(library_, words_[holder + 1]);
-        } else if (name == "envlist" || name == "genvlist") {
+        } else if (is_among(&Launcher::list_options, name)) {
             change_value(at,
                          [&](const std::string &list) { return list + "," + join(names_, ","); });
-        } else if (name == "envnone" || name == "genvnone") {
+        } else if (is_among(&Launcher::none_options, name)) {
             words_[at] = replaced(words_[at], "none", "list");
             words_.insert(words_.begin() + static_cast<int>(at) + 1, join(names_, ","));
             return 1;

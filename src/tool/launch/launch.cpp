@@ -6,21 +6,6 @@
 
 namespace radixrank {
 
-Variables current_environment() {
-    Variables variables;
-    for (char **entry = environ; *entry; entry++) {
-        const std::string_view text = *entry;
-        if (const auto equals = text.find('='); equals != std::string_view::npos)
-            variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-    }
-    return variables;
-}
-
-std::string value_of(const Variables &variables, const std::string &name) {
-    const auto found = variables.find(name);
-    return found == variables.end() ? "" : found->second;
-}
-
 std::string base_name(const std::string &path) {
     return std::filesystem::path(path).filename().string();
 }

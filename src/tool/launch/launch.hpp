@@ -2,22 +2,14 @@
 #pragma once
 
 #include "core/base/text.hpp"
-
-#include <map>
+#include "core/base/variables.hpp"
 
 namespace radixrank {
-
-using Variables = std::map<std::string, std::string>;
 
 struct Launch {
     Words command;
     Variables environment; // all of it
 };
-
-Variables current_environment();
-
-// Empty if it is not set.
-std::string value_of(const Variables &variables, const std::string &name);
 
 std::string base_name(const std::string &path);
 

@@ -182,17 +182,11 @@ std::string AdviceReport::name_of(const Candidate &candidate) const {
     using Kind = Candidate::Kind;
     if (candidate.kind == Kind::launcher)
         return "the default";
-    if (candidate.kind == Kind::grid)
-        return "order " + candidate.order_text;
-    if (candidate.kind == Kind::order && candidate.order) {
-        const std::string names = order_names(*candidate.order, candidate.levels);
-        return "order " + printable(names.empty() ? candidate.order_text : names);
-    }
-    const char *map =
-        advice.best().kind == Kind::map && &candidate != &advice.best() ? "another map" : "a map";
-    const auto tile = node_tile(candidate);
-    return std::string(candidate.kind == Kind::map ? map : "an order of split levels") +
-           (tile ? " in tiles of " + shape_text(*tile) : "");
+    if (candidate.is_portable())
+        return "order " + candidate.order_text +
+               (candidate.kind == Kind::tiling ? " of split levels" : "");
+    return advice.best().kind == Kind::map && &candidate != &advice.best() ? "another map"
+                                                                           : "a map";
 }
 
 std::string AdviceReport::refusal_of(const Candidate &candidate) const {
@@ -229,7 +223,7 @@ std::string AdviceReport::introduction() const {
     if (const auto &job = recording.job; job && job->seconds > 0)
         text += "\n" + printable(job->identity.program) + " ran for " +
                 significant(job->seconds, 3) + " s and spent " + significant(job->mpi_seconds, 3) +
-                " s in MPI, or " + percent_text(job->mpi_seconds / job->seconds) + "%.";
+                " s in MPI, or " + percent_text(job->mpi_share()) + "%.";
     if (recording.job && recording.job->is_partial)
         text += "\nThe recording is partial: the job had not ended.";
     return text;
@@ -257,7 +251,7 @@ std::string AdviceReport::verdict() const {
                (advice.quotas.empty() ? "" : "that is safe ") + "is predicted to be more than " +
                percent_text(advice.margin) + "% quicker.";
     if (saves_time(*this))
-        return "Advice: " + remedy_of(*this);
+        return "Advice: use " + name_of(advice.best()) + " to " + remedy_of(*this);
     if (const int broken = advice.launcher().broken_quota; broken >= 0)
         return "Advice: spread " + ranks_under(advice.quotas[broken]) +
                " over the nodes, which the default does not.";

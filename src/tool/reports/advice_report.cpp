@@ -1,5 +1,6 @@
 #include "tool/reports/advice_report.hpp"
 
+#include "core/advice/gain.hpp"
 #include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
 #include "core/mapping/grid_recognition.hpp"
@@ -50,15 +51,13 @@ LevelTotals AdviceReport::totals_of(const Candidate &candidate) const {
 }
 
 double AdviceReport::share_of_default(const Candidate &candidate) const {
-    const double whole = advice.launcher().prediction.seconds;
-    return whole > 0 ? candidate.prediction.seconds / whole : 1;
+    return 1 - saved_share(advice.launcher().prediction.seconds, candidate.prediction.seconds);
 }
 
 std::optional<double> AdviceReport::saving_of_run() const {
     if (!recording.job || recording.job->seconds <= 0)
         return std::nullopt;
-    return (1 - share_of_default(advice.best())) * recording.job->mpi_seconds /
-           recording.job->seconds;
+    return gain_of_run(1 - share_of_default(advice.best()), recording.job->mpi_share());
 }
 
 std::optional<std::vector<int>> AdviceReport::node_tile(const Candidate &candidate) const {

@@ -6,11 +6,10 @@
 namespace radixrank {
 namespace {
 
-Plan planned(const std::vector<std::string> &entries, const Ints &nodes, const Ints &programs,
-             const Ints &commands = {}) {
+Plan planned(const std::vector<std::string> &entries, const Ints &nodes, const Ints &programs) {
     Settings settings;
     settings.load(Environment(entries).values);
-    Job job{{}, programs, commands};
+    Job job{{}, programs};
     for (const int node : nodes)
         job.positions.push_back({node, {}});
     return make_plan(settings, job);
@@ -47,15 +46,9 @@ TEST(Plan, RanksNeverLeaveTheirProgramAndRankZeroNeverMoves) {
     }
 }
 
-TEST(Plan, RanksWithOtherArgumentsTradeOnlyIfAllowed) {
-    const auto under = [](const std::string &programs) {
-        const Plan plan = planned({"RADIXRANK_ORDER=spread", "RADIXRANK_PROGRAMS=" + programs},
-                                  {0, 0, 1, 1}, Ints(4), {0, 0, 1, 1});
-        return std::pair(plan.moved(), count_of(plan.warnings));
-    };
-    EXPECT_EQ(under(""), std::pair(0, 1));
-    EXPECT_EQ(under("arguments"), std::pair(0, 0));
-    EXPECT_EQ(under("executable"), std::pair(2, 0));
+TEST(Plan, AnOrderThatTheProgramsUndoWarns) {
+    const Plan plan = planned({"RADIXRANK_ORDER=spread"}, {0, 0, 1, 1}, {0, 1, 2, 3});
+    EXPECT_EQ(std::pair(plan.moved(), count_of(plan.warnings)), std::pair(0, 1));
 }
 
 TEST(Plan, AMapThatCrossesProgramsWarns) {

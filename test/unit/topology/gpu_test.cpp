@@ -6,7 +6,7 @@ namespace radixrank {
 namespace {
 
 // Each usable GPU as ID@SOCKET.
-std::string usable(const NodeTopology &machine, const GpuVariables &variables = {}) {
+std::string usable(const NodeTopology &machine, const Variables &variables = {}) {
     return join(usable_gpus(machine.gpu_inventory(), variables), " ", [](const Gpu &gpu) {
         return gpu.id + "@" +
                (gpu.near.empty() ? "?" : std::to_string(gpu.location.part("socket")));
@@ -39,13 +39,13 @@ TEST(GpuCount, PartitionsAndTilesAreDevices) {
 
 TEST(GpuVisibility, NvidiasListEndsAtABadEntry) {
     const NodeTopology machine = four_cards_of(nvidia_card);
-    for (const auto &[list, expected] : GpuVariables{{"3,0", "3@0 0@1"},
-                                                     {"1,-1,2", "1@1"},
-                                                     {"2,4,0", "2@0"},
-                                                     {"2,2", "2@0"},
-                                                     {"", ""},
-                                                     {"NoDevFiles", ""},
-                                                     {"MIG-a1,MIG-b2", "MIG-a1@? MIG-b2@?"}})
+    for (const auto &[list, expected] : Variables{{"3,0", "3@0 0@1"},
+                                                  {"1,-1,2", "1@1"},
+                                                  {"2,4,0", "2@0"},
+                                                  {"2,2", "2@0"},
+                                                  {"", ""},
+                                                  {"NoDevFiles", ""},
+                                                  {"MIG-a1,MIG-b2", "MIG-a1@? MIG-b2@?"}})
         EXPECT_EQ(usable(machine, {{"CUDA_VISIBLE_DEVICES", list}}), expected) << list;
 }
 
@@ -94,12 +94,12 @@ protected:
         root_.file(path, text);
     }
 
-    std::string found(const std::string &card, const GpuVariables &variables = {}) const {
-        const SetVariables hardware(GpuVariables{
+    std::string found(const std::string &card, const Variables &variables = {}) const {
+        const SetVariables hardware(Variables{
             {"HWLOC_XMLFILE",
              root_.file("node.xml", two_socket_xml(pci_device(1, card), pci_device(2, card)))}});
         const NodeTopology machine = NodeTopology::this_host(true);
-        const SetVariables files(GpuVariables{{"HWLOC_FSROOT", root_.path("")}});
+        const SetVariables files(Variables{{"HWLOC_FSROOT", root_.path("")}});
         return usable(machine, variables);
     }
 

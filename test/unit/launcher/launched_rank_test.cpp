@@ -1,13 +1,13 @@
-#include "core/topology/launched_rank.hpp"
+#include "core/launcher/launched_rank.hpp"
 
+#include "core/topology/job_cpus.hpp"
 #include "unit/invented_nodes.hpp"
 
 namespace radixrank {
 namespace {
 
-std::string told_by(const std::map<std::string, std::string> &variables) {
-    const SetVariables set(variables);
-    const LaunchedRank rank = LaunchedRank::of_this_process().value_or(LaunchedRank{-1, -1});
+std::string told_by(const Variables &variables) {
+    const LaunchedRank rank = LaunchedRank::of(variables).value_or(LaunchedRank());
     return std::to_string(rank.local_rank) + " of " + std::to_string(rank.local_ranks);
 }
 
@@ -30,13 +30,20 @@ TEST(LaunchedRank, EachLauncherTellsTheLocalRank) {
                               : "0 of 1");
 }
 
+TEST(Launchers, AreKnownOnALaunchLine) {
+    for (const char *name : {"mpiexec.hydra", "mpirun", "prterun", "srun", "flux", "aprun"})
+        EXPECT_TRUE(is_launcher_command(name)) << name;
+    for (const char *name : {"", "mpi", "fluxes"})
+        EXPECT_FALSE(is_launcher_command(name)) << name;
+}
+
 TEST(LaunchedRank, ASlurmStepHasTheCpusOfAllItsMasks) {
     const auto cpus = [](const char *type, const char *list, const char *on_node) {
-        const SetVariables set({{"SLURM_LOCALID", "0"},
-                                {"SLURM_CPU_BIND_TYPE", type},
-                                {"SLURM_CPU_BIND_LIST", list},
-                                {"SLURM_CPUS_ON_NODE", on_node}});
-        return cpus_of_job(two_socket_node(), CpuSet({1})).text();
+        const Variables step({{"SLURM_LOCALID", "0"},
+                              {"SLURM_CPU_BIND_TYPE", type},
+                              {"SLURM_CPU_BIND_LIST", list},
+                              {"SLURM_CPUS_ON_NODE", on_node}});
+        return cpus_of_job(two_socket_node(), CpuSet({1}), step).text();
     };
     EXPECT_EQ(cpus("mask_cpu:", "0x0202,0x0C0C", "6"), "1-3,9-11");
     EXPECT_EQ(cpus("map_cpu:", "1,5*2", "4"), "1,5");

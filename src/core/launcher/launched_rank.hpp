@@ -1,0 +1,29 @@
+// What the launcher tells a process through its variables, before MPI starts.
+#pragma once
+
+#include "core/launcher/launchers.hpp"
+
+namespace radixrank {
+
+struct LaunchedRank {
+    // Nothing if no known launcher has started it.
+    static std::optional<LaunchedRank> of(const Variables &variables);
+
+    const Launcher *launcher = nullptr;
+    int local_rank = 0;    // among the ranks on its node
+    int local_ranks = 0;   // 0 if the launcher does not say
+    bool is_bound = false; // by the launcher
+};
+
+// Whether any launcher has started it, also one that is not in the table.
+bool is_rank_of_a_job(const Variables &variables);
+
+// Process ids.
+struct RankAncestors {
+    static RankAncestors of_this_process();
+
+    int outermost; // the one that the launcher started: a wrapper, or this one
+    int launcher;  // its parent, or 0
+};
+
+} // namespace radixrank

@@ -1,0 +1,94 @@
+#include "core/launcher/launchers.hpp"
+
+#include "core/launcher/slurm_step.hpp"
+
+#include <climits>
+
+namespace radixrank {
+namespace {
+
+// Flux spreads ranks evenly unless it is told otherwise.
+int flux_tasks_on_node(const Variables &variables) {
+    const auto ranks = parse_unsigned(value_of(variables, "FLUX_JOB_SIZE"), INT_MAX).value_or(0);
+    const auto nodes = parse_unsigned(value_of(variables, "FLUX_JOB_NNODES"), INT_MAX).value_or(1);
+    return nodes > 0 && ranks % nodes == 0 ? static_cast<int>(ranks / nodes) : 0;
+}
+
+} // namespace
+
+// Open MPI 5, PALS and Flux do not say whether they have bound a rank, and do so by default.
+const std::vector<Launcher> &launchers() {
+    static const auto *const table = new std::vector<Launcher>{
+        // Open MPI, which forwards only what it is told to: see open_mpi_forwarding.hpp.
+        {.commands = "mpiexec* mpirun* orterun prterun",
+         .local_rank = "OMPI_COMM_WORLD_LOCAL_RANK",
+         .local_ranks = "OMPI_COMM_WORLD_LOCAL_SIZE",
+         .signs_of_binding = "OMPI_MCA_orte_bound_at_launch PRTE_LAUNCHED",
+         .variable_starts = "OMPI_ OPAL_ ORTE_ PRTE_ PMIX_",
+         .assigning_options = "x"},
+        // Hydra, of MPICH and Intel MPI
+        {.commands = "mpiexec* mpirun*",
+         .local_rank = "MPI_LOCALRANKID",
+         .local_ranks = "MPI_LOCALNRANKS",
+         .signs_of_binding = "HYDRA_USER_PROVIDED_BINDING I_MPI_PIN_INFO",
+         .variable_starts = "PMI_ HYDRA_ HYDI_ MPI_LOCAL MPIR_CVAR_ I_MPI_",
+         .assigning_options = "env genv",
+         .pair_options = "env genv",
+         .list_options = "envlist genvlist",
+         .none_options = "envnone genvnone"},
+        // MVAPICH's
+        {.commands = "mpirun_rsh",
+         .local_rank = "MV2_COMM_WORLD_LOCAL_RANK",
+         .local_ranks = "MV2_COMM_WORLD_LOCAL_SIZE",
+         .variable_starts = "MV2_ MVP_"},
+        // Cray's PALS
+        {.commands = "mpiexec aprun",
+         .local_rank = "PALS_LOCAL_RANKID",
+         .local_ranks = "PALS_LOCAL_SIZE",
+         .signs_of_binding = "PALS_RANKID",
+         .variable_starts = "PALS_ ALPS_ SLINGSHOT_"},
+        {.commands = "flux",
+         .local_rank = "FLUX_TASK_LOCAL_ID",
+         .count_local_ranks = flux_tasks_on_node,
+         .signs_of_binding = "FLUX_TASK_RANK",
+         .variable_starts = "FLUX_"},
+        // It is last, because the others' ranks inherit its variables.
+        {.commands = "srun",
+         .local_rank = "SLURM_LOCALID",
+         .count_local_ranks = slurm_tasks_on_node,
+         .variable_starts = "SLURM_ SLURMD_",
+         .export_variables = "SLURM_EXPORT_ENV SRUN_EXPORT_ENV"}};
+    return *table;
+}
+
+const Launcher &srun() { return launchers().back(); }
+
+const std::vector<Scheduler> &schedulers() {
+    static const auto *const table = new std::vector<Scheduler>{
+        {.job_id = "SLURM_JOB_ID",
+         .host_list = "SLURM_JOB_NODELIST",
+         .cores_per_rank = "SLURM_CPUS_PER_TASK",
+         .granted_gpus = "SLURM_STEP_GPUS SLURM_JOB_GPUS"},
+        {.job_id = "PBS_JOBID", .host_file = "PBS_NODEFILE", .variable_starts = "PBS_"},
+        {.job_id = "LSB_JOBID", .host_list = "LSB_MCPU_HOSTS", .variable_starts = "LSB_ JSM_"},
+        {.job_id = "FLUX_JOB_ID"},
+        {.job_id = "JOB_ID", .host_file = "PE_HOSTFILE"}}; // Grid Engine
+    return *table;
+}
+
+std::string first_value(const Variables &variables, const Words &names) {
+    for (const std::string &name : names)
+        if (std::string value = value_of(variables, name); !value.empty())
+            return value;
+    return "";
+}
+
+bool is_launcher_command(const std::string &file_name) {
+    for (const std::string &command : column_of(launchers(), &Launcher::commands))
+        if (command.back() == '*' ? starts_with(file_name, command.substr(0, command.size() - 1))
+                                  : file_name == command)
+            return true;
+    return false;
+}
+
+} // namespace radixrank

@@ -1,0 +1,60 @@
+// The launchers and batch systems that we know. A field of several names has blanks between them.
+// The shim, which cannot use core, knows the few variables that it needs itself.
+#pragma once
+
+#include "core/base/text.hpp"
+#include "core/base/variables.hpp"
+
+namespace radixrank {
+
+struct Launcher {
+    // How it is recognised.
+    std::string_view commands = {}; // on a launch line; one that ends in * is a name's start
+    const char *local_rank = "";    // in a rank that it has started
+
+    // What it gives a rank.
+    std::string_view local_ranks = {};
+    int (*count_local_ranks)(const Variables &) = nullptr; // if no variable says; 0 if it cannot
+    std::string_view signs_of_binding = {}; // without one, a narrow mask is the user's own
+    std::string_view variable_starts = {};  // of all that it sets
+
+    // How it forwards variables to ranks on other nodes. The options are without their dashes.
+    std::string_view assigning_options = {}; // they take NAME=VALUE
+    std::string_view pair_options = {};      // or NAME VALUE
+    std::string_view list_options = {};      // the only names that are forwarded
+    std::string_view none_options = {};      // no name is; with "list" for "none" they take a list
+    std::string_view export_variables = {};  // they hold what Slurm's --export does
+};
+
+// A rank is the first one's whose `local_rank` it has.
+const std::vector<Launcher> &launchers();
+const Launcher &srun();
+
+// What a batch system gives every process of a job, whichever launcher has started it.
+struct Scheduler {
+    std::string_view job_id = {};
+    std::string_view host_list = {};
+    std::string_view host_file = {};
+    std::string_view cores_per_rank = {};
+    std::string_view granted_gpus = {}; // by the node's numbers; the first that is set counts
+    std::string_view variable_starts = {};
+};
+
+const std::vector<Scheduler> &schedulers();
+
+// That field of all rows of a table.
+template <class Row>
+Words column_of(const std::vector<Row> &table, std::string_view Row::*field) {
+    Words names;
+    for (const Row &row : table)
+        for (const auto name : words_of(row.*field))
+            names.emplace_back(name);
+    return names;
+}
+
+// Of the first that is set and not empty; else empty.
+std::string first_value(const Variables &variables, const Words &names);
+
+bool is_launcher_command(const std::string &file_name);
+
+} // namespace radixrank
