@@ -15,7 +15,7 @@ extern "C" {
 /* The info key that picks a level by name. */
 #define RADIXRANK_INFO_LEVEL "mpi_hw_resource_type"
 
-/* The library's release, such as "0.1.0". Callable at any time, from any thread. */
+/* The library's release, such as "0.2.0". Callable at any time, from any thread. */
 const char *radixrank_version(void);
 
 /* Collective. Splits `comm` at the outermost level that divides it, with ranks ordered by `key`.

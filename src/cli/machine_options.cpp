@@ -1,7 +1,6 @@
 #include "cli/machine_options.hpp"
 
-#include "core/order/map_file.hpp"
-#include "core/order/order_spec.hpp"
+#include "core/plan/plan.hpp"
 
 namespace radixrank {
 
@@ -172,13 +171,10 @@ MappingTarget target_from(const Arguments &arguments, const Recording &recording
 }
 
 Map map_from(const Arguments &arguments, const Placement &launch) {
-    return arguments.read("--order", [&](const auto &text) {
-        const OrderSpec spec = OrderSpec::parse(text);
-        const Map map = map_of(spec, launch.layout);
-        const bool by_host =
-            spec.kind == OrderSpec::Kind::file || spec.kind == OrderSpec::Kind::none;
-        return by_host ? from_file_order(launch, map) : map;
-    });
+    Settings settings;
+    settings.order = arguments.read("--order", OrderSpec::parse);
+    settings.values["order"] = {.text = arguments.text("--order"), .source = "--order"};
+    return make_plan(settings, Machine{.found = {.detection = {.launch = launch}}}).placement().map;
 }
 
 int group_size_from(const Arguments &arguments, const std::vector<Level> &levels, int slots) {

@@ -70,6 +70,20 @@ full_quota() {
 }
 check "on a full disk, older jobs' recordings make room" full_quota
 
+filled_meanwhile() {
+    [[ ${HAS_OWN_MOUNTS:-} ]] || skip "it takes a mount namespace"
+    mkdir tight && mount -t tmpfs -o size=256k tmpfs tight
+    trap 'umount tight' EXIT
+    preloaded 8 RADIXRANK_RECORD=tight/rec ./steady
+    sums_of tight/rec >before
+    # There is room to start, and for a part of the new recording.
+    head -c 1M /dev/zero >tight/users 2>/dev/null || truncate -s -12k tight/users
+    goes_on "the disk is full" preloaded 8 RADIXRANK_RECORD=tight/rec STRIDE=5 ./steady
+    has err "the recording is lost"
+    equal "$(sums_of tight/rec)" "$(<before)"
+}
+check "a recording that fills the disk is lost whole, and the one before stays" filled_meanwhile
+
 set_preload "$LIBRARY" "$WORK/faulty_files.so"
 FAULTY=(FAULTY_FOLDER="$WORK/faulty")
 

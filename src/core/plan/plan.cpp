@@ -6,7 +6,6 @@
 #include "core/config/site_config.hpp"
 #include "core/mapping/magc.hpp"
 #include "core/order/map_file.hpp"
-#include "core/plan/job_network.hpp"
 
 namespace radixrank {
 namespace {
@@ -52,40 +51,35 @@ std::string site_lines(const Settings &settings, const Plan &plan) {
 
 class Planner {
 public:
-    Planner(const Settings &settings, const Job &job)
-        : settings_(settings), job_(job), size_(count_of(job.positions)) {
-        if (settings.order.kind == Kind::automatic || (settings.gpu && !settings.profile.empty()))
+    Planner(const Settings &settings, Machine machine, const Job &job)
+        : settings_(settings), job_(job), size_(machine.launch().size()),
+          machine_(std::move(machine)) {
+        if ((settings.order.kind == Kind::automatic || settings.gpu) && !settings.profile.empty())
             recording_ = from_source(settings.source("profile"),
                                      [&] { return read_recording(settings.profile, size_); });
     }
 
     Plan run() {
-        JobNetwork found = JobNetwork::of(settings_, job_);
-        network_ = std::move(found.network);
-        hosts_in_network_ = std::move(found.hosts);
+        JobNetwork &found = machine_.found;
         Plan plan{.job = std::move(found.detection),
+                  .detected = machine_.is_detected,
                   .ranks_by_process = sequence(size_),
                   .why_not_sites_network = found.why_not_sites};
-        if (network_ && !network_->warning.empty())
-            plan.warnings.push_back(network_->warning);
-        Placement &launch = plan.job.launch;
-        if (settings_.base == Base::launcher)
-            launch.map = Map::identity(size_);
-        // A file's entries go by the real nodes, whatever hierarchy is stated.
-        const auto launch_of_file =
-            settings_.order.kind == Kind::file ? std::optional(launch) : std::nullopt;
-        if (auto stated = stated_layout(settings_, size_)) {
-            plan.job = {.launch = {std::move(*stated), std::move(launch.map)}};
-            plan.detected = false;
-        }
-        if (settings_.order.kind == Kind::automatic && recording_)
+        if (found.network && !found.network->warning.empty())
+            plan.warnings.push_back(found.network->warning);
+        const Placement &launch = plan.job.launch;
+        if (settings_.order.kind == Kind::automatic && recording_) {
             apply(choose(*recording_, plan), plan);
-        else if (launch_of_file)
-            apply(from_file_order(*launch_of_file, stated_map(plan)), plan);
-        else if (settings_.order.kind != Kind::none)
+        } else if (settings_.order.kind == Kind::file) {
+            apply(from_file_order(machine_.launch_of_file.value_or(launch), stated_map(plan)),
+                  plan);
+        } else if (settings_.order.kind != Kind::none) {
             apply(stated_map(plan), plan);
-        else if (!settings_.learn.empty() && job_.ask_learner)
-            apply_what_was_learnt(plan);
+        } else if (job_.learnt) {
+            if (job_.learnt->map)
+                apply(*job_.learnt->map, plan);
+            plan.choice = job_.learnt->text;
+        }
         if (recording_ && recording_->job)
             check_program_of(*recording_->job, plan);
         from_source(settings_.source("communicators"), [&] {
@@ -119,13 +113,15 @@ private:
     Map choose(Recording &recording, Plan &plan) const {
         MappingTarget target{.launch = plan.job.launch, .place = job_.place};
         const auto &processes = target.launch.map.ranks_by_slot();
-        if (network_ && !settings_.routes.empty()) {
+        const JobNetwork &found = machine_.found;
+        if (found.network && !settings_.routes.empty()) {
             std::vector<std::string> hosts;
             for (const int slot : target.launch.layout.node_starts())
                 if (slot < size_)
-                    hosts.push_back(hosts_in_network_[job_.positions[processes[slot]].node]);
-            try_file_of(settings_.values.at("routes"),
-                        [&] { target.routes = Routes::of(*network_, hosts, settings_.routes); });
+                    hosts.push_back(found.hosts[job_.positions[processes[slot]].node]);
+            try_file_of(settings_.values.at("routes"), [&] {
+                target.routes = Routes::of(*found.network, hosts, settings_.routes);
+            });
         }
         const auto choice = choose_automatically(recording, settings_.profile, target,
                                                  advice_options(settings_, target.launch.layout));
@@ -143,13 +139,6 @@ private:
                                     ", but this is " + quote(job_.identity.name()) +
                                     ".\nIts advice may slow this program down. Record this one, or "
                                     "use RADIXRANK_LEARN.");
-    }
-
-    void apply_what_was_learnt(Plan &plan) const {
-        const LearntChoice choice = job_.ask_learner(plan.job.launch);
-        if (choice.map)
-            apply(*choice.map, plan);
-        plan.choice = choice.text;
     }
 
     void apply(const Map &map, Plan &plan) const {
@@ -209,8 +198,7 @@ private:
     const Settings &settings_;
     const Job &job_;
     int size_;
-    std::optional<Network> network_;
-    Words hosts_in_network_;
+    Machine machine_;
     std::optional<Recording> recording_;
 };
 
@@ -249,7 +237,23 @@ AdviceOptions advice_options(const Settings &settings, const Layout &layout) {
                             })};
 }
 
-Plan make_plan(const Settings &settings, const Job &job) { return Planner(settings, job).run(); }
+Machine Machine::of(const Settings &settings, const Job &job) {
+    Machine machine{.found = JobNetwork::of(settings, job)};
+    Placement &launch = machine.found.detection.launch;
+    if (settings.base == Base::launcher)
+        launch.map = Map::identity(launch.size());
+    if (auto stated = stated_layout(settings, launch.size())) {
+        if (settings.order.kind == Kind::file)
+            machine.launch_of_file = launch;
+        machine.found.detection = {.launch = {std::move(*stated), std::move(launch.map)}};
+        machine.is_detected = false;
+    }
+    return machine;
+}
+
+Plan make_plan(const Settings &settings, Machine machine, const Job &job) {
+    return Planner(settings, std::move(machine), job).run();
+}
 
 std::string summary(const Settings &settings, const Plan &plan) {
     const Layout &layout = plan.job.launch.layout;

@@ -1,9 +1,9 @@
-// From the settings and a job's processes to each process's new rank.
+// From the settings and a machine to each process's new rank. Nothing here writes a file.
 #pragma once
 
 #include "core/advice/advice.hpp"
 #include "core/config/settings.hpp"
-#include "core/topology/detect.hpp"
+#include "core/plan/job_network.hpp"
 #include "core/topology/gpu.hpp"
 
 namespace radixrank {
@@ -15,8 +15,9 @@ struct LearntChoice {
 
 // By launcher rank.
 struct Job {
-    std::vector<Position> positions;
-    std::vector<int> programs; // equal for processes that may trade ranks, and below their number
+    std::vector<Position> positions = {};
+    // Equal for processes that may trade ranks, and below their number; empty if all may.
+    std::vector<int> programs = {};
     std::vector<std::string> cores = {}; // empty unless hwloc has located the processes
 
     // By node; they may be empty.
@@ -27,8 +28,21 @@ struct Job {
     std::vector<std::vector<Gpu>> gpus = {};
 
     GroupPlacer place = {};
-    std::function<LearntChoice(const Placement &launch)> ask_learner = {};
+    std::optional<LearntChoice> learnt = {};
     JobIdentity identity = {};
+};
+
+// A job's slots and the launcher's ranks in them, as detected or as a user describes them.
+struct Machine {
+    // Under the settings' network, base and hierarchy.
+    static Machine of(const Settings &settings, const Job &job);
+
+    const Placement &launch() const { return found.detection.launch; }
+
+    JobNetwork found;
+    bool is_detected = true;
+    // A map file's entries go by the real nodes, whatever hierarchy is stated.
+    std::optional<Placement> launch_of_file = {};
 };
 
 struct Plan {
@@ -55,7 +69,12 @@ bool needs_locations(const Settings &settings, bool linked = false);
 // COSTS and APART, for a job on `layout`.
 AdviceOptions advice_options(const Settings &settings, const Layout &layout);
 
-Plan make_plan(const Settings &settings, const Job &job);
+// A machine that a user describes needs no `job`.
+Plan make_plan(const Settings &settings, Machine machine, const Job &job = {});
+
+inline Plan make_plan(const Settings &settings, const Job &job) {
+    return make_plan(settings, Machine::of(settings, job), job);
+}
 
 // For RADIXRANK_VERBOSE: one line, and one for each value from the site config.
 std::string summary(const Settings &settings, const Plan &plan);

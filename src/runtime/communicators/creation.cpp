@@ -69,8 +69,9 @@ void warn_of_unfit_grid(const Rule &rule, int size) {
             "vary.");
 }
 
-// Null if no rank moves.
-OwnedComm apply_rule(const Exchange &exchange, const Rule &rule, std::vector<int> &launcher_ranks) {
+// This process's new rank; nothing if no rank moves.
+std::optional<int> apply_rule(const Exchange &exchange, const Rule &rule,
+                              std::vector<int> &launcher_ranks) {
     const OrderSpec spec = OrderSpec::parse(rule.order);
     if (spec.kind == OrderSpec::Kind::none)
         return {};
@@ -87,15 +88,13 @@ OwnedComm apply_rule(const Exchange &exchange, const Rule &rule, std::vector<int
     const std::vector<int> before = launcher_ranks;
     for (int rank = 0; rank < exchange.size(); rank++)
         launcher_ranks[new_ranks[rank]] = before[rank];
-    const QuietErrors quiet(exchange.comm());
-    OwnedComm moved = renumbered(exchange, new_ranks[exchange.rank()]);
-    quiet.pass_on_to(moved.comm);
-    return moved;
+    return new_ranks[exchange.rank()];
 }
 
 // Collective. Members may have made different numbers of such communicators, so rank 0's count
 // holds.
-OwnedComm number_and_apply_rules(const Exchange &exchange, Creation &creation, bool &internal) {
+std::optional<int> number_and_apply_rules(const Exchange &exchange, Creation &creation,
+                                          bool &internal) {
     struct Member {
         int launcher_rank;
         int sequence; // 0 if it takes the communicator for MPI's own
@@ -111,7 +110,7 @@ OwnedComm number_and_apply_rules(const Exchange &exchange, Creation &creation, b
         return {};
     creation.sequence = members.front().sequence;
     const Rule *rule = rule_for(creation.call, exchange.size(), creation.sequence);
-    return rule ? apply_rule(exchange, *rule, creation.launcher_ranks) : OwnedComm();
+    return rule ? apply_rule(exchange, *rule, creation.launcher_ranks) : std::nullopt;
 }
 
 // The program does not have the communicator yet, so it may be replaced.
@@ -132,13 +131,9 @@ void settle(Creation &creation, CommEntry &entry, OwnedComm &replaced) {
             creation.sequence = creation_state->next_sequence(creation.call, size);
         return;
     }
-    OwnedComm moved;
-    Exchange::together(creation.comm, [&](const Exchange &exchange) {
-        moved = number_and_apply_rules(exchange, creation, entry.internal);
+    replaced = renumber_in_place(creation.comm, [&](const Exchange &exchange) {
+        return number_and_apply_rules(exchange, creation, entry.internal);
     });
-
-    if (moved)
-        replaced = OwnedComm(std::exchange(creation.comm, moved.release()));
 }
 
 void follow(Creation creation, MPI_Comm *result) {

@@ -164,8 +164,8 @@ constexpr auto map_topology = [](auto next, MPI_Comm comm, int count, const int 
     return status;
 };
 
-// Null if a neighbour is not a rank of the graph.
-OwnedComm placed_graph(const Exchange &exchange, MPI_Info info) {
+// Nothing if a neighbour is not a rank of the graph.
+std::optional<int> rank_in_graph(const Exchange &exchange) {
     const Neighbours own = Neighbours::of(exchange.comm());
     if (exchange.greatest(!own.are_within(exchange.size())) != 0)
         return {};
@@ -182,25 +182,16 @@ OwnedComm placed_graph(const Exchange &exchange, MPI_Info info) {
                     {rank, theirs.destinations[i], 1.0 * theirs.destination_weights[i], 0});
         rank++;
     }
-    const int chosen = exchange.scatter(exchange.rank() == 0 ? ranks_for_topology(members, traffic)
-                                                             : std::vector<int>());
-    return renumbered(exchange, chosen, info);
+    return exchange.scatter(exchange.rank() == 0 ? ranks_for_topology(members, traffic)
+                                                 : std::vector<int>());
 }
 
 // MPI has made the graph with no rank moved, which has also sorted out who declared which edge.
 int improved(int status, MPI_Comm parent, int reorder, MPI_Comm *graph, MPI_Info info) {
-    OwnedComm unmoved;
     if (status == MPI_SUCCESS && reorder)
         contained([&] {
-            if (!Members::are_known(parent))
-                return;
-            const QuietErrors quiet(*graph);
-            OwnedComm moved;
-            Exchange::together(
-                *graph, [&](const Exchange &exchange) { moved = placed_graph(exchange, info); });
-            quiet.pass_on_to(moved.comm);
-            if (moved)
-                unmoved = OwnedComm(std::exchange(*graph, moved.release()));
+            if (Members::are_known(parent))
+                renumber_in_place(*graph, rank_in_graph, info);
         });
     return status;
 }

@@ -214,10 +214,12 @@ void Coordinator::locate(const std::vector<std::string> &probes) {
 
 std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     job_.place = place;
-    job_.ask_learner = [this](const Placement &launch) { return ask_learner(launch); };
     std::vector<RankAssignment> assignments(processes_.size());
     attempt([&] {
-        const Plan plan = make_plan(settings_, job_);
+        Machine machine = Machine::of(settings_, job_);
+        if (!settings_.learn.empty())
+            job_.learnt = ask_learner(machine.launch());
+        const Plan plan = make_plan(settings_, std::move(machine), job_);
         write_report(settings_, plan);
         if (!selection_warning_.empty())
             say("warning: " + selection_warning_);
@@ -336,7 +338,7 @@ void Coordinator::withdraw_report(const char *cause) noexcept {
 void Coordinator::report_failure() const {
     try {
         const Settings nothing;
-        write_report(nothing, make_plan(nothing, job_));
+        write_report(nothing, make_plan(nothing, Machine::of(nothing, job_)));
     } catch (const Error &) {
         return; // the job has had its one message
     }

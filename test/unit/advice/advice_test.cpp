@@ -52,6 +52,25 @@ TEST(Advice, IsTheQuickestThatCrowdsNothingAndKeepsRankZero) {
     }
 }
 
+TEST(Advice, IsWithinItsMarginOfTheBestOfAllMaps) {
+    std::mt19937 random(5);
+    for (int trial = 0; trial < 12; trial++) {
+        const Layout layout = layout_of(std::array{"2,3", "3,2", "2,2,2"}[trial % 3]);
+        const MappingTarget target{{layout, Map::random(layout.size(), trial)}};
+        const Recording recording = of_matrix(random_traffic(layout.size(), 2, random));
+        const Workload workload = Workload::of(recording);
+        const Resources resources(layout, LevelCosts::usual(layout.levels()));
+        const Model model(workload, resources);
+        double least = HUGE_VAL;
+        Ints ranks = sequence(layout.size());
+        do
+            least = std::min(least, model.predict(Map(ranks)).seconds);
+        while (std::next_permutation(ranks.begin() + 1, ranks.end()));
+        const Advice advice = advice_for(recording, target);
+        EXPECT_LE(model.predict(advice.best().map()).seconds, (1 + advice.margin) * least) << trial;
+    }
+}
+
 TEST(Advice, GetsNoSlowerForRoutesThatAreOnlyAssumed) {
     const Scratch scratch;
     const Network network = Network::read(
@@ -158,6 +177,7 @@ TEST(Automatic, AppliesAdviceThatVersion1Stored) {
         recording, folder, target, {.costs = LevelCosts::usual(target.launch.layout.levels())});
     EXPECT_EQ(choice.warning, "");
     EXPECT_NE(choice.label.find(", stored"), std::string::npos);
+    EXPECT_EQ(join(choice.map.ranks_by_slot(), ","), "0,2,8,10,1,3,9,11,4,6,12,14,5,7,13,15");
 }
 
 } // namespace
