@@ -55,6 +55,9 @@ world-io
 none|CUDA_VISIBLE_DEVICES=$r OMP_PLACES={$r}
 END
 
+script_has_log() { is_free none 9>>script.log; }
+check "free: a file that the job script has open" script_has_log
+
 in_fortran() {
     build_fortran restart_file.F90
     exits 0 preloaded 4 RADIXRANK_RECORD=rec ./restart_file

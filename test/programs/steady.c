@@ -3,11 +3,11 @@
  *   STRIDE     rank r sends to rank r * STRIDE + 1 (3)
  *   ROUNDS     how many (20); with 0 it never ends, and the link pid.RANK has its process id
  *   PAUSE      microseconds of sleep in each round, and MOVED_PAUSE more if any rank has moved
- * On SIGTERM it writes the file handled.RANK and exits. */
+ * On SIGTERM it makes the folder handled.RANK and exits. */
 #include "common.h"
 
-#include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BYTES = 100000 };
@@ -20,7 +20,7 @@ static int setting(const char *name, int otherwise) {
 }
 
 static void on_term(int number) {
-    open(handled_name, O_WRONLY | O_CREAT, 0600);
+    mkdir(handled_name, 0700);
     _exit(number);
 }
 

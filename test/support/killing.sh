@@ -4,7 +4,7 @@
 # killed_when CONDITION SIGNAL RANKS SETTING...: runs ./steady without end, and once that command
 # succeeds sends each rank the signal.
 killed_when() {
-    rm -f pid.* handled.*
+    rm -rf pid.* handled.*
     (capture /dev/null preloaded "$3" ROUNDS=0 PAUSE=5000 RADIXRANK_SNAPSHOT_AFTER=1 "${@:4}" ./steady) &
     # shellcheck disable=SC2086
     eventually $1

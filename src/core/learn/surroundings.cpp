@@ -49,6 +49,10 @@ std::string target_of(const std::string &link) {
     return std::filesystem::read_symlink(link, ignored);
 }
 
+std::string file_of(int process, int fd) {
+    return target_of("/proc/" + std::to_string(process) + "/fd/" + std::to_string(fd));
+}
+
 // Over ssh, Open MPI's ranks get what each node's login has, so only what was set for one counts.
 std::string variable_only_in(const Surroundings &one, const Surroundings &other) {
     for (const std::string &entry : one.variables)
@@ -71,15 +75,15 @@ Surroundings Surroundings::of_this_process(std::uint64_t open_files) {
     std::set_intersection(own.variables.begin(), own.variables.end(), of_launcher.begin(),
                           of_launcher.end(), std::back_inserter(own.inherited));
     for (int fd = 0; fd < 64; fd++) {
-        if ((open_files >> fd & 1) == 0)
+        if ((open_files >> fd & 1) == 0 ||
+            file_of(::getpid(), fd) == file_of(ancestors.launcher, fd))
             continue;
-        own.open_files.push_back(target_of("/proc/self/fd/" + std::to_string(fd)));
+        own.open_files.push_back(file_of(::getpid(), fd));
         if (fd > STDERR_FILENO && (::fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
             own.written_file = own.open_files.back();
     }
-    const std::string input = target_of("/proc/self/fd/0");
-    if (starts_with(input, "pipe:") &&
-        input != target_of("/proc/" + std::to_string(ancestors.outermost) + "/fd/0"))
+    const std::string input = file_of(::getpid(), STDIN_FILENO);
+    if (starts_with(input, "pipe:") && input != file_of(ancestors.outermost, STDIN_FILENO))
         own.open_files.push_back(input);
     return own;
 }

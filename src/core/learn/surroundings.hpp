@@ -17,7 +17,7 @@ struct Surroundings {
     std::string difference_from(const Surroundings &of_rank_0) const;
 
     std::string folder;
-    Words open_files;         // also a pipe that a wrapper has put on standard input
+    Words open_files;         // not the launcher's own; also a wrapper's pipe on standard input
     Words variables;          // NAME=value
     Words inherited;          // those of them that the launcher's process on this node has too
     std::string written_file; // one of those that are open, if any is for writing; not serialized

@@ -66,24 +66,21 @@ void prepare_notes(const std::string &run_path, int rank) {
     for (const Note kind : {Note::tie, Note::error}) {
         PendingNote &note = made->by_kind[static_cast<int>(kind)];
         note.path = note_beside(run_path, kind);
-        note.text = std::string(note_start) + "rank " + std::to_string(rank);
+        note.text = std::string(note_start) + "rank " + std::to_string(rank) + " ";
         note.text.reserve(longest_note + note_end.size());
     }
     notes = made.release();
 }
 
-void leave_note(Note kind, std::string_view what, std::string_view detail) noexcept {
+void leave_note(Note kind, std::initializer_list<std::string_view> parts) noexcept {
     Notes *own = notes;
     if (!own || own->process != ::getpid() ||
         own->by_kind[static_cast<int>(kind)].is_claimed.exchange(true))
         return;
     PendingNote &note = own->by_kind[static_cast<int>(kind)];
-    for (const std::string_view part : {what, detail}) {
-        if (!part.empty())
-            note.text += ' ';
-        for (const char c : part.substr(0, longest_note / 3))
+    for (const std::string_view part : parts)
+        for (const char c : part.substr(0, longest_note - note.text.size()))
             note.text += c >= ' ' && c <= '~' && c != '"' && c != '\\' ? c : '?';
-    }
     note.text += note_end;
     write_in_thread(note);
 }

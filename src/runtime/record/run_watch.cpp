@@ -45,7 +45,7 @@ void keep_touching() {
 void note_error(const char *what, int number) noexcept {
     std::array<char, 16> digits = {};
     std::to_chars(digits.data(), &digits.back(), number);
-    leave_note(Note::error, what, digits.data());
+    leave_note(Note::error, {what, " ", digits.data()});
 }
 
 void at_exit(int status, void *) {

@@ -81,7 +81,7 @@ void note_tie(const char *what, const char *path) noexcept {
     if (path)
         std::strncpy(path_of_tie.data(), path, path_of_tie.size() - 1);
     first_tie = what;
-    leave_note(Note::tie, what, path_of_tie.data());
+    leave_note(Note::tie, {what, path ? " '" : "", path_of_tie.data(), path ? "'" : ""});
 }
 
 void look_for_children() noexcept {
