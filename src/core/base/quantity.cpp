@@ -3,12 +3,37 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
+#include <array>
 #include <cmath>
 #include <iomanip>
 #include <locale>
 #include <sstream>
 
 namespace radixrank {
+namespace {
+
+struct NamedUnit {
+    const char *name;
+    std::int64_t bytes;
+    bool is_binary = false;
+};
+
+// Each kind in rising order.
+constexpr std::array<NamedUnit, 11> byte_units = {{
+    {.name = "B", .bytes = 1},
+    {.name = "kB", .bytes = 1'000},
+    {.name = "MB", .bytes = 1'000'000},
+    {.name = "GB", .bytes = 1'000'000'000},
+    {.name = "TB", .bytes = 1'000'000'000'000},
+    {.name = "PB", .bytes = 1'000'000'000'000'000},
+    {.name = "EB", .bytes = 1'000'000'000'000'000'000},
+    {.name = "KiB", .bytes = std::int64_t{1} << 10, .is_binary = true},
+    {.name = "MiB", .bytes = std::int64_t{1} << 20, .is_binary = true},
+    {.name = "GiB", .bytes = std::int64_t{1} << 30, .is_binary = true},
+    {.name = "TiB", .bytes = std::int64_t{1} << 40, .is_binary = true},
+}};
+
+} // namespace
 
 std::optional<double> parse_number(std::string_view text) {
     std::string digits = lower(trim(text));
@@ -45,18 +70,27 @@ double parse_duration(std::string_view text) {
     return total * unit;
 }
 
+std::optional<double> bytes_in_unit(std::string_view word) {
+    const std::string name =
+        replaced(replaced(lower(word.substr(0, 16)), "bytes", "b"), "byte", "b");
+    for (const NamedUnit &unit : byte_units)
+        if (name == lower(unit.name))
+            return static_cast<double>(unit.bytes);
+    return std::nullopt;
+}
+
 std::int64_t parse_bytes(std::string_view text) {
-    const std::string word = lower(trim(text));
+    const auto word = trim(text);
     const auto end = std::min(word.find_first_not_of("0123456789"), word.size());
+    const std::string name = lower(trim(word.substr(end)));
+    const auto unit = bytes_in_unit(name.empty()                      ? "b"
+                                    : name.size() == 1 && name != "b" ? name + "ib"
+                                                                      : name);
     const auto number = parse_unsigned(word.substr(0, end), std::uint64_t{1} << 32);
-    const std::string unit(trim(std::string_view(word).substr(end)));
-    int shift = unit.empty() || unit == "b" ? 0 : -1;
-    for (const auto &[letter, bits] : {std::pair<std::string, int>{"k", 10}, {"m", 20}, {"g", 30}})
-        if (unit == letter || unit == letter + "b" || unit == letter + "ib")
-            shift = bits;
-    if (!number || *number == 0 || shift < 0)
+    const double bytes = static_cast<double>(number.value_or(0)) * unit.value_or(0);
+    if (bytes == 0 || bytes > 0x1p62)
         throw Error(quote(text) + " is not a size.", "Write 4096, 64K or 4M.");
-    return static_cast<std::int64_t>(*number) << shift;
+    return static_cast<std::int64_t>(bytes);
 }
 
 std::string fixed(double value, int decimals) {
@@ -74,9 +108,9 @@ std::string significant(double value, int digits) {
 
 ByteUnit ByteUnit::for_amount(double bytes) {
     ByteUnit unit{.bytes = 1, .name = "bytes"};
-    for (const char *name : {"kB", "MB", "GB", "TB", "PB", "EB"})
-        if (bytes >= 1000 * unit.bytes)
-            unit = {.bytes = 1000 * unit.bytes, .name = name};
+    for (const NamedUnit &named : byte_units)
+        if (!named.is_binary && named.bytes > 1 && bytes >= static_cast<double>(named.bytes))
+            unit = {.bytes = static_cast<double>(named.bytes), .name = named.name};
     return unit;
 }
 
@@ -91,10 +125,11 @@ std::string rounded_bytes(double bytes) {
 }
 
 std::string bytes_text(std::int64_t bytes) {
-    for (const auto &[bits, unit] : {std::pair{30, " GiB"}, {20, " MiB"}, {10, " KiB"}})
-        if (bytes > 0 && bytes % (std::int64_t{1} << bits) == 0)
-            return std::to_string(bytes >> bits) + unit;
-    return std::to_string(bytes) + " B";
+    NamedUnit unit = byte_units[0];
+    for (const NamedUnit &named : byte_units)
+        if (named.is_binary && bytes > 0 && bytes % named.bytes == 0)
+            unit = named;
+    return std::to_string(bytes / unit.bytes) + " " + unit.name;
 }
 
 } // namespace radixrank

@@ -14,7 +14,10 @@ std::optional<double> parse_number(std::string_view text);
 // "90", "90s", "15m", "2h" or Slurm's "[H:]MM:SS", as seconds above 0.
 double parse_duration(std::string_view text);
 
-// "4096", "64K" or "4MiB", as bytes above 0.
+// The bytes in one "B", "kB" (1000), "KiB" (1024), "MBytes" and so on, in any letter case.
+std::optional<double> bytes_in_unit(std::string_view word);
+
+// "4096", "4MiB" or "64K", which is short for 64 KiB, as bytes above 0.
 std::int64_t parse_bytes(std::string_view text);
 
 std::string fixed(double value, int decimals);

@@ -1,5 +1,6 @@
 #include "core/matrix/table.hpp"
 
+#include "core/base/quantity.hpp"
 #include "core/matrix/table_labels.hpp"
 
 #include <map>

@@ -61,28 +61,6 @@ bool is_numeric_cell(std::string_view cell) {
            number.find_first_not_of("0123456789+-.,' eEdD") == std::string_view::npos;
 }
 
-std::optional<double> bytes_in_unit(std::string_view word) {
-    const std::string name = lower(word.substr(0, 16));
-    const auto is_byte = [](std::string_view text) {
-        return text == "b" || text == "byte" || text == "bytes";
-    };
-    if (is_byte(name))
-        return 1;
-    double decimal = 1;
-    double binary = 1;
-    for (const char prefix : {'k', 'm', 'g', 't'}) {
-        decimal *= 1000;
-        binary *= 1024;
-        if (name.size() < 2 || name[0] != prefix)
-            continue;
-        if (is_byte(name.substr(1)))
-            return decimal;
-        if (name[1] == 'i' && is_byte(name.substr(2)))
-            return binary;
-    }
-    return std::nullopt;
-}
-
 void NumberFormat::learn_from(std::string_view cell) {
     if (all_digits(cell) || cell.size() > longest_number || !is_numeric_cell(cell))
         return;

@@ -15,9 +15,6 @@ inline bool is_word_cell(std::string_view cell) {
     return !is_blank_cell(cell) && !is_numeric_cell(cell);
 }
 
-// The bytes in one "kB", "MiB" or "bytes", in any letter case.
-std::optional<double> bytes_in_unit(std::string_view word);
-
 // 1.500 and 1,500 are 1.5 in one country and 1500 in another. A table's other numbers, such as 0.25
 // or 1.234.567, tell which.
 class NumberFormat {
