@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <locale>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -21,21 +22,27 @@ namespace {
 constexpr std::size_t block_bytes = std::size_t{64} * 1024;
 const char *const read_cure = "Check the path and its permissions.";
 
-void append_utf8(std::string &text, unsigned point) {
-    if (point >= 0x800)
-        text +=
-            {static_cast<char>(0xe0 | point >> 12), static_cast<char>(0x80 | (point >> 6 & 0x3f))};
-    else if (point >= 0x80)
-        text += static_cast<char>(0xc0 | point >> 6);
-    text += static_cast<char>(point < 0x80 ? point : 0x80 | (point & 0x3f));
+Error not_text(const std::string &path) {
+    return {printable(path) + ": this is not a text file.",
+            "Check the path, or save the file as UTF-8."};
 }
 
-std::string from_utf16(std::string_view bytes, int high_byte) {
-    std::string text;
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2)
-        append_utf8(text, static_cast<unsigned char>(bytes[i + high_byte]) * 256U +
-                              static_cast<unsigned char>(bytes[i + 1 - high_byte]));
-    return text;
+// Takes the whole characters off `bytes`. Not iconv, which would load modules into users' programs.
+std::optional<std::string> take_utf16(std::string &bytes, bool is_big_endian) {
+    std::u16string units(bytes.size() / 2, 0);
+    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
+    for (std::size_t i = 0, high = is_big_endian ? 0 : 1; i < units.size(); i++)
+        units[i] = byte(2 * i + high) << 8 | byte(2 * i + 1 - high);
+    std::string text(3 * units.size(), '\0');
+    std::mbstate_t state{};
+    const char16_t *taken = nullptr;
+    char *end = nullptr;
+    if (std::use_facet<std::codecvt<char16_t, char, std::mbstate_t>>(std::locale::classic())
+            .out(state, units.data(), units.data() + units.size(), taken, text.data(),
+                 text.data() + text.size(), end) == std::codecvt_base::error)
+        return std::nullopt;
+    bytes.erase(0, 2 * (taken - units.data()));
+    return text.substr(0, end - text.data());
 }
 
 // True if `path` is the file behind standard output or error, which a rename would cut off.
@@ -63,27 +70,6 @@ void throw_file_error(const std::string &verb, const std::string &path, const st
                 starts_with(path, "/")
                     ? cure
                     : cure + " Relative paths start in " + printable(folder) + ".");
-}
-
-std::string plain_text(std::string bytes) {
-    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
-        bytes = from_utf16(bytes, bytes[0] == '\xff' ? 1 : 0);
-    if (bytes.find('\0') != std::string::npos)
-        throw Error("this is not a text file.", "Check the path, or save the file as UTF-8.");
-    std::size_t length = 0;
-    for (std::size_t i = starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0; i < bytes.size(); i++) {
-        char c = bytes[i];
-        if (c == '\r') {
-            c = '\n';
-            i += bytes[i + 1] == '\n' ? 1 : 0;
-        } else if (c == '\xc2' && bytes[i + 1] == '\xa0') {
-            c = ' ';
-            i++;
-        }
-        bytes[length++] = c;
-    }
-    bytes.resize(length);
-    return bytes;
 }
 
 Descriptor::Descriptor(const std::string &path, int flags)
@@ -142,6 +128,36 @@ bool InputFile::append_block(std::string &bytes) {
     return got > 0;
 }
 
+bool InputFile::append_text(std::string &text) {
+    const bool is_first = read_ == 0;
+    std::string block;
+    const bool has_more = append_block(block);
+    if (is_first && (starts_with(block, "\xff\xfe") || starts_with(block, "\xfe\xff")))
+        utf16_mark_ = block.substr(0, 2);
+    if (!utf16_mark_.empty()) {
+        const auto utf8 = take_utf16(utf16_rest_.append(block), utf16_mark_[0] == '\xfe');
+        if (!utf8)
+            throw not_text(path_);
+        block = *utf8;
+    }
+    if (block.find('\0') != std::string::npos)
+        throw not_text(path_);
+    block.replace(0, is_first && starts_with(block, "\ufeff") ? 3 : 0, text_rest_);
+    // The next block may complete a "\r\n" or a no-break space.
+    std::size_t end = block.size();
+    for (const std::string_view start : {"\r", "\xc2", "\xe2", "\xe2\x80"})
+        if (has_more && block.size() >= start.size() &&
+            block.compare(block.size() - start.size(), start.size(), start) == 0)
+            end = block.size() - start.size();
+    text_rest_ = block.substr(end);
+    block.resize(end);
+    for (const auto &[from, to] :
+         {std::pair{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u202f", " "}})
+        block = replaced(block, from, to);
+    text += block;
+    return has_more;
+}
+
 void InputFile::check_length(std::size_t length) const {
     if (length > limit_)
         throw Error(quote(path_) + " is larger than the limit of " +
@@ -151,12 +167,12 @@ void InputFile::check_length(std::size_t length) const {
 
 std::string read_text_file(const std::string &path, std::size_t limit) {
     InputFile file(path, limit);
-    std::string bytes;
+    std::string text;
     if (file.most_bytes() < limit)
-        bytes.reserve(file.most_bytes() + block_bytes);
-    while (file.append_block(bytes))
+        text.reserve(file.most_bytes());
+    while (file.append_text(text))
         continue;
-    return from_source(printable(path), [&] { return plain_text(std::move(bytes)); });
+    return text;
 }
 
 std::string read_system_file(const std::string &path) {

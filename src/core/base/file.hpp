@@ -17,10 +17,6 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 [[noreturn]] void throw_file_error(const std::string &verb, const std::string &path,
                                    const std::string &cure);
 
-// Text as editors save it, made plain: no byte order mark, UTF-16 as UTF-8, "\n" at line ends and
-// ordinary spaces for no-break ones. Throws if the bytes are not text.
-std::string plain_text(std::string bytes);
-
 // An open file, which it closes.
 class Descriptor {
 public:
@@ -45,6 +41,10 @@ public:
     // False at the end.
     bool append_block(std::string &bytes);
 
+    // The same for text as editors save it, made plain: no byte order mark, UTF-16 as UTF-8, "\n"
+    // at line ends and ordinary spaces for no-break ones. Throws if the bytes are not text.
+    bool append_text(std::string &text);
+
     const std::string &path() const { return path_; }
 
     // Its length, or for a pipe, the limit.
@@ -58,9 +58,12 @@ private:
     Descriptor file_;
     std::size_t length_ = 0; // if it is known
     std::size_t read_ = 0;
+    std::string utf16_mark_; // empty for any other text
+    std::string utf16_rest_; // a block may end within a character,
+    std::string text_rest_;  // or between "\r" and "\n"
 };
 
-// plain_text of a file. Throws if it cannot be read or is longer than `limit` bytes.
+// The plain text of a file. Throws if it cannot be read or is longer than `limit` bytes.
 std::string read_text_file(const std::string &path, std::size_t limit);
 
 // A file such as those of /proc and /sys, byte for byte. Empty if it cannot be read.

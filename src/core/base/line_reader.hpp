@@ -13,7 +13,7 @@ public:
     // Throws, now or later, if the file cannot be read or is longer than `limit` bytes.
     LineReader(const std::string &path, std::size_t limit) : file_(path, limit) {}
 
-    // The next line as plain_text makes it, which lasts until the next call; nothing at the end.
+    // The next line of the plain text, which lasts until the next call; nothing at the end.
     std::optional<std::string_view> next();
 
     // Makes next() give its last line again.
@@ -38,12 +38,10 @@ public:
     const InputFile &file() const { return file_; }
 
 private:
-    bool read_more_lines();
-    std::size_t end_of_whole_lines(std::size_t from) const;
+    bool read_more_text();
 
     InputFile file_;
-    std::string raw_;      // the start of a line, after the file's byte order mark
-    std::string text_;     // whole lines, made plain
+    std::string text_;     // what is read, from the start of a line
     std::size_t last_ = 0; // these two are the starts of lines in text_
     std::size_t next_ = 0;
     std::int64_t number_ = 0;
