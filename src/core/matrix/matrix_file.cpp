@@ -19,56 +19,6 @@ Matrix read_matrix_market(LineReader &lines, std::optional<int> ranks) {
     return matrix;
 }
 
-// Nothing if it is no list, or names so few of its ranks that it is more likely a faulty matrix.
-std::optional<Matrix> as_short_list(Table &table, const PairColumns &columns,
-                                    std::optional<int> ranks) {
-    try {
-        Matrix list = read_pair_list(table, columns, ranks);
-        std::vector<bool> talks(list.traffic.ranks);
-        for (const Flow &flow : list.traffic.flows)
-            talks[flow.from] = talks[flow.to] = true;
-        if (ranks || !contains(talks, false))
-            return list;
-    } catch (const Error &) {
-        return std::nullopt;
-    }
-    return std::nullopt;
-}
-
-// A few rows of three numbers are a matrix unless they cannot be one.
-Matrix read_matrix_or_short_list(Table &table, const PairColumns &columns,
-                                 std::optional<int> ranks) {
-    auto list = as_short_list(table, columns, ranks);
-    try {
-        Matrix matrix = read_dense_matrix(table, ranks);
-        if (list)
-            matrix.notes.emplace_back(
-                "if it is a list of pairs, head it with sender,receiver,bytes");
-        return matrix;
-    } catch (const Error &) {
-        if (!list)
-            throw;
-        return std::move(*list);
-    }
-}
-
-Matrix read_table(Table &table, std::optional<int> ranks) {
-    if (const auto columns = PairColumns::from_header(table))
-        return read_pair_list(table, *columns, ranks);
-    const auto columns = PairColumns::by_position(table);
-    if (!columns)
-        return read_dense_matrix(table, ranks);
-    constexpr int most_rows_of_a_matrix = 5; // three, with labels and totals
-    const auto &rows = table.first_rows();
-    const auto is_pair = [&](const TableRow &row) {
-        return row.line >= columns->first_line && row.numbers() > 0;
-    };
-    if (!table.lines().is_all_previewed() || !columns->header.empty() ||
-        std::count_if(rows.begin(), rows.end(), is_pair) > most_rows_of_a_matrix)
-        return read_pair_list(table, *columns, ranks);
-    return read_matrix_or_short_list(table, *columns, ranks);
-}
-
 Matrix read_any_form(LineReader &lines, std::optional<int> ranks) {
     if (is_matrix_market(lines))
         return read_matrix_market(lines, ranks);
@@ -76,7 +26,8 @@ Matrix read_any_form(LineReader &lines, std::optional<int> ranks) {
     if (is_monitoring_output(previewed))
         return read_monitoring_output(previewed, ranks);
     Table table(previewed);
-    return read_table(table, ranks);
+    auto list = read_pair_list(table, ranks);
+    return list ? std::move(*list) : read_dense_matrix(table, ranks);
 }
 
 } // namespace

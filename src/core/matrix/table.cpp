@@ -8,6 +8,11 @@
 namespace radixrank {
 namespace {
 
+// A square table with more would not fit in a matrix file.
+constexpr int most_cells_in_a_row = 32768;
+
+int filled_cells(const Cells &cells) { return numbers_among(cells) + words_among(cells); }
+
 // Not so a spreadsheet's #N/A or #DIV/0!.
 bool is_comment_line(std::string_view line) {
     const auto word = line.substr(0, line.find_first_of(",;\t "));
@@ -35,42 +40,15 @@ bool holds_a_row(std::string_view line) {
            !starts_with(text, "```") && !stated_separator(line);
 }
 
-// R prints labels such as [1,] and [,1].
-bool starts_with_r_label(std::string_view text) {
-    const auto word = text.substr(0, text.find(' '));
-    return starts_with(word, "[,") || (starts_with(word, "[") && word.find(",]") < word.size());
-}
-
 // Python and JSON put each row in brackets.
 std::string_view without_brackets(std::string_view line) {
     const auto text = trim(line);
-    if (text == "]")
-        return {};
-    if (!starts_with(text, "[") || starts_with_r_label(text))
+    if (!starts_with(text, "[") && text != "]")
         return line;
-    const std::size_t first = text.find_first_not_of("[ ");
-    if (first == std::string_view::npos)
-        return {};
-    const std::size_t end = std::min(text.find(']', first), text.size());
+    const std::size_t first = std::min(text.find_first_not_of("[ "), text.size());
+    const std::size_t end = std::min(text.find(']'), text.size());
     const bool is_whole_row = text.find_first_not_of("], ", end) == std::string_view::npos;
     return is_whole_row ? text.substr(first, end - first) : line;
-}
-
-// The first of these that stands outside quotes; a blank if none does.
-char separator_of(std::string_view line) {
-    if (const auto text = trim(line); starts_with_r_label(text))
-        return ' ';
-    else if (text.find(' ') != std::string_view::npos || text.find_first_of(",;|") < text.size())
-        line = text; // tabs around it only indent
-    for (const char separator : {';', '\t', '|', ','}) {
-        bool quoted = false;
-        for (const char c : line) {
-            quoted = quoted != (c == '"');
-            if (c == separator && !quoted)
-                return separator;
-        }
-    }
-    return ' ';
 }
 
 std::string_view unquoted_cell(std::string_view cell) {
@@ -83,32 +61,22 @@ std::string_view unquoted_cell(std::string_view cell) {
     return cell;
 }
 
-// Between blanks, "12 kB" and "Rank 3" are each one cell. The latter is told from the corner in
-// "rank 0 1 2" by being repeated.
+// Between blanks, "12 kB" and "Rank 3" are each one cell. In "rank 0 1 2" the word is a corner.
 void join_split_cells(Cells &cells) {
-    const auto is_repeated_label = [&](std::size_t i) {
-        const auto same_at = [&](std::size_t other) {
-            return other + 1 < cells.size() && cells[other] == cells[i] &&
-                   all_digits(cells[other + 1]);
-        };
-        return is_word_cell(cells[i]) && same_at(i) &&
-               (same_at(i + 2) || same_at(i < 2 ? i + 2 : i - 2));
-    };
+    const bool is_header = cells.size() > 2 && cells[1] == "0" && cells[2] == "1";
     Cells joined;
-    for (std::size_t i = 0; i < cells.size(); i++) {
-        const auto cell = cells[i];
-        const bool has_unit = i + 1 < cells.size() && !all_digits(cells[i + 1]) &&
-                              is_numeric_cell(cell) && bytes_in_unit(cells[i + 1]);
-        if (has_unit || (!all_digits(cell) && is_repeated_label(i))) {
-            i++;
-            joined.emplace_back(cell.data(), cells[i].data() + cells[i].size() - cell.data());
-        } else if (cell != "->") {
+    for (const auto cell : cells) {
+        const auto last = joined.empty() ? std::string_view() : joined.back();
+        if (is_numeric_cell(last) ? is_word_cell(cell) && bytes_in_unit(cell)
+                                  : !is_header && is_rank_word(last) && rank_in(cell))
+            joined.back() = {last.data(), cell.data() - last.data() + cell.size()};
+        else
             joined.push_back(cell);
-        }
     }
     cells = std::move(joined);
 }
 
+// No library that we link reads CSV, and a strict reader would not take runs of blanks.
 void split_row(std::string_view line, char separator, Cells &cells) {
     cells.clear();
     line = without_brackets(separator == ' ' ? trim(line) : line);
@@ -128,6 +96,26 @@ void split_row(std::string_view line, char separator, Cells &cells) {
         join_split_cells(cells);
 }
 
+Cells cells_of_line(const PreviewedLines &lines, std::size_t index, char separator) {
+    const std::string_view line = lines.preview()[index];
+    const auto text = is_comment_line(trim(line)) ? trim(line).substr(1) : line;
+    Cells cells;
+    from_source(lines.place_of(index), [&] { split_row(text, separator, cells); });
+    return cells;
+}
+
+// The first of these that makes two cells of the line. Commas and blanks may be within numbers.
+char separator_of_line(const PreviewedLines &lines, std::size_t index) {
+    for (const char separator : {';', '\t', '|', ','}) {
+        const Cells cells = cells_of_line(lines, index, separator);
+        const bool only_indents = separator == '\t' && filled_cells(cells) == 1 &&
+                                  lines.preview()[index].find_first_of(",| ") != std::string::npos;
+        if (cells.size() > 1 && !only_indents)
+            return separator;
+    }
+    return ' ';
+}
+
 // The one that parts the most numbers in the preview's last rows, which are not titles.
 char separator_in(const PreviewedLines &lines) {
     const Words &preview = lines.preview();
@@ -135,19 +123,29 @@ char separator_in(const PreviewedLines &lines) {
         if (const auto stated = stated_separator(line))
             return *stated;
     std::map<char, int> votes = {{' ', 0}};
-    TableRow row;
     for (std::size_t i = preview.size(), rows = 0; i-- > 0 && rows < 16;) {
         if (!holds_a_row(preview[i]))
             continue;
-        const char separator = separator_of(preview[i]);
-        from_source(lines.place_of(i), [&] { split_row(preview[i], separator, row.cells); });
-        if (row.is_numeric()) {
-            votes[separator] += count_of(row.cells) - row.words();
+        const char separator = separator_of_line(lines, i);
+        if (const Cells cells = cells_of_line(lines, i, separator); numbers_among(cells) > 0) {
+            votes[separator] += count_of(cells) - words_among(cells);
             rows++;
         }
     }
     const auto has_fewer = [](const auto &a, const auto &b) { return a.second < b.second; };
     return std::max_element(votes.rbegin(), votes.rend(), has_fewer)->first;
+}
+
+int leading_empty_cells(const Cells &cells) {
+    const auto is_filled = [](std::string_view cell) { return !cell.empty(); };
+    return static_cast<int>(std::find_if(cells.begin(), cells.end(), is_filled) - cells.begin());
+}
+
+void remove_margin(Cells &cells, int margin) {
+    if (leading_empty_cells(cells) < std::min(margin, count_of(cells)))
+        throw Error("this row starts left of those above it.",
+                    "Give each row a number for each rank, 0 included.");
+    cells.erase(cells.begin(), cells.begin() + std::min(margin, count_of(cells)));
 }
 
 } // namespace
@@ -159,85 +157,108 @@ int filled_width(const Cells &cells) {
     return width;
 }
 
-int TableRow::numbers() const {
-    return static_cast<int>(std::count_if(cells.begin(), cells.end(), is_numeric_cell));
-}
-
-int TableRow::words() const {
-    return static_cast<int>(std::count_if(cells.begin(), cells.end(), is_word_cell));
-}
-
-int TableRow::margin() const {
-    const auto is_filled = [](std::string_view cell) { return !cell.empty(); };
-    return static_cast<int>(std::find_if(cells.begin(), cells.end(), is_filled) - cells.begin());
-}
-
-bool TableRow::is_numeric() const {
-    const int count = numbers();
-    return count > 0 && words() - (is_word_cell(cells[0]) ? 1 : 0) <= count;
-}
-
 Table::Table(PreviewedLines &lines) : lines_(lines), separator_(separator_in(lines)) {
-    for (std::size_t i = 0; i < lines.preview().size(); i++) {
-        const std::string &line = lines.preview()[i];
-        TableRow row{.cells = {}, .line = i};
-        if (holds_a_row(line)) {
-            from_source(lines.place_of(i), [&] { split_row(line, separator_, row.cells); });
-            if (filled_width(row.cells) > 0)
-                first_rows_.push_back(std::move(row));
-        } else if (const auto text = trim(line);
-                   first_rows_.empty() && is_comment_line(text) && text.size() < mebibyte) {
-            const char separator = separator_of(trim(text.substr(1)));
-            from_source(lines.place_of(i),
-                        [&] { split_row(text.substr(1), separator, row.cells); });
-            comment_ = std::move(row);
+    std::vector<int> line_of_row;
+    for (int i = 0; i < count_of(lines.preview()); i++) {
+        if (!holds_a_row(lines.preview()[i]))
+            continue;
+        if (Cells cells = cells_of_line(lines, i, separator_); filled_width(cells) > 0) {
+            rows_.push_back(std::move(cells));
+            line_of_row.push_back(i);
         }
     }
+    measure_rows();
+    const int last = count_of(rows_) - 1;
+    int titles = 0;
+    while (titles <= last && is_title(rows_[titles], rows_[std::min(titles + 1, last)]))
+        titles++;
+    if (width_ == 0 || titles > last)
+        throw Error(printable(lines.path()) + ": there is no matrix in this file.",
+                    "Give a table with a row for each sender, a list of sender, receiver and "
+                    "bytes, or a Matrix Market file.");
+    rows_.erase(rows_.begin(), rows_.begin() + titles);
+    start_ = line_of_row[titles];
+    has_titles_ = titles > 0;
+    for (int i = 0; i < start_; i++)
+        if (is_comment_line(trim(lines.preview()[i])))
+            comment_ = cells_of_line(lines, i, separator_of_line(lines, i));
+    // Empty columns are a margin only beside a full one. Else they are ranks that receive nothing.
+    const auto starts_at_margin = [&](const Cells &row) {
+        return leading_empty_cells(row) == margin_;
+    };
+    if (leading_empty_cells(rows_[0]) < margin_ ||
+        !std::all_of(rows_.begin() + 1, rows_.end(), starts_at_margin))
+        margin_ = 0;
+    width_ -= margin_;
+    for (Cells &row : rows_)
+        remove_margin(row, margin_);
 }
 
-NumberFormat Table::number_format(std::size_t first_line, Words &notes) const {
-    NumberFormat format(separator_);
-    std::string unit;
-    bool is_above = true;
-    for (const TableRow &row : first_rows_) {
-        if (row.line >= first_line)
-            for (const auto cell : row.cells)
-                format.learn_from(cell);
-        const bool is_first = row.line >= first_line && std::exchange(is_above, false);
-        if (unit.empty() && is_above)
-            unit = unit_named_in(lines_.preview()[row.line]);
-        else if (unit.empty() && is_first && is_word_cell(row.cells[0]))
-            unit = unit_named_in(row.cells[0]);
+// Titles may hold numbers too, but they are not in the later half.
+void Table::measure_rows() {
+    auto later = (std::count_if(rows_.begin(), rows_.end(), numbers_among) + 1) / 2;
+    margin_ = most_cells_in_a_row;
+    for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) {
+        if (numbers_among(*row) == 0)
+            continue;
+        const bool is_later = later-- > 0;
+        if (is_later)
+            margin_ = std::min(margin_, leading_empty_cells(*row));
+        if (is_later || words_among(*row) <= 1)
+            width_ = std::max(width_, filled_width(*row));
     }
-    if (const auto bytes = bytes_in_unit(unit)) {
-        format.set_unit(*bytes);
-        notes.push_back("numbers taken as " + unit);
-    }
-    return format;
 }
 
-void Table::each_row(std::size_t first_line, const std::function<void(Cells &)> &visit) {
+bool Table::is_title(const Cells &row, const Cells &below) const {
+    const auto count = [&](auto test) { return std::count_if(row.begin(), row.end(), test); };
+    const auto prose = count(
+        [](auto cell) { return is_word_cell(cell) && !has_digit(cell) && !is_total_label(cell); });
+    // Labels of ranks are never passed over, since they may put the cells in another order.
+    if (count([](auto cell) { return is_word_cell(cell) && rank_in(cell); }) > 2)
+        return false;
+    const bool is_sentence = separator_ == ' ' && prose > 1 && numbers_among(row) > 0;
+    if (is_sentence || (row.size() == 1 && width_ > 1))
+        return true;
+    // A label and its row, which "Ranks,64" is too short for.
+    const int first = leading_empty_cells(row);
+    const bool is_labelled_row = rank_in(row[first])
+                                     ? numbers_among(row) > 0
+                                     : words_among(row) == 1 && filled_width(row) > first + 2;
+    if (words_among(row) == 0 || is_labelled_row)
+        return false;
+    const bool is_above_header =
+        numbers_among(below) == 0 && words_among(below) >= std::max(2, width_ - margin_ - 1);
+    if (prose > 0 && is_above_header)
+        return true;
+    const bool heads_pairs = count(is_sender_word) == 1 && count(is_receiver_word) == 1 &&
+                             (separator_ == ' ' ? width_ == 3 : rank_in(below[0]).has_value());
+    // A header has a label over each column of numbers, and perhaps a corner.
+    const int empty_corner = first == margin_ + 1 ? 1 : 0;
+    const bool heads_columns = filled_cells(row) + empty_corner >= width_ - margin_ &&
+                               filled_width(row) <= std::max(width_, count_of(below));
+    return !heads_columns && !lacks_corner(row, below) && !heads_pairs;
+}
+
+bool Table::lacks_corner(const Cells &header, const Cells &below) const {
+    const auto end = header.begin() + filled_width(header);
+    const auto is_numbered = [](auto cell) { return has_digit(cell) || is_total_label(cell); };
+    return filled_width(header) == width_ - 1 && header.size() < below.size() &&
+           (std::all_of(header.begin(), end, is_numbered) ||
+            (std::all_of(header.begin(), end, is_word_cell) && is_word_cell(below[0]) &&
+             words_among(below) == 1));
+}
+
+void Table::each_row(const std::function<void(Cells &)> &visit) {
     Cells cells;
-    lines_.each_from(first_line, [&](std::string_view line) {
+    // Empty rows at the very top may be ranks that send nothing.
+    lines_.each_from(has_titles_ ? start_ : 0, [&](std::string_view line) {
         if (!holds_a_row(line))
             return;
         split_row(line, separator_, cells);
+        remove_margin(cells, margin_);
         if (!cells.empty())
             visit(cells);
     });
-}
-
-std::string unit_named_in(std::string_view heading) {
-    const auto parts = parts_of_label(heading);
-    for (std::size_t i = 0; i < parts.size(); i++) {
-        // "64 MB buffers" and "gb200" name none.
-        const bool is_by_number = (i > 0 && all_digits(parts[i - 1])) ||
-                                  (i + 1 < parts.size() && all_digits(parts[i + 1]) &&
-                                   parts[i + 1].data() == parts[i].data() + parts[i].size());
-        if (!is_by_number && bytes_in_unit(parts[i]).value_or(1) > 1)
-            return std::string(parts[i]);
-    }
-    return "";
 }
 
 } // namespace radixrank

@@ -1,4 +1,4 @@
-// A text file of rows and cells: what separates them, and what its first rows hold.
+// A text file of rows and cells: what separates them, and where they start below any titles.
 #pragma once
 
 #include "core/matrix/previewed_lines.hpp"
@@ -6,54 +6,51 @@
 
 namespace radixrank {
 
-using Cells = std::vector<std::string_view>;
-
-// A square table with more would not fit in a matrix file.
-constexpr int most_cells_in_a_row = 32768;
-
 // Up to the last cell that is not empty.
 int filled_width(const Cells &cells);
 
-struct TableRow {
-    int numbers() const;
-    int words() const;
-    int margin() const; // the empty cells that it starts with
-
-    // It has numbers, and no more words than numbers beside a label.
-    bool is_numeric() const;
-
-    Cells cells;
-    std::size_t line = 0; // its index in the preview
-};
-
 class Table {
 public:
+    // Throws if the preview has no rows.
     explicit Table(PreviewedLines &lines);
 
-    // Those of the preview that are not empty.
-    const std::vector<TableRow> &first_rows() const { return first_rows_; }
+    // Those of the preview that are not empty, from the header or else the first row of numbers.
+    const std::vector<Cells> &first_rows() const { return rows_; }
 
     // The last comment above them, where numpy and gnuplot have a header. It may have no cells.
-    const TableRow &comment() const { return comment_; }
+    const Cells &comment() const { return comment_; }
 
-    // Having learnt from the preview's rows from `first_line` on, and from the titles above it.
-    NumberFormat number_format(std::size_t first_line, Words &notes) const;
+    // The lines above the first row.
+    Cells titles() const { return {lines_.preview().begin(), lines_.preview().begin() + start_}; }
 
-    // Calls visit(cells) for the rows from the preview's line `first_line` to the end of the file.
-    // Blank lines, comments and rules are passed over, but not rows of empty cells.
-    void each_row(std::size_t first_line, const std::function<void(Cells &)> &visit);
+    // The greatest filled width of the preview's rows of numbers.
+    int width() const { return width_; }
+
+    // Whether a header starts with the first column's label, as R and pandas print theirs.
+    bool lacks_corner(const Cells &header, const Cells &below) const;
+
+    // Calls visit(cells) for each row from the first. Blank lines, comments and rules are passed
+    // over, but not rows of empty cells.
+    void each_row(const std::function<void(Cells &)> &visit);
 
     PreviewedLines &lines() const { return lines_; }
     char separator() const { return separator_; }
 
+    // The empty columns on the left, which are taken off every row.
+    int margin() const { return margin_; }
+
 private:
+    void measure_rows();
+    bool is_title(const Cells &row, const Cells &below) const;
+
     PreviewedLines &lines_;
     char separator_;
-    std::vector<TableRow> first_rows_;
-    TableRow comment_;
+    std::vector<Cells> rows_;
+    Cells comment_;
+    int start_ = 0; // a line of the preview
+    bool has_titles_ = false;
+    int margin_ = 0;
+    int width_ = 0;
 };
-
-// The unit that a heading such as "Traffic (MB)" or "size_kb" names; empty if there is none.
-std::string unit_named_in(std::string_view heading);
 
 } // namespace radixrank

@@ -2,9 +2,10 @@
 
 #include "core/base/error.hpp"
 #include "core/base/permutation.hpp"
+#include "core/base/quantity.hpp"
 
 #include <climits>
-#include <map>
+#include <cmath>
 #include <set>
 
 namespace radixrank {
@@ -14,124 +15,85 @@ bool is_one_of_words(std::string_view word, std::initializer_list<std::string_vi
     return word.size() <= 16 && contains(words, lower(word));
 }
 
-// The numbers that stand at one place in each label, as the 3 and the 7 of "node3:rank7" do.
-struct LabelNumbers {
-    std::vector<int> values;
-    bool are_called_ranks = true; // each is alone, or follows a word such as "rank"
-};
-
-std::vector<LabelNumbers> numbers_of_labels(const Words &labels) {
-    constexpr std::size_t most_places = 8;
-    std::vector<LabelNumbers> places(labels.empty() ? 0 : most_places);
-    for (const auto &label : labels) {
-        const auto parts = parts_of_label(label);
-        std::size_t place = 0;
-        for (std::size_t i = 0; i < parts.size() && place < places.size(); i++) {
-            if (!all_digits(parts[i]))
-                continue;
-            LabelNumbers &numbers = places[place++];
-            numbers.values.push_back(
-                static_cast<int>(parse_unsigned(parts[i], INT_MAX).value_or(INT_MAX)));
-            const auto word = i > 0 ? parts[i - 1] : "";
-            if (parts.size() > 1 && !is_rank_word(word) && !is_sender_word(word) &&
-                !is_receiver_word(word))
-                numbers.are_called_ranks = false;
-        }
-        places.resize(place);
-    }
-    return places;
+// A rank, or else the only number of a name such as "V3" or "gpu3".
+std::optional<int> number_in_label(const std::string &label) {
+    const Words parts = parts_of_label(label);
+    if (const auto rank = rank_in(label);
+        rank || std::count_if(parts.begin(), parts.end(), all_digits) != 1)
+        return rank;
+    return rank_in(*std::find_if(parts.begin(), parts.end(), all_digits));
 }
 
-Error faulty_numbering(const Words &labels, const std::vector<int> &numbers,
-                       const std::string &line) {
-    std::set<int> seen;
-    for (std::size_t i = 0; i < numbers.size(); i++)
-        if (!seen.insert(numbers[i]).second)
-            return {"two " + line + "s are labelled as " + quote(labels[i]) + ".",
-                    "Give each rank one " + line + "."};
-    int missing = *seen.begin() == 1 ? 1 : 0;
-    while (seen.count(missing) > 0)
-        missing++;
-    return {"the labels go up to " + std::to_string(*seen.rbegin()) + ", but no " + line +
-                " is labelled as rank " + std::to_string(missing) + ".",
-            "Give each rank a row and a column, or list sender, receiver and bytes."};
-}
-
-// From 0. Empty if the labels are only names. `line` is "row" or "column".
-std::vector<int> ranks_named_by(const Words &labels, const std::string &line) {
-    const auto places = numbers_of_labels(labels);
-    const auto is_called = [](const LabelNumbers &place) { return place.are_called_ranks; };
-    const bool any_is_called = std::any_of(places.begin(), places.end(), is_called);
-    std::vector<int> found;
-    for (const LabelNumbers &place : places) {
-        if (place.are_called_ranks != any_is_called || !is_numbering(place.values))
-            continue;
-        std::vector<int> ranks = place.values;
-        const int first = *std::min_element(ranks.begin(), ranks.end());
-        for (int &rank : ranks)
-            rank -= first;
-        if (!found.empty() && ranks != found)
-            throw Error("either number in a label such as " + quote(labels[0]) +
-                            " could be the rank.",
-                        "Label the " + line + "s rank0, rank1 and so on.");
-        found = ranks;
-    }
-    // In "r1n2" the r is a rack.
-    if (found.empty() && any_is_called && places.size() == 1)
-        throw faulty_numbering(labels, places[0].values, line);
+void check_names(const Words &labels, const std::string &line) {
     const auto stem = [](const std::string &label) {
         return label.substr(0, label.find_last_not_of("0123456789") + 1);
     };
-    if (found.empty() && !places.empty() && std::is_sorted(labels.begin(), labels.end()))
-        for (std::size_t i = 1; i < labels.size(); i++)
-            if (stem(labels[i]) == stem(labels[i - 1]) && labels[i].size() < labels[i - 1].size())
-                throw Error("the " + line + "s are sorted as text, with " + quote(labels[i - 1]) +
-                                " before " + quote(labels[i]) + ", and name no ranks.",
-                            "Label them rank0, rank1 and so on.");
-    return found;
+    const bool is_sorted = std::is_sorted(labels.begin(), labels.end());
+    for (std::size_t i = 1; i < labels.size() && is_sorted; i++)
+        if (stem(labels[i]) == stem(labels[i - 1]) && labels[i].size() < labels[i - 1].size())
+            throw Error("the " + line + "s are sorted as text, with " + quote(labels[i - 1]) +
+                            " before " + quote(labels[i]) + ", and name no ranks.",
+                        "Label them rank0, rank1 and so on.");
+}
+
+// Empty if the labels are only names. `line` is "row" or "column".
+std::vector<int> ranks_named_by(const Words &labels, const std::string &line) {
+    const bool are_ranks =
+        2 * std::count_if(labels.begin(), labels.end(), rank_in) > count_of(labels);
+    std::vector<int> numbers;
+    std::set<int> seen;
+    for (const auto &label : labels) {
+        const auto number = number_in_label(label);
+        if (label.empty() || (are_ranks && !number))
+            throw Error("a " + line + " is labelled as " + quote(label) + ", which is no rank.",
+                        "Label it with its rank, or as Total.");
+        if (number && !seen.insert(*number).second && are_ranks)
+            throw Error("two " + line + "s are labelled as " + quote(label) + ".",
+                        "Give each rank one " + line + ".");
+        numbers.push_back(number.value_or(-1));
+    }
+    const int first = seen.count(0) > 0 ? 0 : 1;
+    int missing = first;
+    while (seen.count(missing) > 0)
+        missing++;
+    if (missing - first < count_of(labels)) {
+        if (are_ranks)
+            throw Error("no " + line + " is labelled as rank " + std::to_string(missing) + ".",
+                        "Give each rank a row and a column. If the first row is traffic, write 0 "
+                        "in its first cell.");
+        check_names(labels, line);
+        return {};
+    }
+    if (first == 1 && !std::is_sorted(numbers.begin(), numbers.end()))
+        throw Error("the " + line + "s are out of order, and none is labelled as rank 0.",
+                    "Count the ranks from 0.");
+    // R and spreadsheets number the rows from 1. Such labels move nothing.
+    return first == 0 ? numbers : std::vector<int>();
 }
 
 // R writes "node-a" as "node.a" in a header, and people write "from A" and "to a".
-Words comparable_names(const Words &labels) {
-    Words names;
-    for (const auto &label : labels) {
-        auto parts = parts_of_label(label);
-        if (parts.size() > 1 && (is_sender_word(parts[0]) || is_receiver_word(parts[0])))
-            parts.erase(parts.begin());
-        names.push_back(lower(join(parts, " ")));
-    }
-    return names;
+Words comparable_name(const std::string &label) {
+    Words parts = parts_of_label(label);
+    if (parts.size() > 1 && (is_sender_word(parts[0]) || is_receiver_word(parts[0])))
+        parts.erase(parts.begin());
+    return parts;
 }
 
-void match_by_name(const Words &rows, const Words &columns, LabelledRanks &ranks) {
-    const Words row_names = comparable_names(rows);
-    const Words column_names = comparable_names(columns);
-    std::map<std::string, int> row_of;
-    for (int row = 0; row < count_of(rows); row++)
-        row_of.emplace(row_names[row], row);
-    const auto has_row = [&](const std::string &name) { return row_of.count(name) > 0; };
-    if (row_names == column_names ||
-        std::none_of(column_names.begin(), column_names.end(), has_row))
-        return;
-    std::set<std::string> seen;
-    for (int column = 0; column < count_of(columns); column++) {
-        const std::string &name = column_names[column];
-        if (!has_row(name) || !seen.insert(name).second)
-            throw Error("the column " + quote(columns[column]) + " has no row of its own name.",
-                        "Give the rows and the columns the same labels, each once.");
-        ranks.of_columns[column] = row_of[name];
-    }
-    const bool is_bottom_up = std::is_sorted(column_names.begin(), column_names.end()) &&
-                              std::is_sorted(row_names.rbegin(), row_names.rend());
-    if (is_bottom_up)
-        std::swap(ranks.of_rows, ranks.of_columns);
-    ranks.notes.push_back(std::string("matched by name, with ranks in the order of the ") +
-                          (is_bottom_up ? "columns" : "rows"));
+void check_same_order(const Words &rows, const Words &columns) {
+    std::set<Words> row_names;
+    for (const auto &row : rows)
+        row_names.insert(comparable_name(row));
+    for (std::size_t i = 0; i < rows.size() && i < columns.size(); i++)
+        if (const Words name = comparable_name(columns[i]);
+            name != comparable_name(rows[i]) && row_names.count(name) > 0)
+            throw Error("the rows have " + quote(rows[i]) + " where the columns have " +
+                            quote(columns[i]) + ", so either could be in the order of the ranks.",
+                        "Put both in that order, or label them rank0, rank1 and so on.");
 }
 
 } // namespace
 
-std::vector<std::string_view> parts_of_label(std::string_view label) {
+Words parts_of_label(std::string_view label) {
     enum class Kind { other, digit, letter };
     const auto kind_of = [](char c) {
         if (c >= '0' && c <= '9')
@@ -140,14 +102,18 @@ std::vector<std::string_view> parts_of_label(std::string_view label) {
                                                                            : Kind::other;
     };
     label = label.substr(0, longest_label);
-    std::vector<std::string_view> parts;
+    Words parts;
     for (std::size_t start = 0, end = 0; start < label.size(); start = end) {
         while (end < label.size() && kind_of(label[end]) == kind_of(label[start]))
             end++;
         if (kind_of(label[start]) != Kind::other)
-            parts.push_back(label.substr(start, end - start));
+            parts.push_back(lower(label.substr(start, end - start)));
     }
     return parts;
+}
+
+bool has_digit(std::string_view label) {
+    return label.find_first_of("0123456789") != std::string_view::npos;
 }
 
 bool is_rank_word(std::string_view word) {
@@ -165,73 +131,65 @@ bool is_receiver_word(std::string_view word) {
 }
 
 bool is_total_label(std::string_view label) {
-    const auto parts = parts_of_label(label);
-    const auto is_total = [](std::string_view word) {
+    const Words parts = has_digit(label) ? Words() : parts_of_label(label);
+    return std::any_of(parts.begin(), parts.end(), [](std::string_view word) {
         return is_one_of_words(word, {"total", "totals", "subtotal", "sum", "sums", "rowsum",
                                       "rowsums", "colsum", "colsums", "all", "mean", "average",
                                       "avg", "min", "max", "\u03a3"});
-    };
-    return std::any_of(parts.begin(), parts.end(), is_total) &&
-           std::none_of(parts.begin(), parts.end(), all_digits);
+    });
 }
 
-bool is_numbering(const std::vector<int> &numbers) {
-    std::vector<int> sorted = numbers;
-    std::sort(sorted.begin(), sorted.end());
-    return !sorted.empty() && (sorted[0] == 0 || sorted[0] == 1) &&
-           std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end() &&
-           sorted.back() - sorted[0] == count_of(sorted) - 1;
+std::optional<int> rank_in(std::string_view label) {
+    if (const auto whole = parse_unsigned(label, INT_MAX))
+        return static_cast<int>(*whole);
+    if (label.size() > 1 && label.back() == ':')
+        label.remove_suffix(1);
+    // numpy writes 3 as 3.000e+00.
+    if (const auto number = parse_number(label.substr(0, longest_label))) {
+        const bool is_rank = *number >= 0 && *number <= INT_MAX && *number == std::floor(*number);
+        return is_rank ? std::optional(static_cast<int>(*number)) : std::nullopt;
+    }
+    const Words parts = parts_of_label(label);
+    for (std::size_t i = 1; i < parts.size(); i++) {
+        const std::string &word = parts[i - 1];
+        const bool is_rack = word.size() == 1 && i + 1 < parts.size(); // as in "r1n2"
+        if (all_digits(parts[i]) && !is_rack &&
+            (is_rank_word(word) || is_sender_word(word) || is_receiver_word(word)))
+            return rank_in(parts[i]);
+    }
+    return std::nullopt;
+}
+
+std::string unit_named_in(std::string_view heading) {
+    const Words parts = parts_of_label(heading);
+    for (std::size_t i = 0; i < parts.size(); i++) {
+        // "64 MB buffers" and "gb200" name none.
+        const bool is_by_number =
+            (i > 0 && all_digits(parts[i - 1])) ||
+            (i + 1 < parts.size() && all_digits(parts[i + 1]) &&
+             lower(heading).find(parts[i] + parts[i + 1]) != std::string::npos);
+        if (!is_by_number && bytes_in_unit(parts[i]).value_or(1) > 1)
+            return std::string(heading.substr(lower(heading).rfind(parts[i]), parts[i].size()));
+    }
+    return "";
 }
 
 LabelledRanks ranks_from_labels(const Words &rows, const Words &columns, int size) {
     const auto in_order = sequence(size);
     const auto by_rows = ranks_named_by(rows, "row");
     const auto by_columns = ranks_named_by(columns, "column");
-    LabelledRanks ranks{.of_rows = by_rows.empty() ? in_order : by_rows,
-                        .of_columns = by_columns.empty() ? in_order : by_columns};
-    const bool is_reordered = ranks.of_rows != in_order || ranks.of_columns != in_order;
-    if (is_reordered && (by_rows.empty() || by_columns.empty())) {
-        const std::string named = by_rows.empty() ? "columns" : "rows";
+    if (!by_rows.empty() && !by_columns.empty())
+        return {.of_rows = by_rows, .of_columns = by_columns};
+    if (const auto &named = by_rows.empty() ? by_columns : by_rows;
+        !named.empty() && named != in_order) {
         const std::string other = by_rows.empty() ? "rows" : "columns";
-        throw Error("the " + named + " are not in the order of their ranks, and the " + other +
-                        " name no ranks, so they may be in either order.",
+        throw Error(std::string(by_rows.empty() ? "the columns" : "the rows") +
+                        " are not in the order of their ranks, and the " + other +
+                        " name no ranks from 0, so they may be in either order.",
                     "Label the " + other + " with their ranks too.");
     }
-    if (is_reordered)
-        ranks.notes.emplace_back("put in order by its labels");
-    if (by_rows.empty() && by_columns.empty() && !rows.empty() && !columns.empty())
-        match_by_name(rows, columns, ranks);
-    return ranks;
-}
-
-void check_same_ranks(const Words &rows, const Words &columns) {
-    const auto of_rows = numbers_of_labels(rows);
-    const auto of_columns = numbers_of_labels(columns);
-    if (of_rows.size() != 1 || of_columns.size() != 1)
-        return;
-    const bool lacks_row = rows.size() < columns.size();
-    const auto &fewer = (lacks_row ? of_rows : of_columns)[0].values;
-    const auto &more = (lacks_row ? of_columns : of_rows)[0].values;
-    const std::set<int> present(fewer.begin(), fewer.end());
-    for (std::size_t i = 0; i < more.size(); i++)
-        if (present.count(more[i]) == 0)
-            throw Error(quote((lacks_row ? columns : rows)[i]) +
-                            (lacks_row ? " has a column but no row." : " has a row but no column."),
-                        "Is the file cut short? Give each rank both, or list sender, receiver and "
-                        "bytes.");
-}
-
-bool has_receivers_in_rows(std::string_view corner, const Words &rows, const Words &columns) {
-    const auto parts = parts_of_label(corner);
-    const auto sender = std::find_if(parts.begin(), parts.end(), is_sender_word);
-    if (sender != parts.end() && std::any_of(parts.begin(), sender, is_receiver_word))
-        return true;
-    const auto first_word = [](const Words &labels) {
-        const auto words =
-            labels.empty() ? std::vector<std::string_view>() : parts_of_label(labels[0]);
-        return words.empty() ? std::string_view() : words[0];
-    };
-    return is_receiver_word(first_word(rows)) && is_sender_word(first_word(columns));
+    check_same_order(rows, columns);
+    return {.of_rows = in_order, .of_columns = in_order};
 }
 
 } // namespace radixrank

@@ -61,6 +61,14 @@ bool is_numeric_cell(std::string_view cell) {
            number.find_first_not_of("0123456789+-.,' eEdD") == std::string_view::npos;
 }
 
+int numbers_among(const Cells &cells) {
+    return static_cast<int>(std::count_if(cells.begin(), cells.end(), is_numeric_cell));
+}
+
+int words_among(const Cells &cells) {
+    return static_cast<int>(std::count_if(cells.begin(), cells.end(), is_word_cell));
+}
+
 void NumberFormat::learn_from(std::string_view cell) {
     if (all_digits(cell) || cell.size() > longest_number || !is_numeric_cell(cell))
         return;

@@ -5,6 +5,8 @@
 
 namespace radixrank {
 
+using Cells = std::vector<std::string_view>;
+
 // Empty, or a dash.
 bool is_blank_cell(std::string_view cell);
 
@@ -14,6 +16,9 @@ bool is_numeric_cell(std::string_view cell);
 inline bool is_word_cell(std::string_view cell) {
     return !is_blank_cell(cell) && !is_numeric_cell(cell);
 }
+
+int numbers_among(const Cells &cells);
+int words_among(const Cells &cells);
 
 // 1.500 and 1,500 are 1.5 in one country and 1500 in another. A table's other numbers, such as 0.25
 // or 1.234.567, tell which.

@@ -46,8 +46,8 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
         {"x,7,0\n2,0,0\n0,0,0\n", "m.csv:1: column 1: 'x' is not a number"},
         {"0,1\n#N/A,0\n", "m.csv:2: column 1: '#N/A' is not a number"},
         {",5,1\n2,0,0\n0,0,0\n", "no row is labelled as rank 1"},
-        {"0,1,2\n2,0\n", "m.csv:2: this row has 2 cells, but one above it has 3"},
-        {"5,1,2\n2,0,4\n", "2 rows of 3 numbers"},
+        {"0,1,2,3\n2,0\n", "m.csv:2: this row has 2 cells, but one above it has 4"},
+        {"5,1,2,0\n2,0,4,0\n", "2 rows of 4 numbers"},
         {"0;1,500\n2;0\n", "m.csv:1: column 2: '1,500' may hold a decimal mark"},
         {"\n", "there is no matrix"},
         {banner, "m.csv: the file ends before the matrix's size"},
@@ -61,7 +61,7 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
         {"%%MatrixMarket matrix coordinate complex general\n", "m.csv:1: this kind"}};
     for (const auto &item : cases)
         EXPECT_REFUSED(read(item.first), item.second) << item.first;
-    EXPECT_REFUSED(read("0,1\n1,0\n", 4), "is of 2 ranks, but there are 4 slots");
+    EXPECT_REFUSED(read("0,1\n1,0\n", 4), "2 rows of 2 numbers, but there are 4 slots");
 }
 
 TEST(MatrixFile, OneOverTheLimitIsRefusedUnread) {

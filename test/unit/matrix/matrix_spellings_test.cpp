@@ -34,10 +34,8 @@ public:
     std::string table() {
         const bool has_labels = random_.below(3) > 0;
         const std::string stem = pick({"", "rank", "Rank ", "P", "r00"});
-        const int base = random_.below(2);
         const auto label = [&](int rank) {
-            return rank == ranks_ ? pick({"Total", "Sum", "All"})
-                                  : stem + std::to_string(rank + base);
+            return rank == ranks_ ? pick({"Total", "Sum", "All"}) : stem + std::to_string(rank);
         };
         Ints rows = sequence(ranks_);
         Ints columns = rows;
@@ -47,7 +45,7 @@ public:
         }
         // The index after the last rank stands for the totals.
         for (Ints *lines : {&rows, &columns})
-            if (toss() && !(stem == "Rank " && separator_ == " "))
+            if (has_labels && toss())
                 lines->push_back(ranks_);
         std::vector<Words> cells;
         if (has_labels) {
@@ -70,12 +68,11 @@ public:
         const bool has_header = toss();
         Ints columns = sequence(has_header ? 3 + random_.below(2) : 3);
         std::vector<Words> rows;
-        const int base = random_.below(2);
         for (const Flow &flow : traffic().flows) {
             const int part = 1 + random_.below(99);
             for (const int bytes : {part, static_cast<int>(flow.bytes) - part})
-                rows.push_back({std::to_string(flow.from + base), std::to_string(flow.to + base),
-                                number(bytes), "1"});
+                rows.push_back(
+                    {std::to_string(flow.from), std::to_string(flow.to), number(bytes), "1"});
         }
         random_.shuffle(rows);
         if (has_header) {
