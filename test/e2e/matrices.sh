@@ -26,6 +26,14 @@ advise_says() {
 }
 check "so does advise" advise_says
 
+doubts() {
+    printf '%s\n' 0,5,0,0,5 7,0,0,0,7 0,0,0,9,9 0,0,0,0,0 >totals.csv
+    refuses "Label totals as Total" map --hierarchy 2,2 --matrix totals.csv
+    printf '%s\n' src,dst,bytes 1,2,5 3,4,5 >from_one.csv
+    refuses "Count the ranks from 0" map --hierarchy 2,2 --matrix from_one.csv
+}
+check "a file that could mean two things is refused with its cure" doubts
+
 in_a_job() {
     exits 0 preloaded 4 RADIXRANK_{HIERARCHY=2x2,ORDER=auto,PROFILE=pairs.csv} ./ranks
     [[ $(<out) == 0,2,?,? ]]

@@ -94,7 +94,34 @@ TEST(DenseMatrix, TheSummaryTellsWhatWasDoneToIt) {
     EXPECT_EQ(notes("# Traffic in MiB\nto\\from,1,0\n0,5,\n1,0,7\n"),
               "numbers taken as MiB; put in order by its labels; its rows are the receivers; 1 "
               "blank cell taken as 0");
+    EXPECT_EQ(notes(",0,1\n1,7,0\n0,0,5\n"), "put in order by its labels");
     EXPECT_EQ(notes(",a,b,c\na,,,\nb,5,,\nc,0,9,\n"), "one triangle, taken for both directions");
+}
+
+TEST(DenseMatrix, RulesAndTitlesAreNoRows) {
+    for (const std::string rule : {"=====", "|:-|:-|", "```csv", "]"})
+        EXPECT_EQ(flows_from("5\n" + rule + "\n"), "1: 0>0 5") << rule;
+    for (const std::string title :
+         {"run 12 steps\n", "Run 12 took 5 minutes on 3 nodes\n", "# r1 r0 r2\n"})
+        EXPECT_EQ(flows_from(title + "who 0 1 2\n2 0 2500 0\n1 7 0 30\n0 0 1000 0\n"), three_ranks)
+            << title;
+    EXPECT_EQ(flows_from("\"sep=:\"\n0:5\n7:0\n"), "2: 0>1 5, 1>0 7");
+    EXPECT_EQ(flows_from("rank 0 1\n0 0 5\n1 7 0\n"), "2: 0>1 5, 1>0 7");
+    EXPECT_EQ(flows_from("Run 12 ranks 2\n0 5 0 0\n7 0 0 0\n0 0 0 0\n0 0 0 0\n"),
+              "4: 0>1 5, 1>0 7");
+}
+
+TEST(DenseMatrix, MarksInNumbersAreReadAsTheirLocaleMeansThem) {
+    const auto bytes = [](const std::string &cell) {
+        return matrix_from("0;" + cell + "\n0;0\n").traffic.bytes();
+    };
+    for (const char *cell :
+         {"1 234,5", "1\u202f234,5", "1'234.5", "1.234,5", "1,234.5", "1234,500"})
+        EXPECT_EQ(bytes(cell), 1234.5) << cell;
+    EXPECT_EQ(bytes("0,125"), 0.125);
+    EXPECT_EQ(bytes("\u2013"), 0);
+    EXPECT_EQ(flows_from("0,\"1,500\"\n7,0\n"), "2: 0>1 1500, 1>0 7");
+    EXPECT_EQ(flows_from(",d1,d0\nd0,5,0\nd1,0,7\n"), "2: 0>1 5, 1>0 7");
 }
 
 TEST(DenseMatrix, AFullTriangleHoldsBothDirections) {
@@ -118,6 +145,10 @@ TEST(DenseMatrix, DoubtsAreNamed) {
         {",to b,to a\nfrom A,5,0\nfrom B,0,7\n", "either could be in the order of the ranks"},
         {",1,2\n2,7,0\n1,0,5\n", "the rows are out of order, and none is labelled as rank 0"},
         {"who whom r1 r0 r2\nr0 5 0 0\nr1 0 7 0\nr2 0 0 0\n", "m.csv:2: this row has 4 cells"},
+        {"0,5\n#REF!,0\n", "m.csv:2: column 1: '#REF!' is not a number"},
+        {"0,5,0,1,\n7,0,0,1,\n0,0,0,1,\n1,1,1,0,\n8,6,1,3,\n", "5 rows of 4 numbers"},
+        {"a,b\nc,d\n", "there is no matrix"},
+        {"-\n-\n", "there is no matrix"},
         {",20,30\n20,0,5\n30,7,0\n", "no row is labelled as rank 1"},
         {",0,1,\n0,,5,5\n1,7,,7\n,7,5,12\n", "a row is labelled as '', which is no rank"},
         {",a,b,\na,0,5,5\nb,7,0,7\n,7,5,12\n", "a row is labelled as ''"},

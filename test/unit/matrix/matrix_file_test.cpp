@@ -1,7 +1,7 @@
 #include "core/matrix/matrix_file.hpp"
 
 #include "core/matrix/matrix_market.hpp"
-#include "unit/helpers.hpp"
+#include "unit/matrix/matrix_helpers.hpp"
 
 namespace radixrank {
 namespace {
@@ -37,6 +37,12 @@ TEST(MatrixFile, ASymmetricOneHoldsBothDirections) {
               "2 2 3\n1 2 5\n2 1 5\n2 2 1\n");
 }
 
+TEST(MatrixFile, ZerosAreNoPairsAndSumsMayPass64Bits) {
+    const std::string text = "%%MatrixMarket matrix array real general\n2 2\n0\n1e20\n0\n0\n";
+    EXPECT_EQ(matrix_from(text).summary().pairs, 1);
+    EXPECT_EQ(read(text), "2 2 1\n2 1 100000000000000000000\n");
+}
+
 TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
     const std::string banner = "%%MatrixMarket matrix coordinate integer general\n";
     const std::pair<std::string, const char *> cases[] = {
@@ -51,6 +57,9 @@ TEST(MatrixFile, FaultsNameTheLineAndTheCause) {
         {"0;1,500\n2;0\n", "m.csv:1: column 2: '1,500' may hold a decimal mark"},
         {"\n", "there is no matrix"},
         {banner, "m.csv: the file ends before the matrix's size"},
+        {banner + "2 2\n", "m.csv:2: this is not the matrix's size"},
+        {banner + "2 2 1\n1 2 1e25\n", "m.csv:3: '1e25' is too large"},
+        {"%%MatrixMarket matrix array pattern general\n", "m.csv:1: this kind"},
         {banner + "2 3 0\n", "m.csv:2: the matrix is 2 x 3"},
         {banner + "99999999999 99999999999 1\n1 1 1\n",
          "m.csv:2: the matrix claims 99999999999 rows"},

@@ -22,6 +22,7 @@ TEST(Monitoring, CountsEachByteOnceFromJoinedFilesOrALog) {
     const std::string joined = monitoring_report(2) + monitoring_report(0) + monitoring_report(1);
     EXPECT_EQ(flows_from(joined), monitored_flows);
     EXPECT_EQ(flows_from("step 1, E 2 3\n" + joined + "done\n", 3), monitored_flows);
+    EXPECT_EQ(matrix_from(joined + joined).notes, Words{"6 reports added up"});
     for (const std::string tag : {"[1,0]<stdout>:", " 2: "})
         EXPECT_EQ(flows_from(tag + replaced(joined, "\n", "\n" + tag)), monitored_flows);
     EXPECT_EQ(flows_from("E 0 1 5 bytes 1 msgs sent\nE 1 2 6 bytes 1 msgs sent\n", 4),
@@ -32,6 +33,7 @@ TEST(Monitoring, FilesAreFoundByTheirFolderOrPrefix) {
     const Scratch scratch;
     for (int rank = 0; rank < 3; rank++)
         scratch.file("run.a." + std::to_string(rank) + ".prof", monitoring_report(rank));
+    scratch.file("run.a.0.bak", monitoring_report(0));
     EXPECT_EQ(flows_text(read_recording(scratch.path(""), 3).traffic), monitored_flows);
     scratch.file("other.0.prof", monitoring_report(0));
     EXPECT_EQ(flows_text(read_recording(scratch.path("run.a"), {}).traffic), monitored_flows);
@@ -50,6 +52,9 @@ TEST(Monitoring, APartOrAMixtureIsRefused) {
         {all + "D\tMPI_COMM_WORLD\tprocs: 0,1\n", "of 2 ranks, but an earlier one is of 3"},
         {all + "E\t0\t3\t5 bytes\t1 msgs sent\n", "rank 3 is not among the 3"},
         {first + "E\t1\t0\t7 by", "m.csv:12: this line of Open MPI's monitoring is cut short"},
+        {first + "E\t1\t0\t7 kB\t1 msgs sent\n", "cut short, or mixed"},
+        {first + "E\t1\t0\t7 bytes\t1 msgs sent\tE\t2\t0\t7 bytes\t1 msgs sent\n",
+         "mixed with another"},
         {first + "0,0,E\t1\t0\t7 bytes\t1 msgs sent\n", "mixed with another"},
         {first + "E\t1\t1000000000\t7 bytes\t1 msgs sent\n", "'1000000000' is not a rank"},
         {"# POINT TO POINT\n# OSC\n", "saw no traffic"},

@@ -19,6 +19,8 @@ TEST(PairList, IsReadHoweverItsColumnsAreNamed) {
           "|\n",
           "origin id,Dest ID,Traffic (in kB)\n0,1,0.1\n1,2,0.2\n2,0,0.4\n3 rows\n",
           "dst,src,bytes,remark\n1,0,100\n2,1,200\n0,2,400\n",
+          "# sorted by target and source\n0 1 100\n1 2 200\n2 0 300\n2 0 100\n",
+          "step,src,dst,bytes\n1,0,1,100\n1,1,2,200\n1,2,0,400\n1,2,Sum,400\nTotal,,,700\n",
           "src,dst,MB\n0,1,0.0001\n1,2,0.0002\n2,0,0.0004\n",
           "src;dst;seconds;weight\n0;1;0.5;100,000\n1;2;0.5;200,0\n2;0;0.5;400\n",
           "Bytes from source to target\nrank0 rank1 100\nrank1 rank2 200\nrank2 rank0 400\n",
@@ -51,6 +53,7 @@ TEST(PairList, FaultsAndDoubtsAreNamed) {
         {header + "1,2,5\n2,1,5\n",
          "m.csv:2: there is no rank 2 in 2 slots.\nCount the ranks from 0", 2},
         {header + "0,1000000000,5\n", "m.csv:2: there is no rank 1000000000 in 16777216 slots"},
+        {header + "0,1,5\nrank1\n", "m.csv:3: this row has 1 cell"},
         {header + "0,1.5,5\n", "m.csv:2: '1.5' is not a rank"},
         {"von,nach,Bytes\n0,1,5\n1,2,5\n2,0,5\n", "no column of this list is named as the sender"},
         {"rank,src,dst,bytes\n0,0,1,5\n", "both 'rank' and 'src' could be the sender"},
@@ -65,6 +68,12 @@ TEST(PairList, FaultsAndDoubtsAreNamed) {
         {"src,dst,count\n0,1,5\n", "m.csv: no column of this list is named as the bytes"},
         {"src,dst,size,volume\n0,1,5,6\n", "both 'size' and 'volume' could be the bytes"},
     });
+}
+
+TEST(PairList, NothingInItsMarginIsLost) {
+    const std::string comments = join(Words(1100, "# " + std::string(1000, 'x')), "\n");
+    EXPECT_REFUSED(matrix_from(",src,dst,bytes\n,0,1,5\n" + comments + "\n1,0,7,9\n"),
+                   "m.csv:1103: this row starts left");
 }
 
 TEST(PairList, IsReadBeyondThePreviewWithItsLineNumbers) {
