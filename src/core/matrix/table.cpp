@@ -61,15 +61,14 @@ std::string_view unquoted_cell(std::string_view cell) {
     return cell;
 }
 
-// Between blanks, "12 kB" and "Rank 3" are each one cell. In "rank 0 1 2" the word is a corner.
-void join_split_cells(Cells &cells) {
-    const bool is_header = cells.size() > 2 && cells[1] == "0" && cells[2] == "1";
+// Between blanks, "12 kB" and "Rank 3" are each one cell.
+void join_split_cells(std::string_view line, Cells &cells) {
     Cells joined;
     for (const auto cell : cells) {
         const auto last = joined.empty() ? std::string_view() : joined.back();
         if (is_numeric_cell(last) ? is_word_cell(cell) && bytes_in_unit(cell)
-                                  : !is_header && is_rank_word(last) && rank_in(cell))
-            joined.back() = {last.data(), cell.data() - last.data() + cell.size()};
+                                  : is_rank_word(last) && rank_in(cell))
+            joined.back() = line.substr(last.begin() - line.begin(), cell.end() - last.begin());
         else
             joined.push_back(cell);
     }
@@ -93,7 +92,7 @@ void split_row(std::string_view line, char separator, Cells &cells) {
         start = i + 1;
     }
     if (separator == ' ' && line.find_first_not_of("0123456789 .") != std::string_view::npos)
-        join_split_cells(cells);
+        join_split_cells(line, cells);
 }
 
 Cells cells_of_line(const PreviewedLines &lines, std::size_t index, char separator) {
@@ -198,14 +197,12 @@ Table::Table(PreviewedLines &lines) : lines_(lines), separator_(separator_in(lin
 void Table::measure_rows() {
     auto later = (std::count_if(rows_.begin(), rows_.end(), numbers_among) + 1) / 2;
     margin_ = most_cells_in_a_row;
-    for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) {
-        if (numbers_among(*row) == 0)
-            continue;
-        const bool is_later = later-- > 0;
-        if (is_later)
+    for (auto row = rows_.rbegin(); later > 0; ++row) {
+        if (numbers_among(*row) > 0) {
             margin_ = std::min(margin_, leading_empty_cells(*row));
-        if (is_later || words_among(*row) <= 1)
             width_ = std::max(width_, filled_width(*row));
+            later--;
+        }
     }
 }
 

@@ -23,7 +23,7 @@ public:
     // The lines above the first row.
     Cells titles() const { return {lines_.preview().begin(), lines_.preview().begin() + start_}; }
 
-    // The greatest filled width of the preview's rows of numbers.
+    // The greatest filled width of the preview's later rows of numbers.
     int width() const { return width_; }
 
     // Whether a header starts with the first column's label, as R and pandas print theirs.
