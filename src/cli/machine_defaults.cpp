@@ -3,6 +3,7 @@
 #include "cli/machine_options.hpp"
 #include "core/config/environment.hpp"
 #include "core/config/site_config.hpp"
+#include "core/network/network_source.hpp"
 #include "core/plan/job_network.hpp"
 
 namespace radixrank {
@@ -13,7 +14,7 @@ namespace {
 bool check_network(Values &values, const std::vector<std::string> &hosts) {
     const Value &value = values.at("network");
     Network network;
-    if (!try_file_of(value, [&] { network = Network::read(value.text, hosts); }))
+    if (!try_file_of(value, [&] { network = read_network(value.text, hosts); }))
         return false;
     if (const auto stranger = host_outside(network, hosts); stranger && value.from_site) {
         say(value.source + " is left out: " + *stranger);

@@ -1,5 +1,6 @@
 #include "cli/machine_options.hpp"
 
+#include "core/network/network_source.hpp"
 #include "core/plan/plan.hpp"
 
 namespace radixrank {
@@ -120,7 +121,7 @@ Cluster cluster_from(const Arguments &arguments, std::optional<int> ranks, bool 
         const auto hosts = hosts_from(arguments, cluster);
         if (hosts.empty())
             throw Error("--network needs the job's hosts.", "Give --hosts or --hostfile.");
-        Network network = Network::read(arguments.text("--network"), hosts);
+        Network network = read_network(arguments.text("--network"), hosts);
         if (!network.warning.empty())
             say(network.warning);
         cluster.set_network(std::move(network), hosts);

@@ -87,6 +87,7 @@ bool is_host_pattern(std::string_view source) {
 Network network_from_pattern(const std::string &source, const Words &hosts) {
     const HostPattern pattern(trim(std::string_view(source).substr(pattern_prefix.size())));
     Network network;
+    network.cure_for_missing_host = "The pattern must match the name of every host of the job.";
     std::map<std::pair<int, std::string>, int> devices; // by the switch above, and the name
     const auto below = [&](int above, const std::string &name, int height) {
         const auto [entry, fresh] = devices.try_emplace({above, name}, count_of(network.devices));

@@ -1,13 +1,8 @@
 #include "core/network/network.hpp"
 
-#include "core/base/file.hpp"
+#include "core/base/error.hpp"
 #include "core/base/permutation.hpp"
 #include "core/network/host_names.hpp"
-#include "core/network/host_pattern.hpp"
-#include "core/network/infiniband.hpp"
-#include "core/network/slurm.hpp"
-
-#include <filesystem>
 
 namespace radixrank {
 namespace {
@@ -48,32 +43,7 @@ std::vector<int> heights_of(const Network &network, const std::vector<std::vecto
     return heights;
 }
 
-// In FILE#NAME, the name is that of one of the file's topologies.
-Network read_network_file(const std::string &source) {
-    std::error_code ignored;
-    const auto mark =
-        std::filesystem::exists(source, ignored) ? std::string::npos : source.rfind('#');
-    const std::string path = source.substr(0, mark);
-    if (contains(source, '(') && !std::filesystem::exists(path, ignored))
-        throw Error("there is no file " + quote(source) + ".",
-                    "If this is a pattern for the hosts' names, write pattern: before it.");
-    const std::string text = read_text_file(path, 256 * mebibyte);
-    if (mark == std::string::npos && is_ibnetdiscover(text))
-        return parse_ibnetdiscover(text, path);
-    return parse_slurm_topology(text, path,
-                                mark == std::string::npos ? "" : source.substr(mark + 1));
-}
-
 } // namespace
-
-Network Network::read(const std::string &source, const Words &hosts) {
-    Network network =
-        is_host_pattern(source)
-            ? from_source(printable(source), [&] { return network_from_pattern(source, hosts); })
-            : read_network_file(source);
-    network.source = source;
-    return network;
-}
 
 void Network::connect(int a, int b, double speed) {
     devices[a].links.push_back({.to = b, .port = 0, .speed = speed});
@@ -114,12 +84,7 @@ std::vector<std::vector<int>> Network::devices_of(const Words &hosts) const {
     try {
         found = names.devices_of(hosts);
     } catch (const Error &error) {
-        const std::string cause(split(error.what(), "\n").front());
-        throw(is_host_pattern(source)
-                  ? Error(replaced(cause, "is not in this network", "does not match"),
-                          "The pattern must match the name of every host of the job.")
-                  : Error(error.what(), other_topologies))
-            .at(printable(source));
+        throw Error(error.what(), cure_for_missing_host).at(printable(source));
     }
     for (auto &list : found)
         std::stable_sort(list.begin(), list.end(),

@@ -24,10 +24,6 @@ struct Network {
         std::vector<Link> links = {};
     };
 
-    // `source` is a value of NETWORK: a file of Slurm's, the output of ibnetdiscover, or a pattern.
-    // A pattern's network holds those of `hosts` that match it.
-    static Network read(const std::string &source, const Words &hosts = {});
-
     void connect(int a, int b, double speed = 1);
 
     // If the switches are not all connected, adds one above the highest of each part.
@@ -40,12 +36,12 @@ struct Network {
     // switches of one height, as between a dragonfly's groups, counts for the tier above.
     SwitchTiers tiers_of(const Words &hosts) const;
 
-    std::string source;
+    std::string source; // the value of NETWORK, for messages
     std::vector<Device> devices;
     int added_top = -1;     // the switch that join_separate_parts added
     bool is_slurms = false; // it has Slurm's names for the nodes, which need not be the hosts'
     std::string warning;    // about how the file was read
-    std::string other_topologies; // a sentence on those of the file that were passed over
+    std::string cure_for_missing_host;
 };
 
 } // namespace radixrank

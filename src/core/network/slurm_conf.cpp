@@ -1,7 +1,8 @@
+#include "core/network/slurm_conf.hpp"
+
 #include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
 #include "core/network/name_list.hpp"
-#include "core/network/slurm.hpp"
 
 #include <filesystem>
 #include <set>

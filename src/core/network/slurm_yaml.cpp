@@ -1,5 +1,6 @@
+#include "core/network/slurm_yaml.hpp"
+
 #include "core/base/file.hpp"
-#include "core/network/slurm.hpp"
 
 #include <yaml.h>
 

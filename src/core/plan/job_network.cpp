@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/config/site_config.hpp"
+#include "core/network/network_source.hpp"
 #include "core/plan/plan.hpp"
 
 #include <set>
@@ -51,10 +52,10 @@ JobNetwork with_switches_of_addresses(const Settings &settings, const Job &job) 
     return {.detection = std::move(detection)};
 }
 
-Network read_network(const Settings &settings, const Job &job) {
+Network network_for(const Settings &settings, const Job &job) {
     Words names = job.hosts;
     names.insert(names.end(), job.slurm_names.begin(), job.slurm_names.end());
-    return Network::read(settings.network, names);
+    return read_network(settings.network, names);
 }
 
 // A launcher other than srun may give every node the variables of the first, and so its name.
@@ -81,7 +82,7 @@ JobNetwork with_sites_network(const Settings &settings, const Job &job) {
     } else if (is_spelt_out_without_switches(settings, without.detection.launch.layout.depth())) {
         without.why_not_sites = "the settings give a placement without switches.";
     } else if (!try_file_of(settings.values.at("network"),
-                            [&] { network = read_network(settings, job); })) {
+                            [&] { network = network_for(settings, job); })) {
         without.why_not_sites = "it cannot be read.";
     } else {
         const Words hosts = hosts_as_named_in(network, job);
@@ -103,7 +104,7 @@ JobNetwork JobNetwork::of(const Settings &settings, const Job &job) {
     if (settings.is_from_site("network"))
         return with_sites_network(settings, job);
     Network network =
-        from_source(settings.source("network"), [&] { return read_network(settings, job); });
+        from_source(settings.source("network"), [&] { return network_for(settings, job); });
     const Words hosts = hosts_as_named_in(network, job);
     return from_source(variable_of("network"),
                        [&] { return with_switches_of(std::move(network), hosts, job); });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/config/settings.hpp"
+#include "core/network/network.hpp"
 #include "core/topology/detect.hpp"
 
 namespace radixrank {

@@ -4,6 +4,7 @@
 #include "core/advice/interleaving.hpp"
 #include "core/advice/level_totals.hpp"
 #include "core/network/name_list.hpp"
+#include "core/network/network_source.hpp"
 #include "core/order/catalogue.hpp"
 #include "unit/helpers.hpp"
 
@@ -73,7 +74,7 @@ TEST(Advice, IsWithinItsMarginOfTheBestOfAllMaps) {
 
 TEST(Advice, GetsNoSlowerForRoutesThatAreOnlyAssumed) {
     const Scratch scratch;
-    const Network network = Network::read(
+    const Network network = read_network(
         scratch.file("topology.conf", "SwitchName=a Nodes=n[1-4]\nSwitchName=b Nodes=n[5-8]\n"
                                       "SwitchName=top Switches=a,b\n"));
     const MappingTarget plain{{layout_of("switch:2,node:4,core:2"), Map::identity(16)}};

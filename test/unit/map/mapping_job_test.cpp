@@ -2,6 +2,7 @@
 
 #include "core/network/congestion.hpp"
 #include "core/network/name_list.hpp"
+#include "core/network/network_source.hpp"
 #include "unit/helpers.hpp"
 
 namespace radixrank {
@@ -10,7 +11,7 @@ namespace {
 // Six nodes under two switches.
 MappingTarget routed_target(int ranks_on_a_node) {
     const Scratch scratch;
-    const Network network = Network::read(
+    const Network network = read_network(
         scratch.file("topology.conf", "SwitchName=a Nodes=n[1-3]\nSwitchName=b Nodes=n[4-6]\n"
                                       "SwitchName=top Switches=a,b\n"));
     const Layout layout = layout_of("switch:2,node:3,core:" + std::to_string(ranks_on_a_node));

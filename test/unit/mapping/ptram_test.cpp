@@ -1,16 +1,17 @@
 #include "core/mapping/ptram.hpp"
 
-#include "core/network/slurm.hpp"
+#include "core/network/network_source.hpp"
 #include "unit/helpers.hpp"
 
 namespace radixrank {
 namespace {
 
 Routes two_spines() {
-    const Network network = parse_slurm_topology(
+    const Scratch scratch;
+    const Network network = read_network(scratch.file(
+        "topology.conf",
         "SwitchName=a Nodes=n[0-3]\nSwitchName=b Nodes=n[4-7]\nSwitchName=c Nodes=n[8-11]\n"
-        "SwitchName=x Switches=a,b,c\nSwitchName=y Switches=a,b,c\n",
-        "t", "");
+        "SwitchName=x Switches=a,b,c\nSwitchName=y Switches=a,b,c\n"));
     return Routes::of(network, HostList::parse("n[0-11]").names(), "");
 }
 

@@ -1,5 +1,6 @@
 #include "core/network/network.hpp"
 
+#include "core/network/network_source.hpp"
 #include "core/network/routes.hpp"
 #include "tool/machine/cluster.hpp"
 #include "unit/helpers.hpp"
@@ -18,7 +19,7 @@ std::string levels_of(const SwitchTiers &tiers, int nodes) {
 
 std::string levels_in(const std::string &path, const std::string &list) {
     const auto hosts = HostList::parse(list).names();
-    return levels_of(Network::read(path, hosts).tiers_of(hosts), count_of(hosts));
+    return levels_of(read_network(path, hosts).tiers_of(hosts), count_of(hosts));
 }
 
 std::string levels_of(const std::string &text, const std::string &list = "n[0-7]") {
@@ -135,16 +136,16 @@ TEST(Network, AnotherTopologyThanTheDefaultIsNeverTakenSilently) {
     const std::string path = scratch.file("t.yaml", trees);
     EXPECT_EQ(levels_in(path, "n[0-3]"), "switch:2,node:2 0213");
     EXPECT_EQ(levels_in(path + "#low", "n[0-3]"), "switch:2,node:2 0123");
-    EXPECT_EQ(Network::read(path).warning, "");
+    EXPECT_EQ(read_network(path).warning, "");
     EXPECT_REFUSED(levels_in(path + "#high", "n0"),
                    "there is no topology 'high'.\nIts topologies are odd, low.");
     EXPECT_REFUSED(levels_in(path, "n9"), "Its topologies are odd, low.");
 
     scratch.file("t.yaml", trees + "- {topology: plain, cluster_default: true, flat: true}\n");
-    EXPECT_NE(Network::read(path).warning.find("'plain' has no switches, so 'odd' is used"),
+    EXPECT_NE(read_network(path).warning.find("'plain' has no switches, so 'odd' is used"),
               std::string::npos);
-    EXPECT_EQ(Network::read(path + "#odd").warning, "");
-    EXPECT_REFUSED(Network::read(path + "#plain"), "'plain' has no switches");
+    EXPECT_EQ(read_network(path + "#odd").warning, "");
+    EXPECT_REFUSED(read_network(path + "#plain"), "'plain' has no switches");
 }
 
 TEST(Network, APatternTakesTheSwitchesFromTheNames) {
@@ -154,7 +155,8 @@ TEST(Network, APatternTakesTheSwitchesFromTheNames) {
     EXPECT_EQ(levels_in("pattern:(x\\d+)(c\\d)", hosts), "switch2:2,switch:2,node:2 041235");
     EXPECT_EQ(levels_in("pattern:\\.(rack.)", "n[1-2].rack[1-2]"), "switch:2,node:2 0213");
     for (const auto &refused : std::vector<std::pair<std::string, std::string>>{
-             {"pattern:^(y)", "the host 'x4108c0s0b0n0' does not match"},
+             {"pattern:^(y)", "the host 'x4108c0s0b0n0' is not in this network"},
+             {"pattern:^(x4108)", "The pattern must match the name of every host"},
              {"pattern:(x", "this is no regular expression"},
              {"pattern:", "from 1 to 200 characters"},
              {"pattern:(x*)*\\1", "cannot refer back"},
@@ -179,7 +181,7 @@ TEST(Network, SlingshotsAddressesGiveGroupsAndSwitches) {
 Ints hops_in(const std::string &text, const std::string &list) {
     const Scratch scratch;
     const Routes routes =
-        Routes::of(Network::read(scratch.file("t", text)), HostList::parse(list).names(), "");
+        Routes::of(read_network(scratch.file("t", text)), HostList::parse(list).names(), "");
     Ints hops(routes.nodes());
     for (int to = 0; to < routes.nodes(); to++)
         routes.walk(0, to, [&](int) { hops[to]++; });
@@ -213,7 +215,7 @@ const char *const fabric =
 
 TEST(Routes, FollowTheTablesOrSayWhereTheyFail) {
     const Scratch scratch;
-    const Network network = Network::read(scratch.file("fabric", fabric));
+    const Network network = read_network(scratch.file("fabric", fabric));
     const auto routes_by = [&](const std::string &first, const std::string &second) {
         const std::string text =
             "Unicast lids [0x0-0xb] of switch Lid 10 guid 0x0a (leaf):\n" + first +
@@ -248,7 +250,7 @@ TEST(Network, RecordedClusters) {
     for (const auto &[name, switches, ports] : {std::tuple{"avakas/ibnetdiscover-p.txt", 25, 281},
                                                 {"plafrim/ibnetdiscover-p.txt", 9, 125},
                                                 {"dgx-ndr/ibnetdiscover.txt", 40, 582}}) {
-        const Network network = Network::read(shared_path("ib/") + name);
+        const Network network = read_network(shared_path("ib/") + name);
         EXPECT_EQ(std::pair(count_switches(network), count_of(network.devices)),
                   std::pair(switches, switches + ports))
             << name;
@@ -257,7 +259,7 @@ TEST(Network, RecordedClusters) {
          {std::pair<std::string, std::string>{"ib/avakas", "node[001-264]"},
           {"ib/plafrim", "fourmi[001-029,062-068],bonobo002"}}) {
         const Routes routes =
-            Routes::of(Network::read(shared_path(name + "/ibnetdiscover-p.txt")),
+            Routes::of(read_network(shared_path(name + "/ibnetdiscover-p.txt")),
                        HostList::parse(list).names(), shared_path(name + "/ibroute"));
         int hops = 0;
         routes.walk(0, routes.nodes() - 1, [&](int) { hops++; });

@@ -1,5 +1,5 @@
 // A random machine of groups, leaves and nodes reads the same from every description of it.
-#include "core/network/network.hpp"
+#include "core/network/network_source.hpp"
 #include "core/topology/detect.hpp"
 #include "unit/helpers.hpp"
 
@@ -153,7 +153,7 @@ TEST(Network, EverySpellingOfARandomMachineReadsTheSame) {
             slingshot.emplace_back(mac.data());
         }
         const auto read = [&](const std::string &source) {
-            return detected_with(Network::read(source, hosts).tiers_of(hosts));
+            return detected_with(read_network(source, hosts).tiers_of(hosts));
         };
         const std::string expected = detected_with(truth);
         scratch.file("leaves.conf", machine.for_leaves("SwitchName=s<N> Nodes=<LIST>\n"));

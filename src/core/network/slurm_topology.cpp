@@ -1,6 +1,6 @@
-#include "core/network/slurm.hpp"
+#include "core/network/slurm_topology.hpp"
 
-#include "core/base/file.hpp"
+#include "core/base/error.hpp"
 #include "core/network/name_list.hpp"
 
 #include <unordered_map>
@@ -9,13 +9,6 @@ namespace radixrank {
 namespace {
 
 using Point = SlurmTorus::Point;
-
-bool is_yaml(std::string_view text) {
-    while (!text.empty())
-        if (const auto line = trim(take(text, "\n")); !line.empty() && line.front() != '#')
-            return contains(std::string_view("-[{%"), line.front());
-    return false;
-}
 
 double volume(const Point &extents) { return 1.0 * extents[0] * extents[1] * extents[2]; }
 
@@ -200,18 +193,7 @@ private:
 
 } // namespace
 
-Network parse_slurm_topology(std::string_view text, const std::string &path,
-                             const std::string &name) {
-    if (text.size() > longest_slurm_file)
-        throw Error("it is longer than the 32 MiB that a topology of Slurm's may be.",
-                    "Check that it is the right file.")
-            .at(printable(path));
-    if (!name.empty() && !is_yaml(text))
-        throw Error("only a topology.yaml has topologies with names.",
-                    "Leave out the #" + printable(name) + ".")
-            .at(printable(path));
-    const SlurmTopology topology =
-        is_yaml(text) ? parse_topology_yaml(text, path, name) : parse_topology_conf(text, path);
+Network network_of(const SlurmTopology &topology, const std::string &path) {
     if (topology.is_empty())
         throw Error("there is no switch or block in this file, nor a ring or torus.",
                     "Give Slurm's topology.conf or topology.yaml, or the output of ibnetdiscover.")
@@ -220,7 +202,7 @@ Network parse_slurm_topology(std::string_view text, const std::string &path,
     Network network = Builder(topology).build(path);
     network.is_slurms = true;
     network.warning = topology.warning;
-    network.other_topologies = topology.other_topologies;
+    network.cure_for_missing_host = topology.other_topologies;
     return network;
 }
 

@@ -1,5 +1,4 @@
-// Slurm's descriptions of a network, as switches, blocks, rings or tori: topology.conf,
-// topology.yaml, and what `scontrol show topology` prints.
+// A network as Slurm describes it, in any of its formats: switches, blocks, rings or tori.
 #pragma once
 
 #include "core/network/network.hpp"
@@ -40,24 +39,15 @@ struct SlurmTopology {
     Words block_sizes;
     std::vector<SlurmEntry> rings;
     std::vector<SlurmTorus> tori;
-    std::string warning; // these two are as in Network
-    std::string other_topologies;
+    std::string warning;          // about how the file was read
+    std::string other_topologies; // a sentence on those of the file that were passed over
 
     bool is_empty() const {
         return switches.empty() && blocks.empty() && rings.empty() && tori.empty();
     }
 };
 
-// With the files that it includes.
-SlurmTopology parse_topology_conf(std::string_view text, const std::string &path);
-
-// The topology called `name`. If that is empty, the cluster's default; if that is flat, the first
-// that is not, with a warning.
-SlurmTopology parse_topology_yaml(std::string_view text, const std::string &path,
-                                  const std::string &name);
-
-// Either format.
-Network parse_slurm_topology(std::string_view text, const std::string &path,
-                             const std::string &name);
+// `path` is for messages.
+Network network_of(const SlurmTopology &topology, const std::string &path);
 
 } // namespace radixrank
