@@ -43,41 +43,6 @@ std::string checked_expression(std::string_view text) {
     return expression;
 }
 
-class HostPattern {
-public:
-    explicit HostPattern(std::string_view text) {
-        if (const int fault =
-                regcomp(&compiled_, checked_expression(text).c_str(), REG_EXTENDED | REG_ICASE)) {
-            std::array<char, 100> cause{};
-            regerror(fault, &compiled_, cause.data(), cause.size());
-            throw Error("this is no regular expression (" + std::string(cause.data()) + ").",
-                        pattern_cure);
-        }
-        owner_.reset(&compiled_);
-        if (compiled_.re_nsub > most_tiers)
-            throw Error("the pattern has more than " + std::to_string(most_tiers) +
-                            " pairs of parentheses.",
-                        pattern_cure);
-    }
-
-    // Empty if the host does not match.
-    Words parts_of(const std::string &host) const {
-        std::array<regmatch_t, most_tiers + 1> matches{};
-        if (regexec(&compiled_, host.c_str(), matches.size(), matches.data(), 0) != 0)
-            return {};
-        Words parts;
-        for (std::size_t i = compiled_.re_nsub > 0 ? 1 : 0; i <= compiled_.re_nsub; i++) {
-            const auto [start, end] = matches.at(i);
-            parts.push_back(start < 0 ? "" : lower(host.substr(start, end - start)));
-        }
-        return parts;
-    }
-
-private:
-    regex_t compiled_{};
-    std::unique_ptr<regex_t, decltype(&regfree)> owner_{nullptr, regfree};
-};
-
 } // namespace
 
 bool is_host_pattern(std::string_view source) {
@@ -85,7 +50,21 @@ bool is_host_pattern(std::string_view source) {
 }
 
 Network network_from_pattern(const std::string &source, const Words &hosts) {
-    const HostPattern pattern(trim(std::string_view(source).substr(pattern_prefix.size())));
+    const std::string expression = checked_expression(trim(source.substr(pattern_prefix.size())));
+    regex_t pattern{};
+    if (const int fault = regcomp(&pattern, expression.c_str(), REG_EXTENDED | REG_ICASE)) {
+        std::array<char, 100> cause{};
+        regerror(fault, &pattern, cause.data(), cause.size());
+        throw Error("this is no regular expression (" + std::string(cause.data()) + ").",
+                    pattern_cure);
+    }
+    const std::unique_ptr<regex_t, decltype(&regfree)> owner(&pattern, regfree);
+    const int parts = static_cast<int>(pattern.re_nsub);
+    if (parts > most_tiers)
+        throw Error("the pattern has more than " + std::to_string(most_tiers) +
+                        " pairs of parentheses.",
+                    pattern_cure);
+
     Network network;
     network.cure_for_missing_host = "The pattern must match the name of every host of the job.";
     std::map<std::pair<int, std::string>, int> devices; // by the switch above, and the name
@@ -99,12 +78,16 @@ Network network_from_pattern(const std::string &source, const Words &hosts) {
         return entry->second;
     };
     for (const auto &host : hosts) {
-        const Words parts = pattern.parts_of(host);
+        std::array<regmatch_t, most_tiers + 1> matches{};
+        if (regexec(&pattern, host.c_str(), matches.size(), matches.data(), 0) != 0)
+            continue;
         int above = -1;
-        for (int tier = 0; tier < count_of(parts); tier++)
-            above = below(above, parts[tier], count_of(parts) - tier);
-        if (above >= 0)
-            below(above, host, 0);
+        for (int part = std::min(parts, 1); part <= parts; part++) {
+            const auto [start, end] = matches.at(part);
+            const std::string name = start < 0 ? "" : lower(host.substr(start, end - start));
+            above = below(above, name, parts - part + 1);
+        }
+        below(above, host, 0);
     }
     network.join_separate_parts();
     return network;
