@@ -16,7 +16,7 @@ struct HostList {
     // and exec_vnode.
     static HostList parse(std::string_view text);
 
-    // A host file of PBS, LSF, SGE, Hydra or Open MPI, a rankfile, or one line as parse takes it.
+    // Lines as parse takes them: a host file of PBS, LSF, SGE, Hydra or Open MPI, or a rankfile.
     static HostList read(const std::string &path);
 
     // Of the job that this process is in, by its scheduler's variables. Empty outside a job.

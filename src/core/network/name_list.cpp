@@ -5,6 +5,45 @@
 #include <unordered_set>
 
 namespace radixrank {
+namespace {
+
+using NameVisitor = std::function<void(const std::string &)>;
+
+// The names that start with `stem` and go on as `rest` says, which is the end of `item`.
+void each_ending(std::string stem, std::string_view rest, std::string_view item,
+                 const NameVisitor &visit) {
+    const auto open = rest.find('[');
+    const auto close = rest.find(']');
+    if (open != close && (close < open || close == std::string_view::npos))
+        throw Error("the brackets of " + quote(item) + " do not pair up.",
+                    "Write names such as a,b or node[01-04].");
+    stem += take(rest, "[");
+    if (stem.size() > 255)
+        throw Error("the name " + quote(item) + " is too long.", "Check the list.");
+    if (open == std::string_view::npos) {
+        visit(stem);
+        return;
+    }
+    for (const auto range : split(take(rest, "]"), ",")) {
+        const auto ends = split(range, "-");
+        const auto first = parse_unsigned(ends.front(), 999999999);
+        const auto last = parse_unsigned(ends.back(), 999999999);
+        if (ends.size() > 2 || !first || !last || *first > *last)
+            throw Error(quote(range) + " is not a range of host numbers.", "Write node[01-04,7].");
+        for (auto number = *first; number <= *last; number++) {
+            std::string digits = std::to_string(number);
+            digits.insert(0, std::max(ends.front().size(), digits.size()) - digits.size(), '0');
+            each_ending(stem + digits, rest, item, visit);
+        }
+    }
+}
+
+void each_name(std::string_view list, const NameVisitor &visit) {
+    for (const auto item : split_outside_brackets(list, ", ;\t\r\n"))
+        each_ending("", item, item, visit);
+}
+
+} // namespace
 
 std::vector<std::string_view> split_outside_brackets(std::string_view text,
                                                      std::string_view separators) {
@@ -23,85 +62,23 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text,
     return pieces;
 }
 
-NameList::NameList(std::string_view text) {
-    NameCount count;
-    for (const auto item : split_outside_brackets(text, ", ;\t\r\n")) {
-        read_item(item);
-        count.add(1, 0);
-    }
-}
-
-NameList::Range NameList::read_range(std::string_view text) {
-    const auto ends = split(text, "-");
-    const auto first = parse_unsigned(ends.front(), 999999999);
-    const auto last = parse_unsigned(ends.back(), 999999999);
-    if (ends.size() > 2 || !first || !last || *first > *last || ends.front().size() > 9)
-        throw Error(quote(text) + " is not a range of host numbers.", "Write node[01-04,7].");
-    return {.first = *first, .last = *last, .digits = ends.front().size()};
-}
-
-void NameList::read_item(std::string_view item) {
-    constexpr std::size_t longest_name = 255;
-    auto &pieces = items_.emplace_back();
-    double names = 1;
-    std::size_t length = 0;
-    for (std::string_view rest = item; !rest.empty();) {
-        const auto open = rest.find('[');
-        const auto close = rest.find(']');
-        if (open != close && (close < open || close == std::string_view::npos))
-            throw Error("the brackets of " + quote(item) + " do not pair up.",
-                        "Write names such as a,b or node[01-04].");
-        Piece &piece = pieces.emplace_back(Piece{.text = std::string(take(rest, "["))});
-        double numbers = 0;
-        std::size_t digits = 0;
-        if (open != std::string_view::npos) {
-            for (const auto text : split(take(rest, "]"), ",")) {
-                const Range range = piece.ranges.emplace_back(read_range(text));
-                numbers += static_cast<double>(range.last - range.first + 1);
-                digits = std::max({digits, range.digits, std::to_string(range.last).size()});
-            }
-        }
-        names *= std::max(numbers, 1.0);
-        length += piece.text.size() + digits;
-        if (length > longest_name)
-            throw Error("the name " + quote(item) + " is too long.", "Check the list.");
-    }
-    names_ += names;
-    bytes_ += names * static_cast<double>(length);
-}
-
-Words NameList::endings_of(const Piece &piece) {
-    Words endings;
-    for (const Range &range : piece.ranges) {
-        for (auto number = range.first; number <= range.last; number++) {
-            const std::string digits = std::to_string(number);
-            const auto zeros = std::max(range.digits, digits.size()) - digits.size();
-            endings.push_back(piece.text + std::string(zeros, '0') + digits);
-        }
-    }
-    return piece.ranges.empty() ? Words{piece.text} : endings;
-}
-
-Words NameList::expanded() const {
-    NameCount().add(*this);
-    Words all;
+Words expand_names(std::string_view list) {
+    NameCount().add_list(list);
+    Words names;
     std::unordered_set<std::string> seen;
-    for (const auto &pieces : items_) {
-        Words names = {""};
-        for (const Piece &piece : pieces) {
-            const Words endings = endings_of(piece);
-            for (const auto &stem : std::exchange(names, {}))
-                for (const auto &ending : endings)
-                    names.push_back(stem + ending);
-        }
-        for (auto &name : names)
-            if (seen.insert(name).second)
-                all.push_back(std::move(name));
-    }
-    return all;
+    each_name(list, [&](const std::string &name) {
+        if (seen.insert(name).second)
+            names.push_back(name);
+    });
+    return names;
 }
 
-void NameCount::add(double names, double bytes) {
+void NameCount::add_list(std::string_view list) {
+    each_name(list, [&](const std::string &name) { add(1, name.size()); });
+}
+
+void NameCount::add(double names, std::size_t bytes) {
+    constexpr int most_names = 1 << 20;
     names_ += names;
     bytes_ += bytes;
     if (names_ > most_names)

@@ -146,7 +146,7 @@ private:
         if (entry.name.empty() && (list || !entry.nodes.empty() || !entry.switches.empty()))
             throw Error("this line names no switch, block or ring.", conf_forms);
         if (list) {
-            entries_.add(1, 0);
+            entries_.add(1);
             list->push_back(std::move(entry));
         }
     }

@@ -13,20 +13,20 @@ using Point = SlurmTorus::Point;
 double volume(const Point &extents) { return 1.0 * extents[0] * extents[1] * extents[2]; }
 
 // A switch's nodes are those of its children, which `scontrol show topology` repeats.
-NameList children_of(const SlurmEntry &entry) {
-    return NameList(entry.switches.empty() ? entry.nodes : entry.switches);
+const std::string &children_of(const SlurmEntry &entry) {
+    return entry.switches.empty() ? entry.nodes : entry.switches;
 }
 
 void check_topology_size(const SlurmTopology &topology) {
     NameCount count;
     for (const auto *list : {&topology.switches, &topology.blocks, &topology.rings})
         for (const SlurmEntry &entry : *list)
-            from_source(entry.place, [&] { count.add(children_of(entry)); });
+            from_source(entry.place, [&] { count.add_list(children_of(entry)); });
     for (const SlurmTorus &torus : topology.tori) {
         from_source(torus.place, [&] {
-            count.add(volume(torus.extents), 0);
+            count.add(volume(torus.extents));
             for (const auto &region : torus.regions)
-                count.add(NameList(region.nodes));
+                count.add_list(region.nodes);
         });
     }
 }
@@ -62,7 +62,7 @@ public:
             height_of(i, 0);
         from_source(printable(path), [&] { add_larger_blocks(); });
         for (const SlurmEntry &ring : topology_.rings) {
-            const Point extents = {count_of(NameList(ring.nodes).expanded()), 1, 1};
+            const Point extents = {count_of(expand_names(ring.nodes)), 1, 1};
             add_torus({.place = ring.place,
                        .extents = extents,
                        .regions = {{.corner = {}, .extents = extents, .nodes = ring.nodes}}});
@@ -94,7 +94,7 @@ private:
 
     void connect_children(int parent) {
         const SlurmEntry &entry = *entries_[parent];
-        for (const auto &name : children_of(entry).expanded()) {
+        for (const auto &name : expand_names(children_of(entry))) {
             if (entry.switches.empty()) {
                 add_host(parent, name, entry.speed);
             } else if (const auto child = switches_.find(name); child != switches_.end()) {
@@ -167,7 +167,7 @@ private:
             }
         }
         for (const auto &region : torus.regions) {
-            const Words names = NameList(region.nodes).expanded();
+            const Words names = expand_names(region.nodes);
             for (int i = 0; i < count_of(names); i++) {
                 Point point = point_in(region.extents, i);
                 for (int axis = 0; axis < 3; axis++) {

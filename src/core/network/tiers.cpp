@@ -15,12 +15,10 @@ Words switches_in(std::string_view part, std::string_view kind) {
     if (contains(kind, ':'))
         part = take(part, ":");
     try {
-        const NameList list(part);
-        if (list.names() <= 1024)
-            return list.expanded();
-    } catch (const Error &) { // NOLINT(bugprone-empty-catch): the text then serves as one name
+        return expand_names(part);
+    } catch (const Error &) {
+        return {std::string(part)};
     }
-    return {std::string(part)};
 }
 
 // The fabric assigns addresses that start with 02. Any other is the card's own, and says nothing.

@@ -79,7 +79,7 @@ TEST(Advice, GetsNoSlowerForRoutesThatAreOnlyAssumed) {
                                       "SwitchName=top Switches=a,b\n"));
     const MappingTarget plain{{layout_of("switch:2,node:4,core:2"), Map::identity(16)}};
     MappingTarget routed = plain;
-    routed.routes = Routes::of(network, NameList("n[1-8]").expanded(), "");
+    routed.routes = Routes::of(network, expand_names("n[1-8]"), "");
     // Alone, this group does best on both switches. The step for the routes would gather it.
     Traffic traffic{16, {}};
     for (int from = 0; from < 4; from++)

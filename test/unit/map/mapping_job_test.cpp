@@ -16,7 +16,7 @@ MappingTarget routed_target(int ranks_on_a_node) {
                                       "SwitchName=top Switches=a,b\n"));
     const Layout layout = layout_of("switch:2,node:3,core:" + std::to_string(ranks_on_a_node));
     return {.launch = {.layout = layout, .map = Map::identity(layout.size())},
-            .routes = Routes::of(network, NameList("n[1-6]").expanded(), "")};
+            .routes = Routes::of(network, expand_names("n[1-6]"), "")};
 }
 
 TEST(MappingJob, RaisesNeitherTheCostNorTheLoadOfTheLinks) {

@@ -34,18 +34,28 @@ TEST(HostList, SchedulersAndLaunchersFilesAreRead) {
         {"c1 4 all.q@c1 UNDEFINED\nc2 2 all.q@c2 0,0:0,1\n", "c1:4 c2:2"},
         {"c1 4 all.q@c1 UNDEFINED\n", "c1:4"},
         {"c1 4\nc2 2\n", "c1:4 c2:2"},
-        {"c1 0,1 0 1\nc2 2,3 0 1\n", "c1 c2"},
-        {"c1 0 0 1\n", "c1"},
+        {"c1,4\nc2;2\n", "c1:4 c2:2"},
+        {"c1\tSlots  =  4 # big\nc2 max_slots=8\n", "c1:4 c2"},
+        {"c[1-2],c3\nc4\n", "c1 c2 c3 c4"},
         {"c1:2:ifhn=c1-ib\nc2:2 ifhn=c2-ib\n", "c1:2 c2:2"},
         {"me@c1 slots=2\n", "c1:2"},
         {"rank 0=c1 slot=0\nRank 1 = c2 slot=1:0-2\n", "c1 c2"},
         {"c1 2 c2 2\n", "c1:2 c2:2"},
-        {"c1 c2 c3\n", "c1 c2 c3"},
-        {"c1 c1-ib\nc2 c2-ib\n", "c1 c2"}};
+        {"# all\nc1 c2 c3\n\n", "c1 c2 c3"}};
     for (const auto &[text, hosts] : files)
         EXPECT_EQ(text_of_hosts(HostList::read(scratch.file("h", text))), hosts) << text;
-    EXPECT_REFUSED(HostList::read(scratch.file("h", "\nrank 0=+n0 slot=0\n")),
-                   "h:2: this line of a rankfile");
+}
+
+TEST(HostList, ALineThatCouldMeanTwoThingsIsRefused) {
+    const Scratch scratch;
+    const std::pair<const char *, const char *> files[] = {
+        {"c1 c1-ib\nc2 c2-ib\n", "h:1: 'c1-ib' could be another host, or say more about 'c1'"},
+        {"Our nodes\nc1\n", "h:1: 'nodes' could be another host"},
+        {"c1 0,1 0 1\n", "h:1: '1' could be a host, or a second count for 'c1'"},
+        {"\nrank 0=+n0 slot=0\n", "h:2: this line of a rankfile"},
+        {"rank 0= slot=0\n", "h:1: this line of a rankfile"}};
+    for (const auto &file : files)
+        EXPECT_REFUSED(HostList::read(scratch.file("h", file.first)), file.second);
 }
 
 TEST(HostList, FaultsAndSizesPastTheLimitAreRefused) {
@@ -56,6 +66,7 @@ TEST(HostList, FaultsAndSizesPastTheLimitAreRefused) {
         {std::string(200, 'n') + "[1-600000]", "more than 64 MiB"},
         {std::string(256, 'n'), "is too long"},
         {"n[1-2", "do not pair up"},
+        {":2", "cannot read ':2'"},
         {"c1:c2", "cannot read 'c1:c2'"},
         {"/etc/hosts", "cannot read '/etc/hosts'"},
         {"a$(reboot)", "no host name"}};
