@@ -4,29 +4,9 @@
 #include "core/config/environment.hpp"
 #include "core/config/site_config.hpp"
 #include "core/network/network_source.hpp"
-#include "core/plan/job_network.hpp"
 
 namespace radixrank {
 namespace {
-
-// Whether the network, and the routes if any, can be used for `hosts`. It erases routes that
-// cannot.
-bool check_network(Values &values, const std::vector<std::string> &hosts) {
-    const Value &value = values.at("network");
-    Network network;
-    if (!try_file_of(value, [&] { network = read_network(value.text, hosts); }))
-        return false;
-    if (const auto stranger = host_outside(network, hosts); stranger && value.from_site) {
-        say(value.source + " is left out: " + *stranger);
-        return false;
-    }
-    if (names_file(values, "routes") && values.at("routes").from_site) {
-        const Value &routes = values.at("routes");
-        if (!try_file_of(routes, [&] { Routes::of(network, hosts, routes.text); }))
-            values.erase("routes");
-    }
-    return true;
-}
 
 bool states_switches(const Arguments &arguments) {
     return arguments.has("--hierarchy") && arguments.read("--hierarchy", [](const auto &text) {
@@ -39,8 +19,20 @@ void add_default_network(Arguments &arguments) {
     if (arguments.has("--routes"))
         own["routes"] = {.text = arguments.text("--routes"), .source = "--routes"};
     Values values = values_in_force(own);
-    if (!names_file(values, "network") || !check_network(values, stated_hosts(arguments).names()))
+    if (!names_file(values, "network"))
         return;
+    const Words hosts = stated_hosts(arguments).names();
+    Network network;
+    const auto read = [&] {
+        network = read_network(values.at("network").text, hosts);
+        network.devices_of(hosts);
+    };
+    if (!try_file_of(values.at("network"), read))
+        return;
+    if (names_file(values, "routes") && values.at("routes").from_site &&
+        !try_file_of(values.at("routes"),
+                     [&] { Routes::of(network, hosts, values.at("routes").text); }))
+        values.erase("routes");
     for (const std::string name : {"network", "routes"}) {
         if (names_file(values, name) && !arguments.has("--" + name)) {
             say("using " + values.at(name).source);

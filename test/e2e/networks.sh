@@ -17,7 +17,9 @@ check "a pattern takes the switch from a host's name" \
 site_pattern() {
     echo 'network = "pattern:rack([0-9]+)";' >site.cfg
     prints $BY_RACK preloaded 8 "$HOSTS" RADIXRANK_SITE_CONFIG=site.cfg RADIXRANK_ORDER=packed ./ranks
-    prints 0,1,2,3 preloaded 4 "FAKE_HOSTS=a.rack1 b c.rack1 d" RADIXRANK_SITE_CONFIG=site.cfg RADIXRANK_ORDER=packed ./ranks
+    exits 0 preloaded 4 "FAKE_HOSTS=a.rack1 b c.rack1 d" RADIXRANK_SITE_CONFIG=site.cfg RADIXRANK_ORDER=packed ./ranks
+    equal "$(<out)" 0,1,2,3
+    one_message "warning: going on without" "The pattern must match"
 }
 check "a site's pattern applies to the jobs whose hosts match it" site_pattern
 

@@ -36,8 +36,13 @@ check "a user cancels its network" \
     prints 0,1,2,3,4,5,6,7 preloaded 8 "$HOSTS" RADIXRANK_ORDER=packed RADIXRANK_NETWORK=none ./ranks
 check "level numbers keep their meaning" \
     prints 0,4,1,5,2,6,3,7 preloaded 8 "$HOSTS" RADIXRANK_ORDER=0-1 ./ranks
-check "a host that it does not list is no fault" \
-    prints 0,2,1,3 preloaded 4 "FAKE_HOSTS=a a login login" RADIXRANK_ORDER=spread ./ranks
+
+unlisted_host() {
+    exits 0 preloaded 4 "FAKE_HOSTS=a a login login" RADIXRANK_ORDER=spread ./ranks
+    equal "$(<out)" 0,2,1,3
+    one_message "warning: going on without the site config" "'login' is not in this network"
+}
+check "a job with a host that it does not list goes on without it" unlisted_host
 
 # shellcheck disable=SC2016
 check "only rank 0's counts" prints 0,1,4,5,2,3,6,7 preloaded 8 "$HOSTS" RADIXRANK_ORDER=packed bash -c \
@@ -84,7 +89,7 @@ hosts() {
     unequal "$(<out)" "$plain"
     prints "$plain" "${map[@]}"
     exits 0 "${map[@]}" --hosts a,b,c,login
-    one_message "is left out" "'login'"
+    one_message "warning: going on without" "'login'"
     equal "$(<out)" "$plain"
 }
 check "map takes its network for the hosts that it is given" hosts

@@ -53,6 +53,8 @@ std::vector<int> tier_of(const std::vector<std::vector<int>> &switches_by_node) 
 }
 
 SwitchTiers tiers_from_slurm(const Words &addresses) {
+    if (addresses.empty())
+        return {};
     std::vector<std::vector<std::vector<int>>> switches(
         most_tiers, std::vector<std::vector<int>>(addresses.size()));
     std::map<std::string, int> numbers;
@@ -78,6 +80,8 @@ SwitchTiers tiers_from_slurm(const Words &addresses) {
 }
 
 SwitchTiers tiers_from_slingshot(const Words &addresses) {
+    if (addresses.empty())
+        return {};
     std::vector<std::vector<int>> groups(addresses.size());
     std::vector<std::vector<int>> switches(addresses.size());
     for (std::size_t node = 0; node < addresses.size(); node++) {

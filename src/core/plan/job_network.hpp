@@ -15,11 +15,7 @@ struct JobNetwork {
     Detection detection;
     std::optional<Network> network = {}; // if the switches are from a file or a pattern
     Words hosts = {};                    // by node, as that network names them
-    std::string why_not_sites = {};      // if the site has a network, and the job leaves it out
+    std::string why_not_sites = {};      // if the settings rule out a network of the site's
 };
-
-// A sentence that names one of `hosts` which the network lacks, if there is one.
-std::optional<std::string> host_outside(const Network &network,
-                                        const std::vector<std::string> &hosts);
 
 } // namespace radixrank

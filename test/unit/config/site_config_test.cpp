@@ -110,6 +110,7 @@ TEST_F(SiteConfig, ItsNetworkServesOrdersThatLeaveRoomForSwitches) {
         {"RADIXRANK_ORDER=packed"},
         {"RADIXRANK_ORDER=rank,node,switch"},
         {"RADIXRANK_ORDER=2-1-0"},
+        {"RADIXRANK_ORDER=rank,node", "RADIXRANK_COMMUNICATORS=call=dup order=switch,node"},
         {"RADIXRANK_ORDER=packed", "RADIXRANK_HIERARCHY=switch:*,node:2,core:2"}};
     for (const auto &entries : cases)
         EXPECT_EQ(plan_on(with_site(network, entries)).ranks_by_process,
@@ -118,6 +119,8 @@ TEST_F(SiteConfig, ItsNetworkServesOrdersThatLeaveRoomForSwitches) {
 }
 
 TEST_F(SiteConfig, ItsNetworkLeavesAPlacementThatIsSpeltOutAlone) {
+    const std::string matrix = scratch.file(
+        "m.mtx", "%%MatrixMarket matrix coordinate integer general\n8 8 1\n1 3 1000\n");
     const std::vector<std::vector<std::string>> cases = {
         {"RADIXRANK_ORDER=0-1"},
         {"RADIXRANK_ORDER=node,rank"},
@@ -125,7 +128,8 @@ TEST_F(SiteConfig, ItsNetworkLeavesAPlacementThatIsSpeltOutAlone) {
         {"RADIXRANK_ORDER=file:" + scratch.file("map", "0,2,4,6,1,3,5,7")},
         {"RADIXRANK_ORDER=packed", "RADIXRANK_COMMUNICATORS=call=dup order=node,rank"},
         {"RADIXRANK_ORDER=spread", "RADIXRANK_BASE=launcher"},
-        {"RADIXRANK_ORDER=1-0-2", "RADIXRANK_HIERARCHY=2,2,2"}};
+        {"RADIXRANK_ORDER=1-0-2", "RADIXRANK_HIERARCHY=2,2,2"},
+        {"RADIXRANK_ORDER=auto", "RADIXRANK_HIERARCHY=4,2", "RADIXRANK_PROFILE=" + matrix}};
     for (const auto &entries : cases) {
         const Plan plan = plan_on(with_site(network, entries));
         EXPECT_EQ(plan.ranks_by_process, plan_on(with_site("", entries)).ranks_by_process)
@@ -134,11 +138,14 @@ TEST_F(SiteConfig, ItsNetworkLeavesAPlacementThatIsSpeltOutAlone) {
     }
 }
 
-TEST_F(SiteConfig, AHostOutsideItsNetworkIsNoFault) {
+TEST_F(SiteConfig, AHostOutsideItsNetworkGetsAWarningUnlessItIsAlone) {
     const Settings settings = with_site(network, {"RADIXRANK_ORDER=packed"});
-    const Plan plan = plan_on(settings, {"a", "b", "c", "login"});
-    EXPECT_EQ(plan.moved(), 0);
-    EXPECT_NE(summary(settings, plan).find("'login' is not in this network"), std::string::npos);
+    testing::internal::CaptureStderr();
+    EXPECT_EQ(plan_on(settings, {"alone"}).moved(), 0);
+    EXPECT_EQ(plan_on(settings, {"a", "b", "c", "login"}).moved(), 0);
+    const std::string said = testing::internal::GetCapturedStderr();
+    EXPECT_NE(said.find("'login' is not in this network"), std::string::npos) << said;
+    EXPECT_EQ(said.find("'alone'"), std::string::npos) << said;
 }
 
 TEST_F(SiteConfig, AMissingFileWarnsIfItIsTheSitesAndIsAnErrorIfItIsTheUsers) {
