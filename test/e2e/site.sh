@@ -106,12 +106,15 @@ check "auto goes on without the files that are missing" bad_files
 same_names_as_libconfig() {
     echo 'int config_init(void) { __builtin_trap(); }' >own.c
     build ranks.c own.c -rdynamic -o own_config
-    exits 0 preloaded 4 "$HOSTS" RADIXRANK_ORDER=spread ./own_config
-    equal "$(<out)" 0,2,1,3
     # The program's names cannot reach a libconfig that the runtime holds itself.
-    [[ ! -s err ]] || one_message "warning: going on without the site config"
+    if [[ ! -e $LIBDIR/libradixrank-private-config.so ]]; then
+        exits 1 preloaded 2 "$HOSTS" RADIXRANK_ORDER=spread ./own_config
+        one_message "site config: the program has functions named like libconfig's" RADIXRANK_SITE_CONFIG=none
+        export RADIXRANK_SITE_CONFIG=none
+    fi
+    prints 0,2,1,3 preloaded 4 "$HOSTS" RADIXRANK_ORDER=spread ./own_config
 }
-check "a program with a config_init of its own still runs" same_names_as_libconfig
+check "a program with a config_init of its own is told how to run" same_names_as_libconfig
 
 unset RADIXRANK_SITE_CONFIG
 LMOD_INIT=/usr/share/lmod/lmod/init/bash

@@ -79,13 +79,10 @@ Values site_values(const std::string &path) {
     try {
         return read_site_config(path);
     } catch (const Error &error) {
-        const std::string cause = std::string("site config: ") + error.what();
-        // The fault is the system's in a program in which libconfig cannot work. Its job ran before
-        // the site had a config.
-        if (error.exit_status() != static_cast<int>(Fault::system))
-            throw Error(cause, "To go on without the site config, set RADIXRANK_SITE_CONFIG=none.");
-        say("warning: going on without the " + cause);
-        return {};
+        throw Error(error.what(),
+                    "To go on without the site config, set RADIXRANK_SITE_CONFIG=none.",
+                    static_cast<Fault>(error.exit_status()))
+            .at("site config");
     }
 }
 
