@@ -9,12 +9,6 @@
 #include <dlfcn.h>
 #include <sys/auxv.h>
 
-// Makefile.am defines them for the folders that were configured.
-#ifndef SYSCONFDIR_FROM_BINDIR
-#define SYSCONFDIR_FROM_BINDIR "../etc"
-#define SYSCONFDIR_FROM_LIBDIR "../etc"
-#endif
-
 namespace radixrank {
 namespace {
 
