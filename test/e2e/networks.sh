@@ -58,7 +58,7 @@ allocations() {
     unset SLURM_JOB_NODELIST
     printf '%s\n' c1 c1 c2 c2 >pbs-hosts
     printf '%s\n' "c1 2 all.q@c1 UNDEFINED" "c2 2 all.q@c2 UNDEFINED" >sge-hosts
-    PE_HOSTFILE=sge-hosts prints "c1 c2" hosts
+    PBS_NODEFILE=on-another-node PE_HOSTFILE=sge-hosts prints "c1 c2" hosts
     PBS_NODEFILE=pbs-hosts prints "c1 c2" hosts
     LSB_MCPU_HOSTS="c1 2 c2 2 " prints "c1 c2" hosts
 }

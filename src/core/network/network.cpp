@@ -78,7 +78,7 @@ std::vector<std::vector<int>> Network::devices_of(const Words &hosts) const {
     // An adapter is named "HOST ADAPTER".
     HostNames names;
     for (int i = 0; i < count_of(devices); i++)
-        if (!devices[i].is_switch && !devices[i].links.empty())
+        if (!devices[i].is_switch)
             names.add(split(devices[i].name, " ").front(), i);
     std::vector<std::vector<int>> found;
     try {

@@ -84,6 +84,12 @@ TEST_F(SiteConfig, AJobThatAsksForNothingDoesNotReadIt) {
     EXPECT_REFUSED(with_site("broken", {"RADIXRANK_HSPLIT=1"}, ReadSite::if_needed), "syntax");
 }
 
+TEST_F(SiteConfig, NoneNamesNoFile) {
+    Values values = {{"site_config", {.text = "None", .source = ""}}};
+    add_site_values(values);
+    EXPECT_EQ(values.size(), 1U);
+}
+
 TEST_F(SiteConfig, ItsVariableIsNoSetting) {
     setenv("RADIXRANK_SITE_CONFIG", "a", 1);
     const Environment environment(own_entries());

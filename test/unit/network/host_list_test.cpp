@@ -78,6 +78,7 @@ TEST(HostList, LsfsLaunchNodeHasOneSlotAndIsOneTooMany) {
     EXPECT_TRUE(HostList::parse("l 1 a 2 b 2").starts_with_launch_node(2));
     EXPECT_FALSE(HostList::parse("l 1 a 2 b 2").starts_with_launch_node(3));
     EXPECT_FALSE(HostList::parse("l,a,b").starts_with_launch_node(2));
+    EXPECT_FALSE(HostList::parse("l 2 a 2 b 2").starts_with_launch_node(2));
 }
 
 // The places of `hosts` among `names`.
@@ -96,6 +97,8 @@ TEST(HostNames, AnExactNameWins) {
     EXPECT_EQ(places_among("n1.ib.site n2.ib.site n3", "n2,n1.site,n3.site"), "1 0 2");
     EXPECT_REFUSED(places_among("192.0.2.1 192", "192.0.2.3"),
                    "'192.0.2.3' is not in this network");
+    EXPECT_EQ(places_among("192.0.2.1 n1.ib.site", "n1.site,N1.site"), "1 1");
+    EXPECT_REFUSED(places_among("192.0.2.1", "192"), "is not in this network");
     EXPECT_REFUSED(places_among("n1.rack1 n2.rack2", "n1.rack2"), "is not in this network");
     EXPECT_REFUSED(places_among("n1.rack1 n1.rack2", "n1"), "could be 'n1.rack1' or 'n1.rack2'");
     EXPECT_REFUSED(places_among("n1", "n1.rack1,n1.rack2"), "could both be 'n1'");

@@ -42,6 +42,12 @@ TEST(Network, EveryFormOfSlurmsAgrees) {
           "    - {block: a, nodes: 'n[0,4]'}\n    - {block: b, nodes: 'n1,n5'}\n    - block: c\n   "
           "   nodes: n[2,6]\n"
           "    - block: d\n      nodes: n[3,7]\n",
+          "BlockName=a Nodes=n0 ,n4\nBlockName=b Nodes=n[1,5] Switches=(null)\n"
+          "BlockName=c Nodes=n[2,6]\nBlockName=d Nodes=n[3,7]\n",
+          "# ours\n- {ring: {rings: [{ring: r, nodes: 'n[0-7]'}]}}\n"
+          "- {Cluster_Default: yes, tree: ~, block: {blocks: [{block: a, nodes: [n0, n4]},\n"
+          "   {block: b, nodes: [n1, n5]}, {block: c, nodes: [n2, n6]},\n"
+          "   {block: d, nodes: [n3, n7]}]}}\n",
           "- topology: t\n  tree:\n    switches:\n    - switch: m0\n      children: s[0-1]\n    - "
           "{switch: m1, children: 's2,s3'}\n"
           "    - {switch: s0, nodes: 'n[0,4]'}\n    - {switch: s1, nodes: 'n[1,5]'}\n    - "
@@ -88,6 +94,15 @@ TEST(Network, FaultsNameTheLineAndTheCause) {
          "topology:1: 'dims' needs an x, a y and a z"},
         {"- torus3d: {toruses: [{dims: {x: 2, y: 2, z: 1}, nodes: 'n[0-7]'}]}\n",
          "'n4' lies outside the torus"},
+        {"- torus3d: {toruses: [{dims: {x: 1, y: 1, z: 2},\n"
+         "   regions: [{dims: {x: 1, y: 1, z: 1}, nodes: 'n[0-1]'}]}]}\n",
+         "'n1' lies outside the torus"},
+        {"- torus3d: {toruses: [{dims: {x: 2, y: 2, z: 1},\n"
+         "   regions: [{anchor: {x: 2}, dims: {x: 1, y: 1, z: 1}, nodes: n0}]}]}\n",
+         "'n0' lies outside the torus"},
+        {"SwitchName=a Nodes=n0 LinkSpeed=fast\n", "topology:1: cannot read 'linkspeed=fast'"},
+        {"SwitchName=a\nNodes=n[0-7]\n", "topology:2: this line names no switch"},
+        {"- tree: {switches: [{nodes: n0}]}\n", "topology:1: this item has no 'switch'"},
         {"# nothing\n", "there is no switch or block"},
         {"- topology: t\n  tree:\n    switches: 3\n", "topology:3: expected a list"},
         {"- topology: t\n  tree: {\n", "topology:3: "},
@@ -95,6 +110,30 @@ TEST(Network, FaultsNameTheLineAndTheCause) {
          "topology:1: this line is not as ibnetdiscover"}};
     for (const auto &item : cases)
         EXPECT_REFUSED(levels_of(item.first), item.second);
+}
+
+TEST(Network, NestingHasALimit) {
+    const Scratch scratch;
+    std::string chain;
+    for (int i = 0; i < 102; i++) {
+        const std::string next = "s" + std::to_string(i + 1);
+        chain += "SwitchName=s" + std::to_string(i) + " Switches=" + next + "\n";
+        scratch.file("s" + std::to_string(i), "Include " + next);
+    }
+    EXPECT_REFUSED(levels_of(chain + "SwitchName=s102 Nodes=n[0-7]"), "over 100 switches down");
+    EXPECT_REFUSED(read_network(scratch.path("s0")), "more than 16 deep");
+    EXPECT_REFUSED(levels_of(std::string(101, '[')), "its brackets nest too deeply");
+}
+
+TEST(Network, APathMayHoldAHashOrTheClustersName) {
+    const Scratch scratch;
+    scratch.file("east.conf", "SwitchName=a Nodes=n[0,2]\nSwitchName=b Nodes=n[1,3]\n");
+    const std::string path = scratch.file("t#1", "Include %c.conf\n");
+    setenv("SLURM_CLUSTER_NAME", "East", 1);
+    EXPECT_EQ(levels_in(path, "n[0-3]"), "switch:2,node:2 0213");
+    unsetenv("SLURM_CLUSTER_NAME");
+    EXPECT_REFUSED(read_network(path), "Set SLURM_CLUSTER_NAME");
+    EXPECT_REFUSED(read_network(path + "#racks"), "only a topology.yaml has topologies with names");
 }
 
 TEST(Network, AliasesCannotExpandWithoutLimit) {
@@ -154,9 +193,13 @@ TEST(Network, APatternTakesTheSwitchesFromTheNames) {
     EXPECT_EQ(levels_in("Pattern: x\\d{4}", hosts), "switch:2,node:3 014235");
     EXPECT_EQ(levels_in("pattern:(x\\d+)(c\\d)", hosts), "switch2:2,switch:2,node:2 041235");
     EXPECT_EQ(levels_in("pattern:\\.(rack.)", "n[1-2].rack[1-2]"), "switch:2,node:2 0213");
+    EXPECT_EQ(levels_in("pattern:(x)?(r.)", "r[0-1]n[0-1]"), "switch:2,node:2 0123");
+    EXPECT_EQ(levels_in("pattern:(a.)(b.)(c.)", "a[0-1]b[0-1]c[0-1]n[0-1]"),
+              "switch3:2,switch2:2,switch:2,node:2");
     for (const auto &refused : std::vector<std::pair<std::string, std::string>>{
              {"pattern:^(y)", "the host 'x4108c0s0b0n0' is not in this network"},
              {"pattern:^(x4108)", "The pattern must match the name of every host"},
+             {"pattern:(.)(.)(.)(.)(.)(.)(.)(.)(.)", "more than 8 pairs"},
              {"pattern:(x", "this is no regular expression"},
              {"pattern:", "from 1 to 200 characters"},
              {"pattern:(x*)*\\1", "cannot refer back"},
@@ -171,6 +214,8 @@ TEST(Network, SlingshotsAddressesGiveGroupsAndSwitches) {
                        "02:00:00:00:30:23 02:00:00:00:30:62", "02:00:00:08:30:72",
                        "00:40:a6:00:30:72 02:00:00:08:30:73"};
     EXPECT_EQ(levels_of(tiers_from_slingshot(addresses), 5), "switch2:2,switch:2,node:2 02134");
+    EXPECT_EQ(tiers_from_slingshot({"02:00:00:00:30:32", "02:00:00:00:30:72", "02:00:00:00:38:32"}),
+              (SwitchTiers{{0, 0, 1}, {0, 1, 2}}));
     for (const char *none : {"", "00:40:a6:00:30:72"}) {
         addresses.back() = none;
         EXPECT_TRUE(tiers_from_slingshot(addresses).empty());
@@ -204,6 +249,49 @@ TEST(Routes, GoRoundRingsAndTori) {
                               "      - {anchor: {x: 2}, dims: {x: 2, y: 1, z: 2}, nodes: 'n[2-5]'}",
                       "n[0-5]"),
               (Ints{0, 3, 4, 3, 5, 4}));
+}
+
+// Of the links from n0 to n1.
+std::vector<double> slownesses_in(const std::string &text) {
+    const Scratch scratch;
+    const Routes routes = Routes::of(read_network(scratch.file("t", text)), {"n0", "n1"}, "");
+    std::vector<double> slownesses;
+    routes.walk(0, 1, [&](int link) { slownesses.push_back(routes.slownesses[link]); });
+    return slownesses;
+}
+
+TEST(Routes, HaveTheSpeedsThatTheFileGives) {
+    const std::string leaves =
+        "SwitchName=a Nodes=n0 LinkSpeed=2k\nSwitchName=b Nodes=n1 LinkSpeed=1024\n";
+    EXPECT_EQ(slownesses_in(leaves), (std::vector<double>{1, 2, 2, 2}));
+    EXPECT_EQ(slownesses_in(leaves + "SwitchName=t Switches=a,b LinkSpeed=512"),
+              (std::vector<double>{1, 4, 4, 2}));
+    EXPECT_GT(slownesses_in(leaves + "SwitchName=t Switches=a,b LinkSpeed=Unlimited")[0], 1e6);
+}
+
+TEST(Routes, StartAtAHostsFirstAdapter) {
+    EXPECT_EQ(slownesses_in("CA 1 1 0x1 4x QDR - SW 9 1 0x9 ( 'n0 HCA-2' - 's' )\n"
+                            "CA 2 1 0x2 4x DDR - SW 9 2 0x9 ( 'n0 HCA-1' - 's' )\n"
+                            "CA 3 1 0x3 4x QDR - SW 9 3 0x9 ( 'n1 HCA-1' - 's' )\n"),
+              (std::vector<double>{2, 1}));
+}
+
+TEST(Routes, SpreadOverEqualPaths) {
+    const Scratch scratch;
+    const auto links_used = [&](const std::string &text) {
+        return Routes::of(read_network(scratch.file("t", text)), {"n0", "n1", "n2", "n3"}, "")
+            .links();
+    };
+    // Each host has a link up and a link down, and so has each leaf to each spine.
+    EXPECT_EQ(links_used("SwitchName=a Nodes=n[0-1]\nSwitchName=b Nodes=n[2-3]\n"
+                         "SwitchName=x Switches=a,b\nSwitchName=y Switches=a,b\n"),
+              8 + 8);
+}
+
+TEST(Network, ARingOfTwoHasOneCable) {
+    const Scratch scratch;
+    const Network ring = read_network(scratch.file("t", "RingName=r Nodes=n[0-1]"));
+    EXPECT_EQ(ring.devices[0].links.size(), 2U); // to its host, and to the other cell
 }
 
 const char *const fabric =
