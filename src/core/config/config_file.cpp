@@ -172,6 +172,13 @@ ConfigFile ConfigFile::parse(const std::string &text, const std::string &path) {
                 check_version(text_of(setting));
                 continue;
             }
+            if (name == "programs") { // stored files may have it
+                if (lower(text_of(setting)) == "executable")
+                    say("warning: " + source +
+                        " is ignored.\nRanks with different arguments keep their places. Remove "
+                        "the line.");
+                continue;
+            }
             check_key(name);
             if (const std::string value =
                     name == "communicators" ? rules_of(setting) : text_of(setting);

@@ -1,6 +1,7 @@
 #include "core/network/host_list.hpp"
 
 #include "core/base/file.hpp"
+#include "core/launcher/launchers.hpp"
 #include "core/network/name_list.hpp"
 
 #include <unordered_map>
@@ -139,13 +140,13 @@ HostList HostList::read(const std::string &path) {
 }
 
 HostList HostList::of_allocation() {
-    for (const char *name : {"SLURM_JOB_NODELIST", "LSB_MCPU_HOSTS"})
-        if (const char *list = std::getenv(name))
-            return from_source(name, [&] { return parse(list); });
+    for (const std::string &name : column_of(schedulers(), &Scheduler::host_list))
+        if (const auto list = variable(name.c_str()))
+            return from_source(name, [&] { return parse(*list); });
     // Such a file may exist on the job's first node only.
-    for (const char *name : {"PBS_NODEFILE", "PE_HOSTFILE"})
-        if (const char *path = std::getenv(name); path && access(path, R_OK) == 0)
-            return from_source(name, [&] { return read(path); });
+    for (const std::string &name : column_of(schedulers(), &Scheduler::host_file))
+        if (const auto path = variable(name.c_str()); path && access(path->c_str(), R_OK) == 0)
+            return from_source(name, [&] { return read(*path); });
     return {};
 }
 

@@ -29,6 +29,15 @@ TEST(Settings, FilesAsPeopleSaveThemAgree) {
     }
 }
 
+TEST(Settings, AStoredFileWithTheKeyProgramsOpens) {
+    testing::internal::CaptureStderr();
+    for (const std::string value : {"arguments", "executable"})
+        EXPECT_TRUE(from_file("programs = \"" + value + "\"; verbose = 1;").verbose);
+    const std::string said = testing::internal::GetCapturedStderr();
+    EXPECT_EQ(split(said, "\n").size(), 3U) << said;
+    EXPECT_NE(said.find("job.cfg:1: programs is ignored"), std::string::npos) << said;
+}
+
 TEST(Settings, FaultsInAFileNameTheLine) {
     const std::pair<const char *, const char *> cases[] = {
         {"\norder = 1-0-2;", "job.cfg:2: syntax error"},
