@@ -5,7 +5,6 @@
 #include "core/learn/failure.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace radixrank {
 namespace {
@@ -24,22 +23,6 @@ bool is_same_work(const PastRun &a, const PastRun &b) {
            (a.is_partial ? are_near(a.seconds, b.seconds, 0.25) : are_near(a.work, b.work, 0.05));
 }
 
-// Logarithms of the time for a unit of work.
-struct Paces {
-    void add(const PastRun &run) { values.push_back(std::log(run.seconds / (run.work + 1))); }
-    double mean() const { return std::accumulate(values.begin(), values.end(), 0.0) / count(); }
-    int count() const { return count_of(values); }
-
-    double squares() const {
-        double sum = 0;
-        for (const double value : values)
-            sum += std::pow(value - mean(), 2);
-        return sum;
-    }
-
-    std::vector<double> values;
-};
-
 // The test is made before every run, so it must be strict. It is less so once, before the fifth
 // run, for a loss so large that noise is seldom the cause and each further run with the map is
 // dear.
@@ -50,16 +33,13 @@ double confidence_for(int freedom, double loss) {
 }
 
 // A job that has gone back stays there on weaker evidence, or it would alternate.
-bool is_slower(const Paces &placed, const Paces &launcher, bool has_gone_back) {
-    const int freedom = placed.count() + launcher.count() - 2;
-    if (freedom < 1)
+bool is_slower(const Sample &placed, const Sample &launcher, bool has_gone_back) {
+    const auto loss = LogRatio::of(placed, launcher, Noise::shared, least_noise);
+    if (!loss)
         return false;
-    const double noise =
-        std::max(std::sqrt((placed.squares() + launcher.squares()) / freedom), least_noise);
-    const double error = noise * std::sqrt(1.0 / placed.count() + 1.0 / launcher.count());
-    const double loss = placed.mean() - launcher.mean();
-    const double t = has_gone_back ? 1.5 : student_t(confidence_for(freedom, loss), freedom);
-    return loss > std::max(t * error, least_loss);
+    const double margin = has_gone_back ? 1.5 * loss->standard_error
+                                        : loss->margin(confidence_for(loss->freedom, loss->value));
+    return loss->value > std::max(margin, least_loss);
 }
 
 // As when one command line serves inputs in turn: the last run's map is then the wrong one.
@@ -118,17 +98,17 @@ Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs, M
         else if (run.map.empty() && !last_placed && run.seconds > learnt.seconds)
             mpi_share = run.mpi_share;
     }
-    Paces placed;
-    Paces launcher;
+    Sample placed; // times for a unit of work
+    Sample launcher;
     for (const PastRun *run : alike)
         if (last_placed && is_same_work(*run, *last_placed) &&
             (run->map.empty() || run->map == map))
-            (run->map.empty() ? launcher : placed).add(*run);
+            (run->map.empty() ? launcher : placed).push_back(run->seconds / (run->work + 1));
 
     Verdict verdict{.state = JobState::placed,
                     .predicted_gain = gain_of_run(learnt.saved_share, mpi_share)};
-    if (launcher.count() > 0)
-        verdict.measured_gain = 1 - std::exp(placed.mean() - launcher.mean());
+    if (!launcher.empty())
+        verdict.measured_gain = 1 - geometric_mean(placed) / geometric_mean(launcher);
     // A run under a second is too short for the clock that times MPI's calls.
     const double gain = learnt.seconds < 1 ? learnt.saved_share : verdict.predicted_gain;
     const auto hold = [&](JobState state, const std::string &reason) {
@@ -146,8 +126,7 @@ Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs, M
         hold(JobState::tied, tie_among(runs, ties));
     if (keeps_changing(runs))
         hold(JobState::changing, "its traffic changes from run to run");
-    if (launcher.count() > 0 &&
-        is_slower(placed, launcher, alike.back()->state == JobState::slower))
+    if (!launcher.empty() && is_slower(placed, launcher, alike.back()->state == JobState::slower))
         hold(JobState::slower, "runs with the map were slower");
     return verdict;
 }

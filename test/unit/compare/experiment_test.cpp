@@ -22,12 +22,7 @@ Experiment simulated(const Sample &times, double noise, int seed, std::optional<
     return e;
 }
 
-TEST(Statistics, StudentsTMatchesTheTables) {
-    EXPECT_NEAR(student_t(0.95, 1), 12.706, 1e-3);
-    EXPECT_NEAR(student_t(0.95, 4), 2.776, 1e-3);
-    EXPECT_NEAR(student_t(0.99, 7), 3.499, 1e-3);
-    EXPECT_NEAR(quantile({4, 1, 2, 3}, 0.1), 1.3, 1e-12);
-}
+TEST(Statistics, QuantilesAreInterpolated) { EXPECT_NEAR(quantile({4, 1, 2, 3}, 0.1), 1.3, 1e-12); }
 
 TEST(Statistics, TheIntervalHoldsTheTruthNineteenTimesInTwenty) {
     std::mt19937 random(6);
