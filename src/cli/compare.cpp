@@ -3,7 +3,6 @@
 #include "core/order/catalogue.hpp"
 #include "core/order/hierarchy.hpp"
 #include "tool/compare/comparison.hpp"
-#include "tool/compare/output_match.hpp"
 #include "tool/compare/selections.hpp"
 #include "tool/launch/candidates.hpp"
 
@@ -47,6 +46,12 @@ void use_profile(const Arguments &arguments, Comparison &c) {
     for (Configuration &order : c.orders)
         if (is_automatic(order))
             order.settings[variable_of("profile")] = std::filesystem::absolute(c.profile).string();
+}
+
+std::optional<OutputMatch> match_for(const Arguments &arguments, const std::string &option) {
+    if (arguments.text(option).empty())
+        return std::nullopt;
+    return from_source(option, [&] { return OutputMatch(arguments.text(option)); });
 }
 
 // The file to which the option `pattern` applies; empty for the run's output.
@@ -114,16 +119,13 @@ Comparison comparison_from(const Arguments &arguments) {
         c.budget = arguments.read("--budget", parse_duration);
     if (arguments.has("--tolerance"))
         c.tolerance = arguments.read("--tolerance", parse_tolerance);
-    for (const char *pattern : {"--metric", "--check"})
-        if (arguments.has(pattern))
-            from_source(pattern, [&] { return OutputMatch(arguments.text(pattern)); });
-    c.metric = arguments.text("--metric");
-    c.check = arguments.text("--check");
+    c.metric = match_for(arguments, "--metric");
+    c.check = match_for(arguments, "--check");
     c.metric_file = file_for(arguments, "--metric");
     c.check_file = file_for(arguments, "--check");
     c.prepare = arguments.text("--prepare");
     c.higher_is_better = arguments.has("--higher-is-better");
-    if (c.higher_is_better && c.metric.empty())
+    if (c.higher_is_better && !c.metric)
         throw Error("a higher wall time is not better.", "Give --metric too.");
     c.folder = arguments.text("--output", "radixrank-compare");
     c.fresh = arguments.has("--fresh");

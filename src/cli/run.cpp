@@ -1,5 +1,4 @@
 #include "cli/launch_options.hpp"
-#include "tool/launch/supervised_run.hpp"
 
 namespace radixrank {
 namespace {
@@ -11,7 +10,7 @@ int run_launch_line(const Arguments &arguments) {
         arguments.has("--record") && line.size() <= 4096)
         setup.settings.emplace(variable_of("launch_line"), line);
     if (!arguments.has("--dry-run"))
-        return run_supervised(setup);
+        return run_with_marker(setup);
     const Launch launch = inject(setup.launch, setup.library, setup.settings);
     Words words = {"env"};
     for (const auto &[name, value] : launch.environment) {

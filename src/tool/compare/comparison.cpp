@@ -6,7 +6,6 @@
 #include "core/order/catalogue.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/compare/output_file.hpp"
-#include "tool/compare/output_match.hpp"
 #include "tool/compare/results_folder.hpp"
 #include "tool/compare/selections.hpp"
 #include "tool/launch/candidates.hpp"
@@ -17,12 +16,6 @@
 
 namespace radixrank {
 namespace {
-
-std::optional<OutputMatch> matcher(const std::string &option, const std::string &pattern) {
-    if (pattern.empty())
-        return std::nullopt;
-    return from_source(option, [&] { return OutputMatch(pattern); });
-}
 
 std::string key_of(const Configuration &configuration) {
     std::string key = configuration.order;
@@ -40,9 +33,9 @@ Variables resume_key_of(const Comparison &c) {
                   {"orders", join(c.orders, " ", key_of)},
                   {"max_orders", std::to_string(c.most_orders)},
                   {"comm_size", std::to_string(c.group_size.value_or(0))},
-                  {"metric", c.metric},
+                  {"metric", c.metric ? c.metric->pattern() : ""},
                   {"higher_is_better", c.higher_is_better ? "1" : "0"},
-                  {"check", c.check}});
+                  {"check", c.check ? c.check->pattern() : ""}});
     if (c.recording)
         setup["profile"] = c.recording->checksum;
     const std::string tried = join(c.tried, "; ", [](const auto &one) { return one.text; });
@@ -69,8 +62,7 @@ std::string names_of(const std::string &order, const std::vector<Level> &levels)
 class ComparisonRunner {
 public:
     explicit ComparisonRunner(const Comparison &comparison)
-        : c_(comparison), metric_(matcher("--metric", c_.metric)),
-          check_(matcher("--check", c_.check)), folder_(c_.folder), scratch_(c_.folder) {
+        : c_(comparison), folder_(c_.folder), scratch_(c_.folder) {
         if (!c_.metric_file.empty())
             files_.emplace_back("--metric-file", c_.metric_file);
         if (!c_.check_file.empty())
@@ -122,7 +114,7 @@ private:
             results_.add_candidate(c_.baseline);
         experiment().repeats = c_.repeats;
         experiment().higher_is_better = c_.higher_is_better;
-        results_.by_wall_time = !metric_;
+        results_.by_wall_time = !c_.metric;
     }
 
     std::optional<int> runs_left() const {
@@ -151,8 +143,8 @@ private:
             return c_.selections;
         const auto nodes = read_inspection(scratch_.path("inspection"));
         if (!nodes)
-            throw Error("--select all needs the library of this release.",
-                        "Leave out --library, or name the orders to select by.", Fault::system);
+            throw Error("--select all: the warm-up did not say which cores its nodes have.",
+                        "Name the orders to select by.", Fault::system);
         const auto fullest =
             std::max_element(nodes->begin(), nodes->end(), [](const auto &a, const auto &b) {
                 return a.ranks.size() < b.ranks.size();
@@ -181,11 +173,9 @@ private:
             " with " + results_.label(0);
         if (c_.orders.empty() && !c_.recording && count_of(orders) == c_.most_orders)
             message += (tried.empty() ? "; that is" : "; the orders are") +
-                       std::string(" a sample of its ") +
-                       fixed(order_count(count_of(report.placement.layout.levels())), 0);
-        if (!c_.recording && !c_.tries_selections() && report.detected &&
-            report.placement.layout.levels().size() == 2 &&
-            report.placement.layout.levels().back().name == "rank")
+                       std::string(" a sample of its ") + fixed(order_count(count_of(levels)), 0);
+        if (!c_.recording && !c_.tries_selections() && report.detected && levels.size() == 2 &&
+            levels.back().name == "rank")
             message +=
                 "\nBound ranks, or a --hierarchy with invented levels, give more orders to try.";
         note(message);
@@ -200,21 +190,21 @@ private:
             !results_.configurations[run.task.candidate].changes_hierarchy())
             return "the hierarchy was " + hierarchy + ", not " + results_.hierarchy;
         for (const OutputFile &file : files_)
-            if (!file.was_written())
+            if (!has_appeared(file.path()))
                 return "it did not write " + quote(file.path());
         const auto source = [&](const std::string &file) { return file.empty() ? log : file; };
         const auto no_match = [](const std::string &option, const std::string &file) {
             return option + " matched no line" + (file.empty() ? "" : " of " + quote(file));
         };
-        if (metric_) {
-            const auto text = metric_->last_in(source(c_.metric_file));
+        if (c_.metric) {
+            const auto text = c_.metric->last_in(source(c_.metric_file));
             run.value = parse_number(text.value_or("")).value_or(0);
             if (run.value < 1e-100 || run.value > 1e100)
                 return text ? "--metric matched " + quote(*text) + ", which is no positive number"
                             : no_match("--metric", c_.metric_file);
         }
-        if (check_) {
-            const auto text = check_->last_in(source(c_.check_file));
+        if (c_.check) {
+            const auto text = c_.check->last_in(source(c_.check_file));
             if (!text)
                 return no_match("--check", c_.check_file);
             run.check = *text;
@@ -316,15 +306,13 @@ private:
             experiment().runs_to_come() +
             (run.task.phase == Phase::warm_up ? c_.warm_ups - 1 - run.task.round : 0);
         const std::string outcome = run.failure.empty()
-                                        ? significant(run.value, 4) + (metric_ ? "" : " s")
+                                        ? significant(run.value, 4) + (c_.metric ? "" : " s")
                                         : printable(run.failure) + "; see " + printable(run.log);
         note("[" + std::to_string(done) + "/" + std::to_string(done + to_come) + "] " +
              name_of(run.task.phase) + " " + results_.label(run.task.candidate) + ": " + outcome);
     }
 
     const Comparison &c_;
-    std::optional<OutputMatch> metric_;
-    std::optional<OutputMatch> check_;
     ResultsFolder folder_;
     TemporaryFolder scratch_;
     std::list<OutputFile> files_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/recording/recording.hpp"
+#include "tool/compare/output_match.hpp"
 #include "tool/compare/results.hpp"
 #include "tool/launch/verified_run.hpp"
 
@@ -24,11 +25,11 @@ struct Comparison {
     std::optional<int> group_size;
     int repeats = 5;
     int warm_ups = 1;
-    double budget = 0;       // seconds; 0 for none
-    std::string metric;      // empty for wall time
-    std::string metric_file; // empty for the run's output
+    double budget = 0;                 // seconds; 0 for none
+    std::optional<OutputMatch> metric; // none for wall time
+    std::string metric_file;           // empty for the run's output
     bool higher_is_better = false;
-    std::string check;
+    std::optional<OutputMatch> check;
     std::string check_file;
     std::string prepare; // a shell command to run before each run
     double tolerance = 1e-9;

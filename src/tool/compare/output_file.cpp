@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "tool/launch/process.hpp"
 
 #include <filesystem>
 
@@ -11,14 +12,14 @@ namespace fs = std::filesystem;
 
 OutputFile::~OutputFile() {
     std::error_code ignored;
-    if (!renamed_.empty() && !was_written())
+    if (!renamed_.empty() && !has_appeared(path_))
         fs::rename(renamed_, original_, ignored);
 }
 
 std::string OutputFile::clear() {
     const bool is_users = !std::exchange(is_cleared_, true);
     std::error_code error;
-    if (!was_written()) {
+    if (!has_appeared(path_)) {
         if (fs::exists(path_, error))
             throw Error(option_ + " " + printable(path_) + ": this is not a plain file.",
                         "Name the file that each run writes.");
@@ -38,13 +39,6 @@ std::string OutputFile::clear() {
                         ": cannot clear away the earlier file: " + error.message() + ".",
                     "Have the program write it in a folder that you may change.", Fault::system);
     return is_users ? renamed_ : "";
-}
-
-bool OutputFile::was_written() const {
-    std::error_code ignored;
-    // Opening the folder makes NFS forget that the file was missing.
-    const fs::directory_iterator refresh(fs::absolute(path_, ignored).parent_path(), ignored);
-    return fs::is_regular_file(path_, ignored);
 }
 
 } // namespace radixrank

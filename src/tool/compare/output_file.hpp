@@ -20,8 +20,6 @@ public:
     // renames, and returns the new name; otherwise "".
     std::string clear();
 
-    bool was_written() const;
-
     const std::string &path() const { return path_; }
 
 private:

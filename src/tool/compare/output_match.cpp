@@ -16,7 +16,7 @@ constexpr std::size_t longest_line = 2000;
 
 } // namespace
 
-OutputMatch::OutputMatch(const std::string &pattern) {
+OutputMatch::OutputMatch(const std::string &pattern) : pattern_(pattern) {
     const std::string cure = R"(Write one with a group around the figure: 'Loop time of (\S+)')";
     if (pattern.size() > longest_line)
         throw Error("the regular expression is too long.", cure);

@@ -15,7 +15,10 @@ public:
     // From the last line that matches: the first group, or without one the whole match.
     std::optional<std::string> last_in(const std::string &log) const;
 
+    const std::string &pattern() const { return pattern_; }
+
 private:
+    std::string pattern_;
     std::function<std::optional<std::string>(const std::string &)> search_;
 };
 

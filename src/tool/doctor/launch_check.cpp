@@ -1,6 +1,5 @@
 #include "tool/doctor/launch_check.hpp"
 
-#include "core/base/folder.hpp"
 #include "core/config/environment.hpp"
 #include "tool/doctor/diagnosis.hpp"
 #include "tool/doctor/launch_picture.hpp"
@@ -55,19 +54,19 @@ std::vector<Finding> examine_launch(const LaunchSetup &setup) {
                                                       : inject(setup.launch, setup.library, own);
     const std::string failure = run_logged(launch, log, setup.timeout).failure();
 
-    names_starting_with(scratch.path(""), ""); // makes NFS forget that the files were missing
+    const bool has_report = has_appeared(report_path);
     const auto nodes = read_inspection(scratch.path("inspection"));
     std::vector<Finding> findings;
     if (!failure.empty())
         findings.push_back(about_launch(Finding::Status::problem, failure + ".\n" + tail_of(log)));
-    else if (!nodes && !path_exists(report_path))
+    else if (!nodes && !has_report)
         findings.push_back(about_launch(
             Finding::Status::problem,
             std::string("the library wrote no report, so it never saw MPI_Init.\n"
                         "The line drops LD_PRELOAD, or the program has no MPI or has it "
                         "linked in statically.\n") +
                 way_without_preload));
-    if (path_exists(report_path)) {
+    if (has_report) {
         const Report report = read_report(report_path);
         findings.push_back(reach_of_library(setup.launch, report));
         if (!report.selection_warning.empty())

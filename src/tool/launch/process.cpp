@@ -7,6 +7,7 @@
 #include "core/base/variables.hpp"
 
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -14,6 +15,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,43 +44,59 @@ void check_program(const Launch &launch) {
             "Write the launch line as separate words after --, as in -- mpiexec -n 4 ./app");
 }
 
-// Holds back the signals that `wait` takes, for as long as it lives.
-class Signals {
+// Those that tell a process to stop, unless it ignores them, as under nohup.
+sigset_t stopping_signals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+        struct sigaction action{};
+        sigaction(signal, nullptr, &action);
+        if (action.sa_handler != SIG_IGN)
+            sigaddset(&signals, signal);
+    }
+    return signals;
+}
+
+sigset_t all_but_job_control() {
+    sigset_t signals;
+    sigfillset(&signals);
+    for (const int of_job_control : {SIGTSTP, SIGTTIN, SIGTTOU})
+        sigdelset(&signals, of_job_control);
+    return signals;
+}
+
+// Holds back signals for `wait` to take, and also the one that says that a child has ended.
+class HeldSignals {
 public:
-    Signals() {
-        sigemptyset(&held_);
+    explicit HeldSignals(const sigset_t &signals)
+        : held_(signals), child_handler_(std::signal(SIGCHLD, SIG_DFL)) {
         sigaddset(&held_, SIGCHLD);
-        std::signal(SIGCHLD, SIG_DFL);
-        for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-            struct sigaction action{};
-            sigaction(signal, nullptr, &action);
-            if (action.sa_handler != SIG_IGN) // as under nohup
-                sigaddset(&held_, signal);
-        }
         sigprocmask(SIG_BLOCK, &held_, &before_);
     }
-    Signals(const Signals &) = delete;
-    Signals &operator=(const Signals &) = delete;
-    ~Signals() { release(); }
 
-    void release() const { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+    void release() const {
+        std::signal(SIGCHLD, child_handler_);
+        sigprocmask(SIG_SETMASK, &before_, nullptr);
+    }
 
-    // The signal that came, or -1 after a short while.
-    int wait() const {
-        const timespec pause = {0, 20000000};
-        return sigtimedwait(&held_, nullptr, &pause);
+    // The signal's number is 0 if none came in time.
+    siginfo_t wait(double seconds) const {
+        const timespec pause = {.tv_sec = static_cast<time_t>(seconds),
+                                .tv_nsec = static_cast<long>(std::fmod(seconds, 1) * 1e9)};
+        siginfo_t signal{};
+        sigtimedwait(&held_, &signal, &pause);
+        return signal;
     }
 
 private:
-    sigset_t held_{};
+    sigset_t held_;
     sigset_t before_{};
+    sighandler_t child_handler_;
 };
 
-[[noreturn]] void exec_in_child(const Launch &launch, const std::string &log,
-                                const Signals &signals) {
+// In a process group of its own, it may not read from a terminal.
+void detach_into(const std::string &log) {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    signals.release();
     std::error_code ignored;
     const char *input =
         fs::is_regular_file("/proc/self/fd/0", ignored) ? "/proc/self/fd/0" : "/dev/null";
@@ -86,6 +104,14 @@ private:
     const int out = open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
     if (in < 0 || out < 0 || dup2(in, 0) < 0 || dup2(out, 1) < 0 || dup2(out, 2) < 0)
         _exit(126);
+}
+
+[[noreturn]] void exec_in_child(const Launch &launch, const std::string &log,
+                                const HeldSignals &signals) {
+    prctl(PR_SET_PDEATHSIG, log.empty() ? SIGKILL : SIGTERM);
+    if (!log.empty())
+        detach_into(log);
+    signals.release();
     try {
         exec_launch(launch);
     } catch (const Error &error) {
@@ -95,16 +121,55 @@ private:
 }
 
 // A launcher needs a moment to end its remote ranks, also when a script that started it is gone.
-void end_group(pid_t child, const Signals &signals) {
+void end_group(pid_t child, const HeldSignals &signals) {
     kill(-child, SIGTERM);
     const auto start = Clock::now();
     bool reaped = false;
     while (since(start) < 10 && (!reaped || kill(-child, 0) == 0)) {
         reaped = reaped || waitpid(child, nullptr, WNOHANG) != 0;
-        signals.wait();
+        signals.wait(0.02);
     }
     if (kill(-child, SIGKILL) == 0 && !reaped)
         waitpid(child, nullptr, 0);
+}
+
+// With no `log`, the launch stays in our process group, and is passed the signals that we are sent.
+// With one, such a signal ends it.
+Finished supervise(const Launch &launch, const std::string &log, double timeout,
+                   const HeldSignals &signals) {
+    const auto start = Clock::now();
+    const pid_t child = fork();
+    if (child < 0)
+        throw Error(std::string("cannot start a process: ") + std::strerror(errno) + ".",
+                    "Check ulimit -u.", Fault::system);
+    if (child == 0)
+        exec_in_child(launch, log, signals);
+    if (!log.empty())
+        setpgid(child, child);
+
+    const double seconds_between_looks = timeout > 0 ? 0.02 : 3600;
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        const double seconds = since(start);
+        if (timeout > 0 && seconds > timeout) {
+            end_group(child, signals);
+            return {.timed_out = true, .seconds = seconds};
+        }
+        const siginfo_t sent = signals.wait(seconds_between_looks);
+        if (sent.si_signo == 0 || sent.si_signo == SIGCHLD)
+            continue;
+        if (!log.empty()) {
+            end_group(child, signals);
+            throw Interrupted(sent.si_signo);
+        }
+        // A terminal's signals have reached the launch too, and a second Ctrl-C means more to it.
+        if (sent.si_code != SI_KERNEL || sent.si_signo == SIGHUP)
+            kill(child, sent.si_signo);
+    }
+    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return {.exit_status = signal != 0 ? 128 + signal : WEXITSTATUS(status),
+            .signal = signal,
+            .seconds = since(start)};
 }
 
 } // namespace
@@ -128,31 +193,26 @@ std::string Finished::failure() const {
 
 Finished run_logged(const Launch &launch, const std::string &log, double timeout) {
     check_program(launch);
-    const Signals signals;
-    const auto start = Clock::now();
-    const pid_t child = fork();
-    if (child < 0)
-        throw Error(std::string("cannot start a process: ") + std::strerror(errno) + ".",
-                    "Check ulimit -u.", Fault::system);
-    if (child == 0)
-        exec_in_child(launch, log, signals);
-    setpgid(child, child);
+    const HeldSignals signals(stopping_signals());
+    const Finished finished = supervise(launch, log, timeout, signals);
+    signals.release();
+    return finished;
+}
 
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        const double seconds = since(start);
-        if (timeout > 0 && seconds > timeout) {
-            end_group(child, signals);
-            return {.exit_status = 0, .timed_out = true, .seconds = seconds};
-        }
-        if (const int signal = signals.wait(); signal > 0 && signal != SIGCHLD) {
-            end_group(child, signals);
-            throw Interrupted(signal);
-        }
-    }
-    return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-            .timed_out = false,
-            .seconds = since(start)};
+Finished run_in_foreground(const Launch &launch) {
+    check_program(launch);
+    return supervise(launch, "", 0, HeldSignals(all_but_job_control()));
+}
+
+void die_of(int signal) {
+    const rlimit no_core_file{};
+    setrlimit(RLIMIT_CORE, &no_core_file);
+    std::signal(signal, SIG_DFL);
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, signal);
+    sigprocmask(SIG_UNBLOCK, &one, nullptr);
+    raise(signal);
 }
 
 std::string find_program(const std::string &name) {
@@ -184,6 +244,13 @@ std::string tail_of(const std::string &log) {
             lines.erase(lines.begin());
     }
     return join(lines, "\n");
+}
+
+bool has_appeared(const std::string &path) {
+    std::error_code ignored;
+    // Opening the folder makes NFS forget that the file was missing.
+    const fs::directory_iterator refresh(fs::absolute(path, ignored).parent_path(), ignored);
+    return fs::is_regular_file(path, ignored);
 }
 
 TemporaryFolder::TemporaryFolder(const std::string &parent)

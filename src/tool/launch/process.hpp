@@ -12,6 +12,7 @@ namespace radixrank {
 
 struct Finished {
     int exit_status = 0; // 128 and the number, after a signal
+    int signal = 0;
     bool timed_out = false;
     double seconds = 0;
 
@@ -29,12 +30,20 @@ struct Interrupted : std::exception {
 // that is a plain file, and otherwise empty. A `timeout` of 0 is none. Throws if it cannot start.
 Finished run_logged(const Launch &launch, const std::string &log, double timeout);
 
+// Runs it as if it had taken this process's place, and passes signals on to it. They stay held back
+// afterwards, so that the caller can clean up before it ends likewise.
+Finished run_in_foreground(const Launch &launch);
+void die_of(int signal);
+
 // The file that a shell would run for `name`; empty if none.
 std::string find_program(const std::string &name);
 std::string find_program(const std::string &name, const std::string &folders);
 
 // The last lines of a log, to go in a message.
 std::string tail_of(const std::string &log);
+
+// Whether a launch has written this plain file, perhaps on another node.
+bool has_appeared(const std::string &path);
 
 // A private folder in `parent`, removed with its contents.
 class TemporaryFolder {

@@ -1,4 +1,4 @@
-// Runs a launch line under an order, and proves from the report that the order took effect.
+// Runs a launch line with the library, and learns whether that took effect.
 #pragma once
 
 #include "core/plan/report.hpp"
@@ -21,8 +21,12 @@ struct RunResult {
     std::optional<Report> report;
 };
 
-// `report` must be a path that rank 0 shares.
+// Proves from the report that `order` was applied. `report` must be a path that rank 0 shares.
 RunResult run_verified(const LaunchSetup &setup, const std::string &order, const std::string &log,
                        const std::string &report);
+
+// Runs it in the foreground, and returns its exit status or dies of its signal. If it succeeds
+// though rank 0 never reached the library, this says so.
+int run_with_marker(LaunchSetup setup);
 
 } // namespace radixrank

@@ -224,11 +224,11 @@ TEST(OutputFile, TheUsersOwnIsKeptAndARunsIsRemoved) {
     {
         OutputFile file("--metric-file", scratch.path("link"));
         EXPECT_EQ(read_text_file(file.clear(), mebibyte), "mine");
-        EXPECT_FALSE(file.was_written());
+        EXPECT_FALSE(has_appeared(file.path()));
         scratch.file("log", "a run's");
-        EXPECT_TRUE(file.was_written());
+        EXPECT_TRUE(has_appeared(file.path()));
         EXPECT_EQ(file.clear(), "");
-        EXPECT_FALSE(file.was_written());
+        EXPECT_FALSE(has_appeared(file.path()));
     }
     EXPECT_EQ(read_text_file(scratch.path("link"), mebibyte), "mine");
     EXPECT_EQ(read_text_file(scratch.path("log.before-1"), mebibyte), "older");
