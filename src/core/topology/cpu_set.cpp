@@ -7,9 +7,8 @@
 #include <array>
 #include <climits>
 
-#include <utility>
-
 #include <dirent.h>
+#include <hwloc.h>
 #include <sched.h>
 
 namespace radixrank {
@@ -17,15 +16,33 @@ namespace {
 
 constexpr int most_cpus = 16 * CPU_SETSIZE;
 
-} // namespace
-
-CpuSet::CpuSet(std::vector<int> ids) : ids_(std::move(ids)) {
-    std::sort(ids_.begin(), ids_.end());
-    ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
+// hwloc's bitmaps fail only for lack of memory.
+void check_memory(int result) {
+    if (result < 0)
+        throw std::bad_alloc();
 }
 
+} // namespace
+
+CpuSet::CpuSet() : bitmap_(hwloc_bitmap_alloc(), hwloc_bitmap_free) {
+    if (!bitmap_)
+        throw std::bad_alloc();
+}
+
+CpuSet::CpuSet(const std::vector<int> &ids) : CpuSet() {
+    for (const int id : ids)
+        check_memory(hwloc_bitmap_set(bitmap_.get(), id));
+}
+
+CpuSet CpuSet::of_bitmap(const hwloc_bitmap_s *bitmap) {
+    const CpuSet cpus;
+    check_memory(hwloc_bitmap_copy(cpus.bitmap_.get(), bitmap));
+    return cpus;
+}
+
+// Not hwloc_bitmap_list_sscanf, which takes 010 for 8, and "3-" for a set with no end.
 CpuSet CpuSet::parse(std::string_view text) {
-    std::vector<bool> listed;
+    const CpuSet cpus;
     for (const auto &item : list_items(text, ",")) {
         const auto ends = split(item, "-");
         const auto first = parse_unsigned(ends.front(), most_cpus - 1);
@@ -34,53 +51,51 @@ CpuSet CpuSet::parse(std::string_view text) {
             throw Error(quote(item) + " is not a core number or a range of them.",
                         "Write a list such as 0-3,8, with numbers below " +
                             std::to_string(most_cpus) + ".");
-        listed.resize(std::max<std::size_t>(listed.size(), *last + 1));
-        std::fill_n(listed.begin() + static_cast<int>(*first), *last - *first + 1, true);
+        check_memory(hwloc_bitmap_set_range(cpus.bitmap_.get(), *first, static_cast<int>(*last)));
     }
-    std::vector<int> ids;
-    for (int id = 0; id < count_of(listed); id++)
-        if (listed[id])
-            ids.push_back(id);
-    return CpuSet(ids);
+    return cpus;
 }
 
 std::string CpuSet::text() const {
-    std::vector<std::string> ranges;
-    for (std::size_t first = 0, last = 0; first < ids_.size(); first = ++last) {
-        while (last + 1 < ids_.size() && ids_[last + 1] == ids_[last] + 1)
-            last++;
-        ranges.push_back(std::to_string(ids_[first]) +
-                         (last > first ? "-" + std::to_string(ids_[last]) : ""));
-    }
-    return join(ranges, ",");
+    std::string list(hwloc_bitmap_list_snprintf(nullptr, 0, bitmap()), ' ');
+    hwloc_bitmap_list_snprintf(list.data(), list.size() + 1, bitmap());
+    return list;
 }
 
+std::vector<int> CpuSet::ids() const {
+    std::vector<int> ids;
+    for (int id = hwloc_bitmap_first(bitmap()); id >= 0; id = hwloc_bitmap_next(bitmap(), id))
+        ids.push_back(id);
+    return ids;
+}
+
+int CpuSet::size() const { return hwloc_bitmap_weight(bitmap()); }
+
 bool CpuSet::includes(const CpuSet &other) const {
-    return std::includes(ids_.begin(), ids_.end(), other.ids_.begin(), other.ids_.end());
+    return hwloc_bitmap_isincluded(other.bitmap(), bitmap());
 }
 
 bool CpuSet::intersects(const CpuSet &other) const {
-    const auto &fewer = size() < other.size() ? ids_ : other.ids_;
-    const auto &more = size() < other.size() ? other.ids_ : ids_;
-    return std::any_of(fewer.begin(), fewer.end(),
-                       [&](int id) { return std::binary_search(more.begin(), more.end(), id); });
+    return hwloc_bitmap_intersects(bitmap(), other.bitmap());
+}
+
+bool CpuSet::operator==(const CpuSet &other) const {
+    return hwloc_bitmap_isequal(bitmap(), other.bitmap());
 }
 
 CpuSet CpuSet::operator&(const CpuSet &other) const {
-    CpuSet both;
-    std::set_intersection(ids_.begin(), ids_.end(), other.ids_.begin(), other.ids_.end(),
-                          std::back_inserter(both.ids_));
+    const CpuSet both;
+    check_memory(hwloc_bitmap_and(both.bitmap_.get(), bitmap(), other.bitmap()));
     return both;
 }
 
 CpuSet &CpuSet::operator|=(const CpuSet &other) {
-    std::vector<int> either;
-    std::set_union(ids_.begin(), ids_.end(), other.ids_.begin(), other.ids_.end(),
-                   std::back_inserter(either));
-    ids_ = std::move(either);
-    return *this;
+    const CpuSet either;
+    check_memory(hwloc_bitmap_or(either.bitmap_.get(), bitmap(), other.bitmap()));
+    return *this = either;
 }
 
+// Bindings are not read or set through hwloc, which needs this host's real topology for that.
 CpuSet CpuSet::of_this_process() {
     CpuSet cpus = of_this_thread();
     for (const auto &name : names_starting_with("/proc/self/task", ""))
@@ -102,7 +117,7 @@ CpuSet CpuSet::of_thread(int thread) {
 bool CpuSet::bind_this_process() const noexcept {
     using Mask = std::array<cpu_set_t, most_cpus / CPU_SETSIZE>;
     Mask wanted{};
-    for (const int id : ids_)
+    for (int id = hwloc_bitmap_first(bitmap()); id >= 0; id = hwloc_bitmap_next(bitmap(), id))
         CPU_SET_S(id, sizeof wanted, wanted.data());
     // MPI has started threads of its own by now. One that has just ended is no failure.
     if (DIR *tasks = opendir("/proc/self/task")) {

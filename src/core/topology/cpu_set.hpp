@@ -1,16 +1,23 @@
 // A set of hardware threads, by the operating system's numbers.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+struct hwloc_bitmap_s;
 
 namespace radixrank {
 
 class CpuSet {
 public:
-    CpuSet() = default;
-    explicit CpuSet(std::vector<int> ids);
+    CpuSet();
+    explicit CpuSet(const std::vector<int> &ids);
+    static CpuSet of_bitmap(const hwloc_bitmap_s *bitmap);
+    // In place of moves, which would leave a set with no bitmap.
+    CpuSet(const CpuSet &) = default;
+    CpuSet &operator=(const CpuSet &) = default;
 
     // "0-3,8"
     static CpuSet parse(std::string_view text);
@@ -25,18 +32,19 @@ public:
     // Binds every thread of this process. False if the system grants anything but this set.
     bool bind_this_process() const noexcept;
 
-    const std::vector<int> &ids() const { return ids_; }
-    int size() const { return static_cast<int>(ids_.size()); }
-    bool empty() const { return ids_.empty(); }
+    const hwloc_bitmap_s *bitmap() const { return bitmap_.get(); }
+    std::vector<int> ids() const; // ascending
+    int size() const;
+    bool empty() const { return size() == 0; }
     bool includes(const CpuSet &other) const;
     bool intersects(const CpuSet &other) const;
     CpuSet operator&(const CpuSet &other) const;
     CpuSet &operator|=(const CpuSet &other);
-    bool operator==(const CpuSet &other) const { return ids_ == other.ids_; }
-    bool operator<(const CpuSet &other) const { return ids_ < other.ids_; }
+    bool operator==(const CpuSet &other) const;
+    bool operator<(const CpuSet &other) const { return ids() < other.ids(); }
 
 private:
-    std::vector<int> ids_; // ascending
+    std::shared_ptr<hwloc_bitmap_s> bitmap_; // shared by copies, so changed only while new
 };
 
 } // namespace radixrank

@@ -32,12 +32,8 @@ Chunks chunks_within(const Layout &layout, const std::vector<int> &usable, int l
 NodeSlots slots_from_cores(const Layout &layout, const std::vector<Core> &cores,
                            const CoreRequest &core_request) {
     std::vector<int> usable;
-    const auto &reserved = core_request.reserved.ids();
     for (int core = 0; core < count_of(cores); core++) {
-        const auto &ids = cores[core].threads.ids();
-        if (std::none_of(ids.begin(), ids.end(), [&](int id) {
-                return std::binary_search(reserved.begin(), reserved.end(), id);
-            }))
+        if (!cores[core].threads.intersects(core_request.reserved))
             usable.push_back(core);
     }
     const int room = count_of(usable) / core_request.cores_per_rank;
@@ -81,10 +77,10 @@ Layout without_idle_levels(const Layout &layout) {
 } // namespace
 
 CpuSet SlotCores::threads() const {
-    std::vector<int> ids;
+    CpuSet all;
     for (const auto &core : cores)
-        ids.insert(ids.end(), core.threads.ids().begin(), core.threads.ids().end());
-    return CpuSet(ids);
+        all |= core.threads;
+    return all;
 }
 
 std::vector<int> SlotCores::os_ids() const {

@@ -59,13 +59,6 @@ int holder_of(hwloc_const_cpuset_t binding, const Objects &objects) {
     return holder;
 }
 
-CpuSet threads_in(hwloc_const_cpuset_t cpus) {
-    std::vector<int> ids;
-    for (int id = hwloc_bitmap_first(cpus); id >= 0; id = hwloc_bitmap_next(cpus, id))
-        ids.push_back(id);
-    return CpuSet(ids);
-}
-
 } // namespace
 
 NodeTopology::NodeTopology(bool with_devices) {
@@ -123,22 +116,17 @@ NodeTopology NodeTopology::synthetic(const std::string &description) {
 
 std::vector<Location> NodeTopology::locate(const std::vector<CpuSet> &bindings) const {
     const auto parts = parts_of(topology_.get());
-    const std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)> cpus(hwloc_bitmap_alloc(),
-                                                                             hwloc_bitmap_free);
+    const auto present = CpuSet::of_bitmap(hwloc_topology_get_topology_cpuset(topology_.get()));
     std::map<CpuSet, Location> known;
     std::vector<Location> locations;
     for (const auto &binding : bindings) {
         const auto [entry, fresh] = known.try_emplace(binding);
         Location &location = entry->second;
         if (fresh) {
-            hwloc_bitmap_zero(cpus.get());
-            for (const int id : binding.ids())
-                hwloc_bitmap_set(cpus.get(), id);
-            hwloc_bitmap_and(cpus.get(), cpus.get(),
-                             hwloc_topology_get_topology_cpuset(topology_.get()));
+            const CpuSet cpus = binding & present;
             location.binding = count_of(known) - 1;
             for (std::size_t kind = 0; kind < parts.size(); kind++)
-                location.parts[kind] = holder_of(cpus.get(), parts[kind]);
+                location.parts[kind] = holder_of(cpus.bitmap(), parts[kind]);
         }
         locations.push_back(location);
     }
@@ -151,7 +139,7 @@ std::vector<CpuSet> NodeTopology::cores() const {
     std::vector<CpuSet> cores;
     for (hwloc_obj_t core :
          objects_at(topology, hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE)))
-        if (const CpuSet threads = threads_in(core->cpuset) & usable; !threads.empty())
+        if (const CpuSet threads = CpuSet::of_bitmap(core->cpuset) & usable; !threads.empty())
             cores.push_back(threads);
     return cores;
 }
@@ -163,12 +151,12 @@ NodeTopology NodeTopology::limited_to(const CpuSet &cpus) const {
 }
 
 CpuSet NodeTopology::usable_threads() const {
-    return limit_ ? *limit_ : threads_in(hwloc_topology_get_allowed_cpuset(topology_.get()));
+    return limit_ ? *limit_ : CpuSet::of_bitmap(hwloc_topology_get_allowed_cpuset(topology_.get()));
 }
 
 bool NodeTopology::has_forbidden_threads() const {
     return !usable_threads().includes(
-        threads_in(hwloc_topology_get_topology_cpuset(topology_.get())));
+        CpuSet::of_bitmap(hwloc_topology_get_topology_cpuset(topology_.get())));
 }
 
 std::vector<CpuSet> NodeTopology::threads_by_part(std::string_view part) const {
@@ -185,7 +173,7 @@ std::vector<CpuSet> NodeTopology::threads_by_part(std::string_view part) const {
 }
 
 CpuSet NodeTopology::threads_near(hwloc_obj_t device) const {
-    return threads_in(hwloc_get_non_io_ancestor_obj(topology_.get(), device)->cpuset);
+    return CpuSet::of_bitmap(hwloc_get_non_io_ancestor_obj(topology_.get(), device)->cpuset);
 }
 
 std::vector<NetworkCard> NodeTopology::network_cards() const {
