@@ -69,8 +69,12 @@ int run_bench(const Arguments &arguments) {
         arguments.required("--comm-size");
     b.group_size = arguments.number("--comm-size", 2).value_or(2);
     b.setup = launch_setup_from(arguments);
-    b.worker = arguments.has("--worker") ? arguments.text("--worker")
-                                         : own_file(LIBEXECDIR_FROM_BINDIR, "radixrank-bench");
+    b.worker_has_mpi = arguments.has("--worker");
+    if (b.worker_has_mpi && arguments.has("--mpi-library"))
+        throw Error("--mpi-library has no effect on a --worker, which is linked to its own MPI.",
+                    "Leave out either --mpi-library or --worker.");
+    b.worker = b.worker_has_mpi ? arguments.text("--worker")
+                                : own_file(LIBEXECDIR_FROM_BINDIR, "radixrank-bench");
     if (arguments.has("--mpi-library"))
         b.mpi_library = arguments.read("--mpi-library", library_file);
     for (const auto library : words_of(MPI_LIBRARIES))
@@ -134,7 +138,8 @@ Command bench_command() {
                      "--hierarchy"},
                     {"--mpi-library", "FILE",
                      "the libmpi to measure (the launcher's, or else the environment's)"},
-                    {"--worker", "FILE", "another build of the benchmark's MPI program"},
+                    {"--worker", "FILE",
+                     "your own build of the benchmark's program, linked to its MPI"},
                     {"--json", "", "print bench.json instead of the table"}} +
                 setting_options(OptionOf::bench),
             .examples = {{"Groups of 16 in a Slurm job",

@@ -8,11 +8,12 @@
 namespace radixrank {
 
 struct Benchmark {
-    LaunchSetup setup;       // its command is the launcher, without a program
-    std::string worker;      // radixrank-bench, or a program that is linked to MPI
-    std::string mpi_library; // empty to search for it
-    Words built_with;        // the MPI libraries that configure saw
-    Words orders;            // empty for one of each kind
+    LaunchSetup setup;           // its command is the launcher, without a program
+    std::string worker;          // radixrank-bench, which loads an MPI
+    bool worker_has_mpi = false; // or else a program that is linked to one
+    std::string mpi_library;     // empty to search for it
+    Words built_with;            // the MPI libraries that configure saw
+    Words orders;                // empty for one of each kind
     int most_orders = 8;
     int group_size = 0;
     Words collectives;

@@ -1,7 +1,7 @@
 // Where the MPI library of a launch line may be. This goes by the names of files, and opens none.
 #pragma once
 
-#include "tool/launch/injection.hpp"
+#include "tool/launch/launch.hpp"
 
 namespace radixrank {
 

@@ -62,7 +62,7 @@ std::string BenchmarkResults::json() const {
                      {"version", version},
                      {"hierarchy", hierarchy},
                      {"comm_size", group_size},
-                     {"mpi_library", mpi_library.empty() ? Json() : Json(mpi_library)},
+                     {"mpi_library", or_null(mpi_library)},
                      {"results", items}});
 }
 

@@ -11,32 +11,21 @@ namespace {
 
 const char *const name_the_library = "name its MPI's libmpi with --mpi-library FILE.";
 
-// worker.c as a shared object for one ABI, which lies beside radixrank-bench; empty if none does.
-std::string worker_object(const std::string &loader, rr_abi abi) {
-    std::error_code ignored;
-    const std::string object =
-        std::filesystem::canonical(loader, ignored).string() + "-" + rr_abi_name(abi) + ".so";
-    return std::filesystem::exists(object, ignored) ? object : "";
-}
-
-bool loads_worker_objects(const std::string &program) {
-    const auto abis = {RR_MPICH, RR_OPEN_MPI, RR_STANDARD_ABI};
-    return std::any_of(abis.begin(), abis.end(),
-                       [&](rr_abi abi) { return !worker_object(program, abi).empty(); });
-}
-
 // Throws words that go on from the library's name, if this installation cannot use it.
 Worker worker_for(const Benchmark &benchmark, const std::string &library) {
     const auto file = ElfFile::read(library);
     if (!file || file->exported.count("PMPI_Init") == 0)
         throw Error("is not an MPI's shared library for this machine.",
                     "That has a name such as libmpi.so.12 or libmpi.so.40.");
-    const std::string object = worker_object(benchmark.worker, abi_of(*file));
+    // worker.c as a shared object for that ABI.
+    const std::string object = std::filesystem::canonical(benchmark.worker).string() + "-" +
+                               rr_abi_name(abi_of(*file)) + ".so";
+    const bool has_object = std::filesystem::exists(object);
     const std::string objection = Installation(benchmark.setup.library).objection_to(*file);
     const bool preloads = !benchmark.layout;
-    if (!objection.empty() && (preloads || object.empty()))
+    if (!objection.empty() && (preloads || !has_object))
         throw Error(objection, "");
-    if (object.empty())
+    if (!has_object)
         throw Error("has " + std::string(rr_abi_title(abi_of(*file))) + ", but " +
                         printable(benchmark.worker) + " was not built for that.",
                     "");
@@ -73,14 +62,9 @@ std::string fault_in_trial(const LaunchSetup &setup, const Worker &worker, const
 } // namespace
 
 Worker choose_worker(const Benchmark &benchmark, const std::string &log) {
-    const bool is_named = !benchmark.mpi_library.empty();
-    if (!loads_worker_objects(benchmark.worker)) {
-        if (is_named)
-            throw Error("--mpi-library has no effect on " + printable(benchmark.worker) +
-                            ", which is linked to its own MPI.",
-                        "Leave out either --mpi-library or --worker.");
+    if (benchmark.worker_has_mpi)
         return {.command = {benchmark.worker}, .mpi_library = ""};
-    }
+    const bool is_named = !benchmark.mpi_library.empty();
     const Words libraries =
         is_named ? Words{benchmark.mpi_library}
                  : likely_mpi_libraries(benchmark.setup.launch, benchmark.built_with);

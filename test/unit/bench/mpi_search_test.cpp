@@ -66,14 +66,18 @@ TEST_F(MpiSearch, DebiansLaunchersShareAPrefix) {
 
 TEST_F(MpiSearch, ALaunchersOwnMpiHasNoRival) {
     set("LD_LIBRARY_PATH", "@/b/lib");
-    for (const char *line : {"@/a/bin/mpiexec -n 4", "timeout -k 5 60 @/a/bin/mpiexec",
-                             "env X=1 PATH=@/a/bin mpiexec -n 4 @/home/script"})
+    for (const char *line :
+         {"@/a/bin/mpiexec -n 4", "timeout -k 5 60 @/a/bin/mpiexec",
+          "env X=1 PATH=@/a/bin mpiexec -n 4 @/home/script", "@/home/script @/a/bin/mpiexec"})
         EXPECT_EQ(found(line, "@/b/lib/libmpi.so.40 @/c/lib/libmpi.so.0"), "@/a/lib/libmpi.so.12");
 }
 
 TEST_F(MpiSearch, LinksLeadToThePrefix) {
     link("@/b/bin/mpirun", "../../a/bin/mpiexec");
     link("@/linked", "@/a/bin");
+    add("@/prrte/bin/prterun");
+    link("@/b/bin/mpiexec", "@/prrte/bin/prterun");
+    EXPECT_EQ(found("@/b/bin/mpiexec"), "@/b/lib/libmpi.so.40");
     EXPECT_EQ(found("@/b/bin/mpirun"), "@/a/lib/libmpi.so.12");
     EXPECT_EQ(found("@/linked/mpiexec"), "@/a/lib/libmpi.so.12");
 }
@@ -96,9 +100,9 @@ TEST_F(MpiSearch, OtherLaunchersTakeTheEnvironmentsAndThenTheBuilds) {
               "@/b/lib/libmpi.so.40 @/a/lib/libmpi.so.12 @/c/lib/libmpi.so.0");
 }
 
-TEST_F(MpiSearch, AScriptsArgumentIsOnlyAGuess) {
-    EXPECT_EQ(found("@/home/script mpiexec.mpich"),
-              "@/usr/lib/libmpich.so.12 @/usr/lib/libmpi.so.40");
+TEST_F(MpiSearch, AFoldersNameIsNoPattern) {
+    add("@/{x,y}[1]*/bin/mpirun @/{x,y}[1]*/lib/libmpi.so.12");
+    EXPECT_EQ(found("@/{x,y}[1]*/bin/mpirun"), "@/{x,y}[1]*/lib/libmpi.so.12");
 }
 
 TEST_F(MpiSearch, ABuildForOneMpiAlwaysOffersIt) {
