@@ -48,7 +48,7 @@ settings() {
     RADIXRANK_CONFIG=job.cfg diagnosed 0 "job.cfg:1: order = 'spread'"
     RADIXRANK_HIERARCHY=2,0 diagnosed 1 "0 members"
     radixrank doctor --json >doctor.json
-    equal "$(json doctor.json "d['mpi'] == d['abis'][0], '$MPI_FAMILY' in d['abis'], d['ok']")" "True True True"
+    equal "$(json doctor.json "'$MPI_FAMILY' in d['abis'], d['ok']")" "True True"
 }
 check "the settings in force" settings
 

@@ -129,8 +129,7 @@ Finding examine_program(const std::string &name, const Installation &installatio
         return about_program(Status::note, printable(path) +
                                                " is not a binary; name the one that it starts.\n" +
                                                try_it);
-    // A shared object, such as a Python extension, has no loader of its own.
-    if (!program->dynamic && !program->needs_libraries)
+    if (!program->is_dynamic)
         return about_program(Status::problem,
                              printable(path) + " is linked statically.\n" + way_without_preload);
     return examine_linked(path, *program, installation);

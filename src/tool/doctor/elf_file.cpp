@@ -13,7 +13,8 @@
 namespace radixrank {
 namespace {
 
-// Reads parts of a file, and gives nothing for a part that lies outside it.
+// Reads parts of a file, and gives nothing for a part that lies outside it. libelf would replace
+// only this class, since it leaves the walk over sections and symbols to its caller.
 class Parts {
 public:
     explicit Parts(const std::string &path) : in_(path, std::ios::binary | std::ios::ate) {
@@ -60,14 +61,14 @@ std::optional<ElfFile> ElfFile::read(const std::string &path) {
         return std::nullopt;
     ElfFile file;
     for (const auto &segment : parts.read<ElfW(Phdr)>(header[0].e_phoff, header[0].e_phnum))
-        file.dynamic = file.dynamic || segment.p_type == PT_INTERP;
+        file.is_dynamic = file.is_dynamic || segment.p_type == PT_INTERP;
 
     const auto sections = parts.read<ElfW(Shdr)>(header[0].e_shoff, header[0].e_shnum);
     for (const auto &section : sections) {
         if (section.sh_type == SHT_DYNAMIC)
             for (const auto &entry :
                  parts.read<ElfW(Dyn)>(section.sh_offset, section.sh_size / sizeof(ElfW(Dyn))))
-                file.needs_libraries = file.needs_libraries || entry.d_tag == DT_NEEDED;
+                file.is_dynamic = file.is_dynamic || entry.d_tag == DT_NEEDED;
         if ((section.sh_type != SHT_DYNSYM && section.sh_type != SHT_SYMTAB) ||
             section.sh_link >= sections.size())
             continue;

@@ -13,8 +13,8 @@ struct ElfFile {
     // Nothing if the file is not an ELF file of this machine's kind.
     static std::optional<ElfFile> read(const std::string &path);
 
-    bool dynamic = false; // it is started through the dynamic loader
-    bool needs_libraries = false;
+    // It names a loader, or needs libraries, as a Python extension does that has no loader.
+    bool is_dynamic = false;
     // From both symbol tables; only names that matter to a diagnosis are kept.
     std::set<std::string> defined;
     std::set<std::string> wanted;

@@ -43,10 +43,7 @@ std::string findings_json(const std::vector<Finding> &findings,
         items.push_back({{"subject", finding.subject},
                          {"status", status_name(finding)},
                          {"text", finding.text}});
-    return document({{"mpi", abis.empty() ? "" : abis.front()},
-                     {"abis", abis},
-                     {"ok", !has_problem(findings)},
-                     {"findings", items}});
+    return document({{"abis", abis}, {"ok", !has_problem(findings)}, {"findings", items}});
 }
 
 } // namespace radixrank
