@@ -1,26 +1,12 @@
 #include "cli/command.hpp"
 
+#include "tool/draw/table.hpp"
+
 #include <cstdio>
 #include <cstring>
 
 namespace radixrank {
 namespace {
-
-// Fills lines of 100 columns, which after the first start at `indent`.
-std::string wrapped(const std::string &paragraph, std::size_t indent) {
-    std::string text;
-    std::size_t column = indent;
-    for (const auto word : split(paragraph, " ")) {
-        if (column > indent) {
-            const bool full = column + 1 + word.size() > 100;
-            text += full ? "\n" + std::string(indent, ' ') : " ";
-            column = full ? indent : column + 1;
-        }
-        text += word;
-        column += word.size();
-    }
-    return text + "\n";
-}
 
 std::string heading_of(const Option &option) {
     return starts_with(option.name, "-") ? std::string(trim(option.name + " " + option.value))
@@ -60,16 +46,17 @@ std::optional<int> Arguments::number(const std::string &name, int least, int mos
     });
 }
 
+// Not CLI11's formatter, which fills no lines before its version 2.5.
 std::string Command::help() const {
     constexpr std::size_t column = 26;
     std::string text = "Usage: radixrank " + name + " " + usage + "\n";
     for (const auto paragraph : split(description, "\n"))
-        text += "\n" + wrapped(std::string(paragraph), 0);
+        text += "\n" + wrapped(paragraph) + "\n";
     text += "\nOptions:\n";
     for (const auto &option : options) {
         const std::string heading = "  " + heading_of(option) + " ";
         text += heading + std::string(column - std::min(column, heading.size()), ' ') +
-                wrapped(option.help, column);
+                wrapped(option.help, column) + "\n";
     }
     text += "\nExamples:\n";
     for (const auto &example : examples)

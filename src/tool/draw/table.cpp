@@ -54,13 +54,15 @@ std::string to_csv(const std::vector<Row> &rows) {
     return text;
 }
 
-std::string wrapped(std::string_view text) {
-    constexpr std::size_t width = 96;
+std::string wrapped(std::string_view text, std::size_t indent) {
+    constexpr std::size_t width = 100;
     std::string lines;
     std::size_t length = 0;
     for (const auto word : words_of(text)) {
-        const bool fits = length + 1 + word.size() <= width;
-        lines += std::string(length == 0 ? "" : fits ? " " : "\n").append(word);
+        const bool fits = indent + length + 1 + word.size() <= width;
+        if (length > 0)
+            lines += fits ? " " : "\n" + std::string(indent, ' ');
+        lines += word;
         length = (length > 0 && fits ? length + 1 : 0) + word.size();
     }
     return lines;

@@ -14,7 +14,8 @@ std::string aligned(const std::vector<Row> &rows);
 // Text that a spreadsheet would take for a formula gets a leading apostrophe.
 std::string to_csv(const std::vector<Row> &rows);
 
-// One paragraph, in lines that fit a terminal.
-std::string wrapped(std::string_view text);
+// One paragraph, in lines that fit a terminal. It starts in the column `indent`, as do its later
+// lines.
+std::string wrapped(std::string_view text, std::size_t indent = 0);
 
 } // namespace radixrank

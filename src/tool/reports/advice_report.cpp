@@ -35,7 +35,7 @@ Json to_json(const PhasePrediction &phase) {
 }
 
 std::string paragraph(const std::string &text) {
-    return join(split(trim(text), "\n"), "\n", wrapped) + "\n\n";
+    return join(split(trim(text), "\n"), "\n", [](auto line) { return wrapped(line); }) + "\n\n";
 }
 
 std::string titled_table(const std::string &title, const std::vector<Row> &rows) {
