@@ -93,7 +93,7 @@ check "bind hands out only the job's GPUs" prints "1 3" gpus_under_bind CUDA_VIS
 check "and leaves those that Slurm has bound" prints "0,1 0,1" gpus_under_bind CUDA_VISIBLE_DEVICES=0,1 SLURM_GPUS_PER_TASK=2
 
 impossible() {
-    exits 2 "${MPI[@]}" -n 2 radixrank bind --cores-per-rank 9999 -- ./where
+    exits 2 launch -n 2 radixrank bind --cores-per-rank 9999 -- ./where
     one_message "2 ranks of 9999 cores cannot fit"
     HWLOC_SYNTHETIC="core:2 pu:1" refuses "the job has none" bind --gpu -- true
     PMI_RANK=0 refuses "--local-rank" bind -- true

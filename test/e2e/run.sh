@@ -27,7 +27,27 @@ check "the user's LD_PRELOAD stays" without_mpi "$LIBRARY:$BARE" in_order printe
 check "arguments arrive unchanged" without_mpi '<a b><"it'\''s"><$HOME><><--><--help><LD_PRELOAD=x>' \
     in_order printf '<%s>' 'a b' "\"it's\"" '$HOME' '' -- --help LD_PRELOAD=x
 
-check "every setting has an option" without_mpi 1 radixrank run --hsplit -- printenv RADIXRANK_HSPLIT
+# Under ON_ERROR=warn any text will do as a value.
+options_of_settings() {
+    local variable option value
+    grep '^\.B RADIXRANK_' "$SOURCE/docs/man/radixrank.7" | grep -o 'RADIXRANK_[A-Z_]*' |
+        grep -vxE 'RADIXRANK_(INSPECTION|RUN_MARKER)' | sort -u >variables
+    radixrank run --help >help
+    equal "$(grep -E '^  --' help | grep -cvE '^  --(library|dry-run) ')" "$(wc -l <variables)"
+    while read -r variable; do
+        option=(--"$(tr A-Z_ a-z- <<<"${variable#RADIXRANK_}")")
+        case $variable in
+        *_TIMEOUT) option=(--init-timeout) value=7 ;;
+        *_ORDER) value=spread ;;
+        *_ON_ERROR) value=abort ;;
+        *_VERBOSE | *_GPU | *_HSPLIT) value=1 ;;
+        *) value=/$variable ;;
+        esac
+        [[ $value == 1 ]] || option+=("$value")
+        RADIXRANK_ON_ERROR=warn without_mpi "$value" radixrank run "${option[@]}" -- printenv "$variable"
+    done <variables
+}
+check "every setting of the manual has an option, which sets it" options_of_settings
 
 check "the exit status passes through" exits 7 in_order sh -c 'exit 7'
 
@@ -39,6 +59,15 @@ signalled() {
     ends_with 9 $!
 }
 check "signals pass through" signalled
+
+killed() {
+    "$PYTHON" -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \
+        radixrank run --order spread -- sh -c 'kill -TERM $$' >status
+    equal "$(<status)" -15
+    find . -name '.radixrank-run-*' >left
+    lacks left .
+}
+check "it dies of the signal that the launch died of, and leaves nothing behind" killed
 
 check "a dry run prints a line that works" \
     prints "$SIX_MAP" eval "$(radixrank run --dry-run --hierarchy 2,3 --order spread -- sh job.sh)"

@@ -100,12 +100,23 @@ capture() {
 
 # exits STATUS COMMAND...: leaves the output in ./out and ./err.
 exits() {
-    local failures=$FAILURES
-    (($1 == 0)) || failures=/dev/null
+    local failures=$FAILURES MPIEXEC=$MPIEXEC
+    if (($1 != 0)); then
+        failures=/dev/null
+        [[ ! $($MPIEXEC --version) =~ HYDRA.*Version:\ *([5-9]|4\.[3-9]) ]] || MPIEXEC+=" -print-all-exitcodes"
+    fi
     capture "$failures" "${@:2}"
-    # Hydra 4.3 and later report the ranks that it kills while they exit, with or without us.
-    if ((STATUS == 9 && $1 != 0)) && [[ $($MPIEXEC --version) =~ HYDRA.*Version:\ *([5-9]|4\.[3-9]) ]]; then return 0; fi
+    if ((STATUS == 9)) && ranks_exited_or_were_killed "$1"; then STATUS=$1; fi
     ((STATUS == $1)) || fail "exit status $STATUS, expected $1" "$(cat out err)"
+    sed -i '/^\[mpiexec@.*\] Exit codes: /d' out
+}
+
+# ranks_exited_or_were_killed STATUS: once a rank fails, Hydra kills the others, and from 4.3 on it may
+# report their SIGKILL as the job's status. It lists each rank's as wait(2) gives it, or 0 if unknown.
+ranks_exited_or_were_killed() {
+    local statuses
+    statuses=$(sed -n '/^\[mpiexec@.*\] Exit codes: /{s/\[[^]]*\]//g; s/[^0-9]\+/\n/gp}' out | grep -vxE '0|9|' | sort -u)
+    [[ $statuses == $(($1 << 8)) ]]
 }
 
 # aborts COMMAND...: fails with a status of MPI's choosing, but not that of a timeout, of a program
