@@ -1,6 +1,7 @@
 #include "tool/launch/open_mpi_forwarding.hpp"
 
 #include "core/base/file.hpp"
+#include "core/launcher/launchers.hpp"
 #include "tool/launch/process.hpp"
 
 #include <filesystem>
@@ -11,58 +12,45 @@ namespace {
 // Open MPI always forwards the variables that start with OMPI_.
 constexpr std::string_view carrier_prefix = "OMPI_FOR_RADIXRANK_";
 
-bool speaks_of_variable_list(std::string_view text) {
-    for (const auto line : split(text, "\n")) {
-        for (const auto word :
-             starts_with(line, "#") ? std::vector<std::string_view>() : split(line, " \t="))
-            if (word == "-tune" || word == "--tune" || word == "-am" || word == "--am" ||
-                word.find("mca_base_env_list") != std::string_view::npos ||
-                word.find("mca_base_envar_file") != std::string_view::npos)
-                return true;
-    }
+// A parameter file that is named may hold a list, and is not read to find out.
+bool may_list_variables(std::string_view text) {
+    for (const auto line : split(text, "\n"))
+        for (const auto word : split(starts_with(line, "#") ? "" : line, " \t="))
+            for (const std::string_view end :
+                 {"-tune", "-am", "mca_base_env_list", "param_files", "mca_base_envar_file_prefix"})
+                if (word.size() >= end.size() && word.substr(word.size() - end.size()) == end)
+                    return true;
     return false;
 }
 
-// Scripts and parameter files that the line names, and those that Open MPI reads by itself.
+// The parameter files that Open MPI reads by itself, and the scripts that come before a launcher.
 Words files_read_by(const Launch &launch) {
-    const Variables &environment = launch.environment;
-    Words files = {value_of(environment, "HOME") + "/.openmpi/mca-params.conf",
-                   find_program(launch.command.front())};
-    Words folders = {"/etc/openmpi", value_of(environment, "OPAL_SYSCONFDIR"),
-                     value_of(environment, "OPAL_PREFIX") + "/etc"};
-    for (const std::string &launcher : {launch.command.front(), std::string("mpirun")}) {
-        std::error_code ignored;
-        folders.push_back(std::filesystem::canonical(find_program(launcher), ignored)
-                              .parent_path()
-                              .parent_path() /
-                          "etc");
+    Words files = {value_of(launch.environment, "HOME") + "/.openmpi/mca-params.conf",
+                   "/etc/openmpi/openmpi-mca-params.conf"};
+    std::string launcher = "mpirun";
+    for (const std::string &word : launch.command) {
+        if (is_launcher_command(base_name(word))) {
+            launcher = word;
+            break;
+        }
+        files.insert(files.end(), {word, find_program(word)});
     }
-    for (const std::string &folder : folders)
-        files.insert(files.end(), {folder + "/openmpi-mca-params.conf",
-                                   folder + "/openmpi-mca-params-override.conf"});
-    Words lists = launch.command;
-    lists.push_back(value_of(environment, "OMPI_MCA_mca_base_param_files") + "," +
-                    value_of(environment, "OMPI_MCA_mca_param_files"));
-    for (const std::string &list : lists)
-        for (const auto file : split(list, ",:"))
-            files.emplace_back(file);
+    std::error_code ignored;
+    const auto bin = std::filesystem::canonical(find_program(launcher), ignored).parent_path();
+    files.push_back(bin.parent_path() / "etc/openmpi-mca-params.conf");
     return files;
 }
 
 bool user_lists_variables(const Launch &launch) {
-    for (const auto &[name, value] : launch.environment)
-        if (starts_with(name, "OMPI_MCA_") && name != "OMPI_MCA_mca_base_env_list_internal" &&
-            speaks_of_variable_list(name))
-            return true;
-    const Words files = files_read_by(launch);
-    return speaks_of_variable_list(join(launch.command, " ")) ||
-           std::any_of(files.begin(), files.end(), [](const std::string &path) {
-               std::error_code failure;
-               const bool is_small =
-                   std::filesystem::file_size(path, failure) <= mebibyte && !failure;
-               const std::string text = is_small ? read_system_file(path) : "";
-               return text.find('\0') == std::string::npos && speaks_of_variable_list(text);
-           });
+    std::string text = join(launch.command, " ");
+    for (const auto &variable : launch.environment)
+        text += starts_with(variable.first, "OMPI_MCA_") ? " " + variable.first : "";
+    for (const std::string &path : files_read_by(launch))
+        if (std::error_code failure; std::filesystem::file_size(path, failure) <= mebibyte)
+            if (const std::string content = read_system_file(path);
+                content.find('\0') == std::string::npos)
+                text += "\n" + content;
+    return may_list_variables(text);
 }
 
 void forward_by_agent(const Words &names, Variables &environment) {
