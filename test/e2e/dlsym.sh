@@ -40,4 +40,18 @@ for when in {before,after}" "{now,lazy}; do
     check "so do the calls of a library under RTLD_DEEPBIND: $when" deeply_bound $when
 done
 
+private_stand_in() {
+    echo 'int MPI_Initialized(int *flag) { __builtin_trap(); }' >stand_in.c
+    $CC -shared -fPIC -o stand_in.so stand_in.c
+    echo '#include <dlfcn.h>
+        int main(int argc, char **argv) {
+            dlopen("./stand_in.so", RTLD_LAZY);
+            return ((int (*)(int, char **))dlsym(dlopen(argv[1], RTLD_LAZY), "main"))(argc, argv);
+        }' >loads_both.c
+    $CC -o loads_both loads_both.c -ldl
+    build deeply_bound.c -DMODULE -shared -fPIC -Wl,-z,lazy -o module.so
+    prints "$SIX_MAP" preloaded 6 "${SIX[@]}" ./loads_both ./module.so
+}
+check "a private library's stand-in for a function of MPI is not taken for MPI's" private_stand_in
+
 finish

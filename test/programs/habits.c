@@ -71,8 +71,8 @@ static void use_node(void) {
 }
 
 static void abort_job(int number) {
-    MPI_Abort(MPI_COMM_WORLD, number);
-} /* NOLINT(bugprone-signal-handler) */
+    MPI_Abort(MPI_COMM_WORLD, number); /* NOLINT(bugprone-signal-handler): programs do */
+}
 
 /* glibc raises SIGABRT while it holds malloc's lock. */
 static void free_twice(void) {

@@ -111,7 +111,8 @@ private:
     bool is_header_in_comment(const Cells &comment) const {
         const Cells &first = table_.first_rows()[0];
         return count_of(comment) >= std::max(2, table_.width() - 1) && is_numeric_cell(first[0]) &&
-               std::all_of(comment.begin() + 1, comment.end(), rank_in);
+               std::all_of(comment.begin() + 1, comment.end(), rank_in) &&
+               TableEdge{.cells = {comment.begin(), comment.end()}}.may_be_ranks(1);
     }
 
     void add_row(Cells &cells) {

@@ -78,6 +78,15 @@ std::optional<PairColumns> pair_columns_of(const Table &table) {
         (may_be_sentence ? names_both(first)
                          : std::any_of(first.begin() + 1, first.end(), names_one)))
         return columns_named_in(first);
+    const auto has_part = [&](bool (*is_word)(std::string_view)) {
+        return std::any_of(first.begin(), first.end(), [&](std::string_view heading) {
+            const Words parts = parts_of_label(heading);
+            return !has_digit(heading) && parts.size() == 2 && is_word(parts[0]);
+        });
+    };
+    // As in "from_node,to_node", which is refused.
+    if (has_part(is_sender_word) && has_part(is_receiver_word) && is_numeric_cell(rows.back()[0]))
+        return columns_named_in(first);
     if (filled_width(table.comment()) == table.width() && names_both(table.comment()))
         return columns_named_in(table.comment());
     const bool starts_with_pair = table.width() == 3 && filled_width(first) == 3 &&

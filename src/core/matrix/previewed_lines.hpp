@@ -11,7 +11,6 @@ public:
     explicit PreviewedLines(LineReader &lines);
 
     const Words &preview() const { return preview_; }
-    bool is_all_previewed() const { return is_all_previewed_; }
     const std::string &path() const { return lines_.file().path(); }
 
     // "PATH:LINE" of a line of the preview.

@@ -193,6 +193,13 @@ Table::Table(PreviewedLines &lines) : lines_(lines), separator_(separator_in(lin
         remove_margin(row, margin_);
 }
 
+Cells Table::titles() const {
+    Cells lines;
+    std::copy_if(lines_.preview().begin(), lines_.preview().begin() + start_,
+                 std::back_inserter(lines), holds_a_row);
+    return lines;
+}
+
 // Titles may hold numbers too, but they are not in the later half.
 void Table::measure_rows() {
     auto later = (std::count_if(rows_.begin(), rows_.end(), numbers_among) + 1) / 2;
@@ -211,7 +218,9 @@ bool Table::is_title(const Cells &row, const Cells &below) const {
     const auto prose = count(
         [](auto cell) { return is_word_cell(cell) && !has_digit(cell) && !is_total_label(cell); });
     // Labels of ranks are never passed over, since they may put the cells in another order.
-    if (count([](auto cell) { return is_word_cell(cell) && rank_in(cell); }) > 2)
+    if (count([](auto cell) { return is_word_cell(cell) && rank_in(cell); }) > 2 ||
+        (count(is_sender_word) > 0 && count(is_receiver_word) > 0 &&
+         numbers_among(row) >= std::max(width_ - 1, 3)))
         return false;
     const bool is_sentence = separator_ == ' ' && prose > 1 && numbers_among(row) > 0;
     if (is_sentence || (row.size() == 1 && width_ > 1))

@@ -20,8 +20,8 @@ public:
     // The last comment above them, where numpy and gnuplot have a header. It may have no cells.
     const Cells &comment() const { return comment_; }
 
-    // The lines above the first row.
-    Cells titles() const { return {lines_.preview().begin(), lines_.preview().begin() + start_}; }
+    // The lines above the first row, but for comments.
+    Cells titles() const;
 
     // The greatest filled width of the preview's later rows of numbers.
     int width() const { return width_; }

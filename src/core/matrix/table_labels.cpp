@@ -28,6 +28,11 @@ void check_names(const Words &labels, const std::string &line) {
     const auto stem = [](const std::string &label) {
         return label.substr(0, label.find_last_not_of("0123456789") + 1);
     };
+    if (labels.size() > 2 && !has_digit(labels.back()) &&
+        std::all_of(labels.begin(), labels.end() - 1, has_digit))
+        throw Error("the last " + line + ", " + quote(labels.back()) +
+                        ", may be a rank or the sum of the others.",
+                    "Number it like those, or label it Total.");
     const bool is_sorted = std::is_sorted(labels.begin(), labels.end());
     for (std::size_t i = 1; i < labels.size() && is_sorted; i++)
         if (stem(labels[i]) == stem(labels[i - 1]) && labels[i].size() < labels[i - 1].size())
@@ -133,9 +138,11 @@ bool is_receiver_word(std::string_view word) {
 bool is_total_label(std::string_view label) {
     const Words parts = has_digit(label) ? Words() : parts_of_label(label);
     return std::any_of(parts.begin(), parts.end(), [](std::string_view word) {
-        return is_one_of_words(word, {"total", "totals", "subtotal", "sum", "sums", "rowsum",
-                                      "rowsums", "colsum", "colsums", "all", "mean", "average",
-                                      "avg", "min", "max", "\u03a3"});
+        return is_one_of_words(
+            word, {"total",  "totals",  "subtotal", "sum",    "sums",           "rowsum", "rowsums",
+                   "colsum", "colsums", "all",      "mean",   "average",        "avg",    "min",
+                   "max",    "\u03a3",  "summe",    "gesamt", "gesamtergebnis", "somme",  "totale",
+                   "suma"});
     });
 }
 

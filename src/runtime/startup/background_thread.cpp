@@ -90,13 +90,14 @@ void Sleep::for_at_most(double seconds) {
     sem_timedwait(&wakings_, &end);
 }
 
-void use_folder(const std::string &folder, double patience, std::function<void()> work) {
+void use_folder(const std::string &folder, double patience, const std::function<void()> &work) {
     // With no room for the work, a thread that allocates nothing only tries the folder first.
     const bool is_in_thread = has_room_for_thread();
     const auto failure = std::make_shared<std::exception_ptr>();
     const auto in_thread = [=] {
         if (is_in_thread)
-            contained(work, [&](const std::exception &) { *failure = std::current_exception(); });
+            contained(std::cref(work),
+                      [&](const std::exception &) { *failure = std::current_exception(); });
         else
             const Descriptor tried(folder, O_RDONLY | O_DIRECTORY);
     };

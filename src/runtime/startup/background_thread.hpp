@@ -50,7 +50,7 @@ constexpr double patience_at_end = 20;
 
 // Runs `work`, which uses the folder and must own all that it uses, and passes on what it throws.
 // Throws HungFolder if patience runs out, and from then on at once.
-void use_folder(const std::string &folder, double patience, std::function<void()> work);
+void use_folder(const std::string &folder, double patience, const std::function<void()> &work);
 
 // For a thread that has not finished, and so may still use what `work` would.
 void give_up_on_folders();

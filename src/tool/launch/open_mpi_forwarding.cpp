@@ -15,7 +15,7 @@ constexpr std::string_view carrier_prefix = "OMPI_FOR_RADIXRANK_";
 // A parameter file that is named may hold a list, and is not read to find out.
 bool may_list_variables(std::string_view text) {
     for (const auto line : split(text, "\n"))
-        for (const auto word : split(starts_with(line, "#") ? "" : line, " \t="))
+        for (const auto word : split(starts_with(line, "#") ? "" : line, " \t=\"'"))
             for (const std::string_view end :
                  {"-tune", "-am", "mca_base_env_list", "param_files", "mca_base_envar_file_prefix"})
                 if (word.size() >= end.size() && word.substr(word.size() - end.size()) == end)
@@ -23,21 +23,24 @@ bool may_list_variables(std::string_view text) {
     return false;
 }
 
-// The parameter files that Open MPI reads by itself, and the scripts that come before a launcher.
+// The parameter files that Open MPI reads by itself, and the scripts up to a launcher.
 Words files_read_by(const Launch &launch) {
-    Words files = {value_of(launch.environment, "HOME") + "/.openmpi/mca-params.conf",
-                   "/etc/openmpi/openmpi-mca-params.conf"};
+    Words files = {value_of(launch.environment, "HOME") + "/.openmpi/mca-params.conf"};
     std::string launcher = "mpirun";
     for (const std::string &word : launch.command) {
+        files.insert(files.end(), {word, find_program(word)});
         if (is_launcher_command(base_name(word))) {
             launcher = word;
             break;
         }
-        files.insert(files.end(), {word, find_program(word)});
     }
     std::error_code ignored;
     const auto bin = std::filesystem::canonical(find_program(launcher), ignored).parent_path();
-    files.push_back(bin.parent_path() / "etc/openmpi-mca-params.conf");
+    for (const std::string &folder :
+         Words{"/etc/openmpi", value_of(launch.environment, "OPAL_SYSCONFDIR"),
+               value_of(launch.environment, "OPAL_PREFIX") + "/etc", bin.parent_path() / "etc"})
+        for (const char *end : {".conf", "-override.conf"})
+            files.push_back(folder + "/openmpi-mca-params" + end);
     return files;
 }
 

@@ -7,7 +7,7 @@
 namespace radixrank {
 namespace {
 
-const FileMark mark_of_run = FileMark::of_json("radixrank-run", 2);
+FileMark mark_of_run() { return FileMark::of_json("radixrank-run", 2); }
 
 TEST(OwnFile, IsKnownByItsStartAndNotByItsName) {
     const std::pair<std::string, Origin> cases[] = {
@@ -23,8 +23,8 @@ TEST(OwnFile, IsKnownByItsStartAndNotByItsName) {
     const Scratch scratch;
     for (const auto &[text, origin] : cases) {
         const std::string path = scratch.file("run.json", text);
-        EXPECT_EQ(origin_of(path, mark_of_run), origin) << printable(text, 50);
-        remove_if_ours(path, mark_of_run);
+        EXPECT_EQ(origin_of(path, mark_of_run()), origin) << printable(text, 50);
+        remove_if_ours(path, mark_of_run());
         EXPECT_EQ(path_exists(path), origin != Origin::ours) << printable(text, 50);
     }
 }
@@ -32,9 +32,9 @@ TEST(OwnFile, IsKnownByItsStartAndNotByItsName) {
 TEST(OwnFile, IsNeverALinkOrAFolder) {
     const Scratch scratch;
     std::filesystem::create_symlink(scratch.file("empty", ""), scratch.path("link"));
-    EXPECT_EQ(origin_of(scratch.path("link"), mark_of_run), Origin::foreign);
-    EXPECT_EQ(origin_of(scratch.path(""), mark_of_run), Origin::foreign);
-    EXPECT_EQ(origin_of(scratch.path("none"), mark_of_run), Origin::absent);
+    EXPECT_EQ(origin_of(scratch.path("link"), mark_of_run()), Origin::foreign);
+    EXPECT_EQ(origin_of(scratch.path(""), mark_of_run()), Origin::foreign);
+    EXPECT_EQ(origin_of(scratch.path("none"), mark_of_run()), Origin::absent);
 }
 
 TEST(OwnFile, IsScratchOnlyWithAUniqueName) {

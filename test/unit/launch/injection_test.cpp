@@ -63,6 +63,19 @@ TEST(Injection, AProgramsArgumentsAreLeftAlone) {
         EXPECT_EQ(adapted(line), line);
 }
 
+TEST(Injection, OpenMpiGetsTheAgentOnlyWhereTheUserHasAList) {
+    const Scratch scratch;
+    const auto has_agent = [](const Words &line, const Variables &variables = {}) {
+        return inject({line, variables}, "/r.so", {}).environment.count("OMPI_MCA_orte_fork_agent");
+    };
+    const std::string text = "mpirun --mca \"mca_base_env_list\" A app";
+    EXPECT_TRUE(has_agent({scratch.file("mpirun.sh", text)}));
+    EXPECT_TRUE(has_agent({"sh", scratch.file("job", text)}));
+    EXPECT_FALSE(has_agent({"mpirun", "app", scratch.path("job")}));
+    scratch.file("openmpi-mca-params.conf", "mca_base_env_list = A");
+    EXPECT_TRUE(has_agent({"mpirun", "app"}, {{"OPAL_SYSCONFDIR", scratch.path("")}}));
+}
+
 TEST(Injection, APathThatThePreloadListCannotHoldIsRefused) {
     EXPECT_REFUSED(inject({{"true"}, {}}, "/my files/r.so", {}), "a space or a colon");
 }

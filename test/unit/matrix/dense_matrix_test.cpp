@@ -28,6 +28,18 @@ TEST(DenseMatrix, LabelsPutEachCellAtItsRanks) {
         EXPECT_EQ(flows_from(text), three_ranks) << text;
 }
 
+TEST(DenseMatrix, ACommentIsNeitherAUnitNorRanks) {
+    for (const std::string comment : {"# in bytes, not MB\n", "# shape 3 3\n", "# 2024 01 20\n"})
+        EXPECT_EQ(flows_from(comment + "0 1000 0\n7 0 30\n0 2500 0\n"), three_ranks) << comment;
+}
+
+TEST(DenseMatrix, IsRefusedWhereItsLabelsLeaveADoubt) {
+    expect_all_refused({{";n0;n1;Razem\nn0;0;5;5\nn1;7;0;7\nRazem;7;5;12\n", "or label it Total"},
+                        {"to \\ from 0 1 2\n0 0 7 0\n1 1000 0 2500\n2 0 30 0\n", "this row has"},
+                        {"from_node,to_node,n,nbytes\n0,1,1,5\n1,2,1,5\n2,3,1,5\n3,0,1,5\n",
+                         "Name three columns"}});
+}
+
 TEST(DenseMatrix, IsReadAsToolsPrintIt) {
     for (const char *text :
          {"\"V1\" \"V2\" \"V3\"\n\"1\" 0 1000 0\n\"2\" 7 0 30\n\"3\" 0 2500 0\n",
@@ -93,7 +105,7 @@ TEST(DenseMatrix, ASquareOfNumbersMeansWhatItSays) {
 TEST(DenseMatrix, TheSummaryTellsWhatWasDoneToIt) {
     const auto notes = [](const char *text) { return join(matrix_from(text).notes, "; "); };
     EXPECT_EQ(notes(",a,b\na,0,5\nb,7,0\n"), "");
-    EXPECT_EQ(notes("# Traffic in MiB\nto\\from,1,0\n0,5,\n1,0,7\n"),
+    EXPECT_EQ(notes("Traffic in MiB\nto\\from,1,0\n0,5,\n1,0,7\n"),
               "numbers taken as MiB; put in order by its labels; its rows are the receivers; 1 "
               "blank cell taken as 0");
     EXPECT_EQ(notes(",0,1\n1,7,0\n0,0,5\n"), "put in order by its labels");
@@ -155,7 +167,7 @@ TEST(DenseMatrix, DoubtsAreNamed) {
         {",20,30\n20,0,5\n30,7,0\n", "no row is labelled as rank 1"},
         {",0,1,\n0,,5,5\n1,7,,7\n,7,5,12\n", "a row is labelled as '', which is no rank"},
         {",a,b,\na,0,5,5\nb,7,0,7\n,7,5,12\n", "a row is labelled as ''"},
-        {",0,1,Gesamt\n0,0,5,5\n1,7,0,7\nGesamt,7,5,12\n", "Label it with its rank, or as Total"},
+        {",0,1,Razem\n0,0,5,5\n1,7,0,7\nRazem,7,5,12\n", "Label it with its rank, or as Total"},
         {"0,1000,0,1000\n7,0,30,37\n0,2500,0,2500\n", "Label totals as Total"},
         {"0,1000,0\n7,0,30\n0,2500,0\n7,3500,30\n", "or a table that is not square"},
         {"0,0,1,2\n0,0,5,0\n1,7,0,9\n2,0,4,0\n", "leave the corner of the labels empty", 3},
