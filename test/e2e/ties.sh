@@ -29,7 +29,7 @@ done <<'END'
 rank 5 opened for writing|fopen
 rank 5 opened for writing|open
 opened for writing|at-exit
-log' open for writing|none|9>>log
+log' open for writing|none|exec {fd}>>log;
 rank 1 starts with 'pipe:|none|echo $r | TZ=UTC
 rank 5 used MPI-IO without all other ranks|own-io
 rank 5 ran another program|child
