@@ -3,6 +3,8 @@
 
 #include "core/mapping/graph.hpp"
 
+#include <cmath>
+
 namespace radixrank {
 
 // The level whose members each have their own memory: NUMA domains, sockets or nodes. It is -1 for
@@ -22,6 +24,7 @@ struct Capacities {
 
     std::vector<double> links; // by level: of one member's link, in each direction
     double memory = 0;         // of one member of memory_level
+    double rank = HUGE_VAL;    // what one rank can send to other nodes, or receive from them
 };
 
 struct LevelCosts {

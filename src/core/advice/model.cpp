@@ -50,32 +50,6 @@ double Model::add_pairs(const Traffic &pairs, const std::vector<Place> &places,
     return message_seconds;
 }
 
-// Sorted by slot, the group's ranks in one member are consecutive, so no pair is visited.
-double Model::add_group(const GroupTraffic &group, const std::vector<int> &slots,
-                        std::vector<double> &loads) const {
-    const auto add = [&](int resource, double bytes) { loads[resource] += bytes; };
-    std::vector<int> taken;
-    taken.reserve(group.members.size());
-    for (const int rank : group.members)
-        taken.push_back(slots[rank]);
-    std::sort(taken.begin(), taken.end());
-    std::vector<int> on_node(taken.size());
-    double message_seconds = 0;
-    for (int level = -1; level <= resources_.deepest_level(); level++) {
-        for (int first = 0, end = 0; first < count_of(taken); first = end) {
-            const int member = resources_.member(taken[first], level);
-            const int end_slot = resources_.first_slot(member) + resources_.slots_in(member);
-            while (end < count_of(taken) && taken[end] < end_slot)
-                end++;
-            if (level == resources_.node_level())
-                std::fill(on_node.begin() + first, on_node.begin() + end, end - first);
-            message_seconds +=
-                resources_.add_group_part(group, member, end - first, on_node[first], add);
-        }
-    }
-    return message_seconds;
-}
-
 PhasePrediction Model::prediction_from(const std::vector<double> &loads,
                                        double message_seconds) const {
     PhasePrediction result{.message_seconds = message_seconds};
@@ -111,7 +85,9 @@ Prediction Model::predict(const std::vector<int> &slots_by_rank) const {
         loads.assign(resources_.count(), 0);
         double message_seconds = add_pairs(phase.pairs, places, loads);
         for (const auto &group : phase.groups)
-            message_seconds += add_group(group, slots_by_rank, loads);
+            message_seconds +=
+                resources_.add_group(group, slots_by_rank,
+                                     [&](int resource, double bytes) { loads[resource] += bytes; });
         prediction.phases.push_back(prediction_from(loads, message_seconds / senders_[number]));
         prediction.seconds += prediction.phases.back().seconds;
     }

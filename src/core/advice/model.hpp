@@ -39,10 +39,8 @@ private:
         int innermost_member; // counted from the first of its level
     };
 
-    // These two return the seconds for the messages.
+    // It returns the seconds for the messages.
     double add_pairs(const Traffic &pairs, const std::vector<Place> &places,
-                     std::vector<double> &loads) const;
-    double add_group(const GroupTraffic &group, const std::vector<int> &slots,
                      std::vector<double> &loads) const;
 
     PhasePrediction prediction_from(const std::vector<double> &loads, double message_seconds) const;

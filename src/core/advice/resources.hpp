@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/advice/costs.hpp"
+#include "core/base/text.hpp"
 #include "core/order/level_index.hpp"
 #include "core/recording/workload.hpp"
 
@@ -83,6 +84,31 @@ public:
             return group.messages * sent * message_prices_[deepest_level_ + 1];
         return group.messages * leaving(size) *
                (message_prices_[level] - message_prices_[level + 1]);
+    }
+
+    // All of a group's traffic. Returns the seconds for its messages, added up over the senders.
+    // Sorted by slot, the group's ranks in one member are consecutive, so no pair is visited.
+    template <class Add>
+    double add_group(const GroupTraffic &group, const std::vector<int> &slots_by_rank,
+                     Add add) const {
+        std::vector<int> taken;
+        taken.reserve(group.members.size());
+        for (const int rank : group.members)
+            taken.push_back(slots_by_rank[rank]);
+        std::sort(taken.begin(), taken.end());
+        std::vector<int> on_node(taken.size());
+        double message_seconds = 0;
+        for (int level = -1; level <= deepest_level_; level++) {
+            for (int first = 0, end = 0; first < count_of(taken); first = end) {
+                const int holder = member(taken[first], level);
+                while (end < count_of(taken) && taken[end] < first_slot(holder) + slots_in(holder))
+                    end++;
+                if (level == node_level_)
+                    std::fill(on_node.begin() + first, on_node.begin() + end, end - first);
+                message_seconds += add_group_part(group, holder, end - first, on_node[first], add);
+            }
+        }
+        return message_seconds;
     }
 
 private:

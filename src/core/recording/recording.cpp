@@ -127,6 +127,7 @@ void read_fields_of_version_2(const Json &root, Recording &recording, RecordedJo
     job.identity.script = or_empty(root.value("script", Json()));
     job.identity.date = or_empty(root.value("date", Json()));
     job.identity.job_id = or_empty(root.value("job_id", Json()));
+    job.mpi_library = or_empty(root.value("mpi_library", Json()));
     job.is_partial = root.value("partial", false);
     if (const Json ties = root.value("ties", Json()); !ties.is_null())
         job.ties = ties.get<Words>();
@@ -230,6 +231,7 @@ void write_files(const std::string &folder, const std::string &subfolder,
                          {"ties", job.ties ? Json(*job.ties) : Json()},
                          {"sampled", job.is_sampled},
                          {"mpi", job.mpi},
+                         {"mpi_library", or_null(job.mpi_library)},
                          {"order", job.order},
                          {"seconds", job.seconds},
                          {"mpi_seconds", job.mpi_seconds},

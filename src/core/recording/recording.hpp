@@ -54,6 +54,7 @@ struct RecordedJob {
     // How the ranks are tied to their places outside MPI, as in "rank 1 called
     // MPI_Comm_split_type". Nothing if that was not looked for.
     std::optional<std::vector<std::string>> ties = {};
+    std::string mpi_library = {}; // "MPICH 4.0.2", "Open MPI 5.0.11"; empty if it is not known
 };
 
 // By rank. They are empty for a matrix, and for a recording of version 1.

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "runtime/mpi/hooks.hpp"
+#include "runtime/mpi/library_name.hpp"
 
 #include <atomic>
 
@@ -103,14 +104,7 @@ constexpr auto join_groups = [](auto next, MPI_Group side, int leader, MPI_Group
 
 } // namespace
 
-bool may_hang_between_interleaved_groups() {
-    std::string version(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
-    int length = 0;
-    RR_MPI(Get_library_version)(version.data(), &length);
-    version.resize(length);
-    const auto words = words_of(version);
-    return words.size() > 2 && words[0] == "MPICH" && starts_with(words[2], "5.");
-}
+bool may_hang_between_interleaved_groups() { return starts_with(mpi_library_name(), "MPICH 5."); }
 
 void hook_interleaved_groups() {
     if (!may_hang_between_interleaved_groups())

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/recording_folder.hpp"
+#include "runtime/mpi/library_name.hpp"
 #include "runtime/record/file_watch.hpp"
 #include "runtime/record/gathering.hpp"
 #include "runtime/record/process_usage.hpp"
@@ -52,6 +53,7 @@ struct Recorder {
     std::shared_ptr<const JobLayout> job;
     RecordingPlan plan;
     int launcher_rank;
+    std::string mpi_library = mpi_library_name(); // the thread that writes may not call MPI
     OwnUsage usage_at_start = {};
 };
 
@@ -110,7 +112,8 @@ void write(GatheredRecording &sum, bool is_partial) {
                           .launch_line = plan.launch_line,
                           .is_partial = is_partial,
                           .is_sampled = sum.is_sampled,
-                          .ties = ties_of(sum)};
+                          .ties = ties_of(sum),
+                          .mpi_library = recorder->mpi_library};
     if (!plan.folder.empty())
         write_to_folder(sum, job);
     if (plan.learner)
