@@ -66,7 +66,8 @@ static inline bool rr_ends_job(struct rr_settings settings, enum rr_trouble trou
         return !rr_setting_is(settings, "ON_ERROR", "warn");
     if (rr_learns(settings))
         return false;
-    return trouble == RR_BAD_SETTING || rr_states_order_or_feature(settings);
+    return rr_states_order_or_feature(settings) ||
+           (trouble == RR_BAD_SETTING && !rr_setting_is_on(settings, "SUMMARY"));
 }
 
 #endif

@@ -35,6 +35,18 @@ report() {
 }
 check "the report" report
 
+summary() {
+    mkdir empty
+    (cd empty && preloaded 4 RADIXRANK_{SUMMARY=1,SNAPSHOT_AFTER=1} ../ranks) >out 2>err
+    equal "$(<out) in $(find empty)" "0,1,2,3 in empty"
+    lacks err "lost|warning"
+    exits 0 preloaded 4 RADIXRANK_{SUMMARY=1,COSTS=missing.json} ./ranks
+    one_message "RADIXRANK_COSTS=missing.json" "The job goes on"
+    exits 0 launch -n 2 env LD_PRELOAD="$PRELOAD" RADIXRANK_{SUMMARY=1,TIMEOUT=1} ./ranks : -n 1 env LD_PRELOAD="$BARE" ./ranks
+    one_message "rank 2 of 3" "The job goes on"
+}
+check "a summary alone writes no file, and ends no job" summary
+
 misspelt() {
     exits 0 preloaded 6 "${SIX[@]}" RADIXRANK_VERBOS=1 ./ranks
     equal "$(<out)" "$SIX_MAP"

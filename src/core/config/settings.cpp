@@ -42,7 +42,9 @@ void Settings::load(const Values &environment, ReadSite read_site) {
     values = environment;
     if (const auto problem = add_config_values(values))
         throw Error(*problem);
-    read_setting(*this, *find_setting("report"));
+    // These two bear on what follows from a bad value of another.
+    for (const char *name : {"report", "summary"})
+        read_setting(*this, *find_setting(name));
     for (const SettingRow &row : settings_table())
         read_setting(*this, row);
     if (values.count("order") != 0)
@@ -58,12 +60,16 @@ void Settings::load(const Values &environment, ReadSite read_site) {
 
 bool Settings::ends_job(rr_trouble trouble) const {
     const auto value_of = [](const char *name, const void *source) -> const char * {
-        for (const auto &[key, value] : *static_cast<const Values *>(source))
+        const Settings &settings = *static_cast<const Settings *>(source);
+        // The file has been read by then, and may have asked for no more than the summary.
+        if (settings.summary && strcasecmp(name, "config") == 0)
+            return nullptr;
+        for (const auto &[key, value] : settings.values)
             if (strcasecmp(key.c_str(), name) == 0)
                 return value.text.c_str();
         return nullptr;
     };
-    return rr_ends_job({.value = value_of, .source = &values}, trouble);
+    return rr_ends_job({.value = value_of, .source = this}, trouble);
 }
 
 bool Settings::asks_for_anything() const {

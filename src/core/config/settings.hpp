@@ -40,6 +40,7 @@ struct Settings {
     int cores_per_rank = 1;
     Base base = Base::slots;
     bool verbose = false;
+    bool summary = false;
     std::string report;
     std::string record;
     int snapshot_after = 10; // seconds; 0 for none

@@ -118,6 +118,15 @@ std::vector<SettingRow> make_table() {
          .summary = "rank 0 says what was applied",
          .read = [](Settings &settings, Text text) { settings.verbose = parse_switch(text); },
          .shared = false},
+        {.name = "summary",
+         .value = "",
+         .summary = "rank 0 prints the job's verdict on stderr at its end",
+         .read =
+             [](Settings &settings, Text text) {
+                 settings.summary = parse_switch(text);
+                 settings.features.record = settings.features.record || settings.summary;
+             },
+         .shared = false},
         {.name = "report",
          .value = "FILE",
          .summary = "a file for each process's host, cores and ranks, as JSON",

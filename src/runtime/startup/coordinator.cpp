@@ -86,7 +86,7 @@ void Coordinator::prepare_recording_folder() {
         recording_.folder = *folder;
     } catch (const HungFolder &hung) {
         say("warning: " + source + ": " + hung.what() + " The job goes on, and is not recorded.");
-        settings_.features.record = false;
+        settings_.features.record = settings_.summary;
         settings_.learn.clear();
     }
 }
@@ -137,7 +137,7 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
     std::vector<int> node_sizes(nodes.size());
     for (const auto &position : job_.positions)
         node_sizes[position.node]++;
-    const bool find_ties = !error_ && (settings_.features.record || !settings_.learn.empty());
+    const bool find_ties = !error_ && may_record();
     int nodes_seen = 0;
     for (const auto &position : job_.positions) {
         instructions.push_back({.probe = probe,
@@ -193,23 +193,27 @@ Selection Coordinator::selection() const {
     return {.order = settings_.select,
             .source = settings_.source("select"),
             .cores_per_rank = settings_.cores_per_rank,
-            .gpus = settings_.gpu};
+            .gpus = settings_.gpu,
+            .judges_bindings = may_record()};
 }
 
 void Coordinator::locate(const std::vector<std::string> &probes) {
     job_.gpus.resize(job_.hosts.size());
+    std::vector<FaultyRanks> faults;
     for (std::size_t process = 0; process < probes.size(); process++) {
         const NodeProbe probe = NodeProbe::deserialize(probes[process]);
         job_.positions[process].location = probe.location;
         if (!probe.gpus.empty())
             job_.gpus[job_.positions[process].node] = probe.gpus;
         job_.cores.push_back(probe.cores);
+        faults.push_back(probe.faults);
         if (selection_warning_.empty())
             selection_warning_ = probe.warning;
         if (!error_ && !probe.error.empty())
             error_ = Error(probe.error, "", static_cast<Fault>(probe.exit_status))
                          .at(printable(processes_[process].host));
     }
+    recording_.binding_faults = binding_faults(faults, count_of(probes));
 }
 
 std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
@@ -217,6 +221,8 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     std::vector<RankAssignment> assignments(processes_.size());
     attempt([&] {
         Machine machine = Machine::of(settings_, job_);
+        if (settings_.summary)
+            recording_.advice_options = advice_options(settings_, machine.launch().layout);
         if (!settings_.learn.empty())
             job_.learnt = ask_learner(machine.launch());
         const Plan plan = make_plan(settings_, std::move(machine), job_);
@@ -294,6 +300,9 @@ void Coordinator::plan_recording(const Plan &plan) {
         recording_.run_path = recording_.learner->run_path();
         settings_.features.record = true;
     }
+    if (recording_.snapshots.folder.empty())
+        recording_.snapshots.first_seconds = 0;
+    recording_.summary = settings_.summary;
     recording_.identity = job_.identity;
     recording_.order = recording_.learner ? plan.choice : settings_.order_text();
     recording_.launch_line = settings_.launch_line;

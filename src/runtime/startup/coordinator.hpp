@@ -25,7 +25,7 @@ struct StartMode {
 struct SnapshotPlan {
     bool is_rank_0() const { return leads_node && node == 0; }
 
-    std::string folder; // which the first rank of each node must see
+    std::string folder; // which the first rank of each node must see; empty if nothing is written
     std::string name;   // of this job, among others that use the folder
     int first_seconds = 0;
     int nodes = 0;
@@ -45,7 +45,10 @@ struct RecordingPlan {
     JobIdentity identity = {};
     std::string order;
     std::string launch_line;
-    Words ties; // that the ranks start with
+    Words ties;                               // that the ranks start with
+    std::vector<BindingFault> binding_faults; // worst first; empty if hwloc has not run
+    bool summary = false;                     // the verdict is to be said at the end
+    AdviceOptions advice_options = {};        // only with `summary`
 };
 
 struct Instruction {
@@ -100,6 +103,7 @@ private:
     // After the first error, further steps are skipped.
     template <class Step>
     void attempt(Step step);
+    bool may_record() const { return settings_.features.record || !settings_.learn.empty(); }
     void read_settings();
     void prepare_recording_folder();
     LearntChoice ask_learner(const Placement &launch);

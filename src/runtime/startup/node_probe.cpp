@@ -53,6 +53,17 @@ std::string openmp_warning(const NodeProbe &probe, const Selection &selection) {
            "Or set OMP_PROC_BIND=false.";
 }
 
+// `masks` is where the ranks were before a selection moved them.
+FaultyRanks faults_of(const NodeTopology &machine, const std::vector<CpuSet> &bindings,
+                      const CpuSet &masks, const Selection &selection) {
+    try {
+        return faulty_ranks(machine, bindings, cpus_of_job(machine, masks, current_environment()),
+                            selection.gpus || !visible_gpus().empty());
+    } catch (const Error &) {
+        return {}; // a launcher's variable that we cannot read must not cost the recording
+    }
+}
+
 void move_to(const std::string &cores, const Selection &selection) {
     if (!CpuSet::parse(cores).bind_this_process())
         throw Error("a rank's cpuset forbids binding it to core " + cores + ".",
@@ -66,11 +77,13 @@ void move_to(const std::string &cores, const Selection &selection) {
 
 Selection Selection::deserialize(const std::string &bytes) {
     Selection s;
-    from_bytes(bytes, s.order, s.source, s.cores_per_rank, s.gpus);
+    from_bytes(bytes, s.order, s.source, s.cores_per_rank, s.gpus, s.judges_bindings);
     return s;
 }
 
-std::string Selection::serialize() const { return to_bytes(order, source, cores_per_rank, gpus); }
+std::string Selection::serialize() const {
+    return to_bytes(order, source, cores_per_rank, gpus, judges_bindings);
+}
 
 NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &cores,
                           const Selection &selection) {
@@ -125,6 +138,8 @@ NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &c
                     moves.push_back(binding.text());
             }
             locations = machine.locate(bindings);
+            if (selection.judges_bindings)
+                probe.faults = faults_of(machine, bindings, masks, selection);
         });
     }
     probe.location = neighbours.scatter(locations);
@@ -144,13 +159,13 @@ NodeProbe NodeProbe::deserialize(const std::string &bytes) {
     NodeProbe probe;
     std::string gpus;
     from_bytes(bytes, probe.location, probe.cores, probe.error, probe.exit_status, probe.warning,
-               gpus);
+               gpus, probe.faults);
     probe.gpus = deserialize_gpus(gpus);
     return probe;
 }
 
 std::string NodeProbe::serialize() const {
-    return to_bytes(location, cores, error, exit_status, warning, serialize_gpus(gpus));
+    return to_bytes(location, cores, error, exit_status, warning, serialize_gpus(gpus), faults);
 }
 
 } // namespace radixrank

@@ -2,7 +2,7 @@
 // RADIXRANK_SELECT it first moves them to the cores selected.
 #pragma once
 
-#include "core/topology/gpu.hpp"
+#include "core/topology/binding_faults.hpp"
 #include "runtime/mpi/exchange.hpp"
 
 namespace radixrank {
@@ -12,6 +12,7 @@ struct Selection {
     std::string source; // for messages
     int cores_per_rank = 1;
     bool gpus = false; // look for them too
+    bool judges_bindings = false;
 
     static Selection deserialize(const std::string &bytes);
     std::string serialize() const;
@@ -31,7 +32,8 @@ struct NodeProbe {
     std::string error;
     int exit_status = 0;        // of the error
     std::string warning;        // that the selection is going to be undone
-    std::vector<Gpu> gpus = {}; // from a node's first process
+    std::vector<Gpu> gpus = {}; // these two from a node's first process
+    FaultyRanks faults = {};
 
 private:
     static NodeProbe take_among(const Exchange &neighbours, const std::string &cores,

@@ -1,5 +1,7 @@
 #include "tool/doctor/placement_checks.hpp"
 
+#include "core/topology/core_use.hpp"
+
 #include <set>
 
 namespace radixrank {
@@ -23,16 +25,13 @@ bool is_near_any(const std::vector<Gpu> &gpus, const CpuSet &cpus) {
 class NodeChecks {
 public:
     NodeChecks(const InspectedNode &node, bool uses_network)
-        : node_(node), uses_network_(uses_network) {
-        for (const InspectedRank &rank : node.ranks) {
-            used_ |= rank.cpus;
+        : node_(node), use_(node), uses_network_(uses_network) {
+        for (const InspectedRank &rank : node.ranks)
             sockets_by_rank_[rank.rank] = sockets_of(rank.cpus);
-        }
     }
 
     std::string unbound_ranks() const {
-        const CpuSet ranks =
-            ranks_where([&](const InspectedRank &rank) { return is_unbound(rank); });
+        const CpuSet ranks = use_.unbound_ranks();
         if (ranks.empty())
             return "";
         return listed("rank", ranks) + (ranks.size() == 1 ? " is" : " are") +
@@ -42,34 +41,36 @@ public:
     }
 
     std::string shared_cores() const {
-        for (const CpuSet &cpus : masks_and_their_unions()) {
-            const CpuSet whole = whole_cores(cpus);
-            const int cores = cores_in(cpus);
-            const bool exceeds_cpus = threads_within(cpus) > cpus.size();
-            // With no core idle, a thread on each hardware thread is taken to be meant.
-            if (!exceeds_cpus && (threads_within(whole) <= cores || idle_cores_in({}) == 0))
-                continue;
-            const CpuSet shared = exceeds_cpus ? cpus : whole;
-            const CpuSet ranks = ranks_where(
-                [&](const InspectedRank &rank) { return threads_within(shared, rank) > 0; });
-            const int threads = threads_within(shared);
-            return (threads > ranks.size() ? counted(threads, "OpenMP thread") + " of " : "") +
-                   listed("rank", ranks) + " share " + counted(cores, "core") + " (" +
-                   listed("CPU", shared) +
-                   ").\nGive them more cores, as `radixrank bind` does, or start fewer ranks or "
-                   "threads.";
-        }
-        return "";
+        const auto all_shared = use_.shared_cpus();
+        if (all_shared.empty())
+            return "";
+        const CpuSet &shared = all_shared.front();
+        const CpuSet ranks = use_.ranks_within(shared);
+        const int threads = use_.threads_within(shared);
+        return (threads > ranks.size() ? counted(threads, "OpenMP thread") + " of " : "") +
+               listed("rank", ranks) + " share " + counted(use_.cores_in(shared), "core") + " (" +
+               listed("CPU", shared) +
+               ").\nGive them more cores, as `radixrank bind` does, or start fewer ranks or "
+               "threads.";
+    }
+
+    std::string crowded_numa() const {
+        const CpuSet ranks = use_.crowded_ranks();
+        if (ranks.empty())
+            return "";
+        return listed("rank", ranks) +
+               " crowd a NUMA domain while another has room.\nSpread them with `radixrank bind "
+               "--`, so that they use all of the node's memories.";
     }
 
     std::string ranks_across_numa() const {
-        const CpuSet ranks = ranks_where([&](const InspectedRank &rank) {
+        const CpuSet ranks = use_.ranks_where([&](const InspectedRank &rank) {
             std::set<int> domains;
             for (const LocatedCore &core : node_.cores)
                 if (const int domain = core.location.part("numa");
                     domain >= 0 && core.threads.intersects(rank.cpus))
                     domains.insert(domain);
-            return domains.size() > 1 && !is_unbound(rank);
+            return domains.size() > 1 && !use_.is_unbound(rank);
         });
         if (ranks.empty())
             return "";
@@ -79,8 +80,8 @@ public:
     }
 
     std::string far_gpus() const {
-        const CpuSet ranks =
-            ranks_where([&](const InspectedRank &rank) { return could_be_nearer_to_gpu(rank); });
+        const CpuSet ranks = use_.ranks_where(
+            [&](const InspectedRank &rank) { return could_be_nearer_to_gpu(rank); });
         if (ranks.empty())
             return "";
         return listed("rank", ranks) + (ranks.size() == 1 ? " has" : " have") +
@@ -115,9 +116,10 @@ public:
         std::string text;
         for (const NetworkCard &card : node_.network_cards) {
             const CpuSet socket = sockets_of(card.near);
-            if (card.is_fabric && socket.intersects(used_))
+            if (card.is_fabric && socket.intersects(use_.used_cpus()))
                 return "";
-            if (card.is_fabric && idle_cores_in(socket) >= cores_in(used_) && !socket.empty())
+            if (card.is_fabric && use_.idle_cores_in(socket) >= use_.cores_in(use_.used_cpus()) &&
+                !socket.empty())
                 text =
                     "the network card " + printable(card.names.front()) +
                     " is far from every rank, while its own socket is idle.\nBind the ranks to " +
@@ -127,36 +129,6 @@ public:
     }
 
 private:
-    template <class Test>
-    CpuSet ranks_where(Test test) const {
-        std::vector<int> ranks;
-        for (const InspectedRank &rank : node_.ranks)
-            if (test(rank))
-                ranks.push_back(rank.rank);
-        return CpuSet(ranks);
-    }
-
-    int cores_in(const CpuSet &cpus) const {
-        return static_cast<int>(
-            std::count_if(node_.cores.begin(), node_.cores.end(),
-                          [&](const LocatedCore &core) { return core.threads.intersects(cpus); }));
-    }
-
-    // With no `cpus`, on the whole node.
-    int idle_cores_in(const CpuSet &cpus) const {
-        return static_cast<int>(
-            std::count_if(node_.cores.begin(), node_.cores.end(), [&](const LocatedCore &core) {
-                return is_near(cpus, core.threads) && !core.threads.intersects(used_);
-            }));
-    }
-
-    CpuSet whole_cores(CpuSet cpus) const {
-        for (const LocatedCore &core : node_.cores)
-            if (core.threads.intersects(cpus))
-                cpus |= core.threads;
-        return cpus;
-    }
-
     CpuSet sockets_of(const CpuSet &cpus) const {
         std::set<int> sockets;
         for (const LocatedCore &core : node_.cores)
@@ -169,49 +141,14 @@ private:
         return all;
     }
 
-    // A node's only rank may well have all of it.
-    bool is_unbound(const InspectedRank &rank) const {
-        return node_.ranks.size() > 1 && node_.cores.size() > 1 &&
-               cores_in(rank.cpus) == count_of(node_.cores);
-    }
-
-    static int threads_within(const CpuSet &cpus, const InspectedRank &rank) {
-        return static_cast<int>(
-            std::count_if(rank.threads.begin(), rank.threads.end(),
-                          [&](const CpuSet &mask) { return cpus.includes(mask); }));
-    }
-
-    int threads_within(const CpuSet &cpus) const {
-        int threads = 0;
-        for (const InspectedRank &rank : node_.ranks)
-            threads += threads_within(cpus, rank);
-        return threads;
-    }
-
-    // Threads whose masks only overlap can be too many for the union, though for neither mask.
-    std::vector<CpuSet> masks_and_their_unions() const {
-        std::set<CpuSet> masks;
-        for (const InspectedRank &rank : node_.ranks)
-            masks.insert(rank.threads.begin(), rank.threads.end());
-        std::vector<CpuSet> all(masks.begin(), masks.end());
-        CpuSet chain;
-        for (const CpuSet &mask : masks) {
-            if (chain.intersects(mask))
-                all.push_back(chain |= mask);
-            else
-                chain = mask;
-        }
-        return all;
-    }
-
     // By moving to idle cores, by taking an idle GPU, or by trading with a rank that loses nothing.
     bool could_be_nearer_to_gpu(const InspectedRank &rank) const {
         if (rank.gpus.empty() || is_near_any(rank.gpus, rank.cpus))
             return false;
-        if (idle_cores_in(rank.gpus.front().near) >= cores_in(rank.cpus))
+        if (use_.idle_cores_in(rank.gpus.front().near) >= use_.cores_in(rank.cpus))
             return true;
         const auto users_of = [&](const Gpu &gpu) {
-            return ranks_where([&](const InspectedRank &other) {
+            return use_.ranks_where([&](const InspectedRank &other) {
                 return std::any_of(other.gpus.begin(), other.gpus.end(),
                                    [&](const Gpu &own) { return own.name == gpu.name; });
             });
@@ -255,8 +192,8 @@ private:
     }
 
     const InspectedNode &node_;
+    CoreUse use_;
     bool uses_network_;
-    CpuSet used_;
     std::map<int, CpuSet> sockets_by_rank_;
 };
 
@@ -264,10 +201,13 @@ private:
 
 std::vector<Finding> placement_warnings(const std::vector<InspectedNode> &nodes) {
     using Check = std::string (NodeChecks::*)() const;
-    const std::pair<const char *, Check> checks[] = {
-        {"binding", &NodeChecks::unbound_ranks},  {"cores", &NodeChecks::shared_cores},
-        {"numa", &NodeChecks::ranks_across_numa}, {"gpu", &NodeChecks::far_gpus},
-        {"gpu", &NodeChecks::idle_gpus},          {"network", &NodeChecks::far_network_cards}};
+    const std::pair<const char *, Check> checks[] = {{"binding", &NodeChecks::unbound_ranks},
+                                                     {"cores", &NodeChecks::shared_cores},
+                                                     {"numa", &NodeChecks::ranks_across_numa},
+                                                     {"numa", &NodeChecks::crowded_numa},
+                                                     {"gpu", &NodeChecks::far_gpus},
+                                                     {"gpu", &NodeChecks::idle_gpus},
+                                                     {"network", &NodeChecks::far_network_cards}};
     std::vector<Finding> findings;
     for (const auto &[subject, check] : checks) {
         Words hosts;

@@ -68,6 +68,9 @@ TEST(Settings, OnlyWhatIsStatedMayEndAJob) {
     // Whether a bad setting does, and whether a job that cannot be served does.
     const std::pair<const char *, const char *> cases[] = {
         {"VERBOSE=1", "10"},
+        {"SUMMARY=1", "00"},
+        {"SUMMARY=0", "10"},
+        {"SUMMARY=1 RECORD=f", "11"},
         {"LEARN=f", "00"},
         {"LEARN=f COLLECTIVES=all", "00"},
         {"LEARN=f ON_ERROR=abort", "11"},
@@ -86,6 +89,11 @@ TEST(Settings, OnlyWhatIsStatedMayEndAJob) {
                   expected)
             << text;
     }
+}
+
+TEST(Settings, ASummaryInAFileEndsNoJobByItself) {
+    EXPECT_FALSE(from_file("summary = 1;").ends_job(RR_CANNOT_SERVE));
+    EXPECT_TRUE(from_file(R"(summary = 1; order = "spread";)").ends_job(RR_CANNOT_SERVE));
 }
 
 TEST(Settings, BadValuesNameTheirVariable) {

@@ -36,15 +36,15 @@ std::string warnings_of(const NodeTopology &machine, const std::string &ranks) {
 
 TEST(PlacementChecks, RanksThatShareACore) {
     const NodeTopology machine = two_socket_node();
-    EXPECT_EQ(warnings_of(machine, "0 0 1"), "ranks 0-1 share 1 core (CPU 0).");
-    EXPECT_EQ(warnings_of(machine, "0 8"), "ranks 0-1 share 1 core (CPUs 0,8).");
-    EXPECT_EQ(warnings_of(machine, "0-1 1-2 0-1 1-2"), "ranks 0-3 share 3 cores (CPUs 0-2).");
+    EXPECT_EQ(warnings_of(machine, "0 0 4"), "ranks 0-1 share 1 core (CPU 0).");
+    EXPECT_EQ(warnings_of(machine, "0 8 4"), "ranks 0-1 share 1 core (CPUs 0,8).");
+    EXPECT_EQ(warnings_of(machine, "0-1 1-2 0-1 1-2 4 5 6"), "ranks 0-3 share 3 cores (CPUs 0-2).");
     EXPECT_EQ(warnings_of(machine, "0-3 0-3 4-7 4-7"), "");
     EXPECT_EQ(warnings_of(machine, join(sequence(16), " ")), "");
 }
 
 TEST(PlacementChecks, ThreadsThatShareACore) {
-    InspectedNode node = running(two_socket_node(), "0-1 2-3");
+    InspectedNode node = running(two_socket_node(), "4-5 2-3");
     node.ranks[1].threads = {CpuSet({2}), CpuSet({3})};
     EXPECT_EQ(warnings_of({node}), "");
     node.ranks[1].threads[1] = CpuSet({2});
@@ -56,6 +56,12 @@ TEST(PlacementChecks, UnboundRanksAndRanksAcrossNumaDomains) {
               "ranks 0-1 are unbound, and may move among all 8 cores.");
     EXPECT_EQ(warnings_of(two_socket_node(), "0-2 3-5"),
               "rank 1 lies across NUMA domains, so some memory is far from some threads.");
+}
+
+TEST(PlacementChecks, RanksThatCrowdANumaDomainButNotForItsGpu) {
+    EXPECT_EQ(warnings_of(two_socket_node(), "0 1"),
+              "ranks 0-1 crowd a NUMA domain while another has room.");
+    EXPECT_EQ(warnings_of(two_socket_node(pci_device(1, nvidia_card)), "0:0 1:0"), "");
 }
 
 TEST(PlacementChecks, FarAndIdleGpus) {
@@ -79,7 +85,7 @@ TEST(PlacementChecks, FarNetworkCards) {
     EXPECT_EQ(warnings_of({node}),
               "rank 1 is told to use the far network card mlx5_0, though mlx5_1 is beside it.");
 
-    node = running(two_socket_node("", second), "0 1");
+    node = running(two_socket_node("", second), "0-1");
     EXPECT_EQ(warnings_of({node}), "");
     EXPECT_EQ(warnings_of({node, node}),
               "the network card mlx5_1 is far from every rank, while its own socket is idle.");

@@ -34,6 +34,9 @@ protected:
             coordinator.locate(serialized(probes));
         assignments = coordinator.decide({});
         job_layout = coordinator.job_layout();
+        recording = coordinator.recording_plan();
+        records = coordinator.settings().features.record;
+        judges_bindings = coordinator.selection().judges_bindings;
         for (const auto &setting : settings)
             unsetenv(variable_of(setting.first).c_str());
         return testing::internal::GetCapturedStderr();
@@ -48,6 +51,9 @@ protected:
     std::vector<Instruction> instructions;
     std::vector<RankAssignment> assignments;
     std::string job_layout;
+    RecordingPlan recording;
+    bool records = false;
+    bool judges_bindings = false;
 };
 
 TEST_F(Startup, EachRankGetsItsNewRankAndTheLayout) {
@@ -64,6 +70,26 @@ TEST_F(Startup, WithNothingToPlaceNoNodeIsProbedAndNoLayoutIsSent) {
     EXPECT_EQ(run({{"order", "none"}}), "");
     EXPECT_FALSE(instructions.front().probe || assignments.front().reorder);
     EXPECT_EQ(job_layout, "");
+}
+
+TEST_F(Startup, ASummaryAloneRecordsWithNoFolder) {
+    EXPECT_EQ(run({{"summary", "1"}, {"apart", "0,5"}}), "");
+    EXPECT_TRUE(records && recording.summary && assignments.front().has_layout);
+    EXPECT_EQ(recording.folder + recording.snapshots.folder + recording.run_path, "");
+    EXPECT_EQ(recording.snapshots.first_seconds, 0);
+    EXPECT_EQ(recording.advice_options.costs.per_byte.size(), 2U);
+    EXPECT_EQ(recording.advice_options.apart, (Ints{0, 5}));
+}
+
+TEST_F(Startup, TheNodesBindingFaultsAreAddedUp) {
+    probes[0].faults = {0, 3, 0};
+    probes[1].faults = {2, 1, 0};
+    run({{"summary", "1"}, {"hierarchy", "3,2"}});
+    EXPECT_TRUE(judges_bindings);
+    EXPECT_EQ(join(recording.binding_faults, ",", [](const auto &fault) { return fault.ranks; }),
+              "2,4");
+    run({{"summary", "1"}, {"hierarchy", "3,2"}, {"base", "launcher"}});
+    EXPECT_TRUE(records && recording.binding_faults.empty());
 }
 
 TEST_F(Startup, MachinesThatShareANameAreDifferentNodes) {
