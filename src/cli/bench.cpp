@@ -49,7 +49,7 @@ std::string library_line(const std::string &mpi_library) {
 void save_costs(const Arguments &arguments, const Benchmark &benchmark) {
     const auto [levels, costs, mpi_library] = measure_costs(benchmark);
     write_file(arguments.text("--costs"), costs.json(levels));
-    std::vector<Row> rows = {{"level", "ns per byte", "ns per message", "GB/s of one link"}};
+    std::vector<Row> rows = {{"level", "ns per byte", "latency in ns", "GB/s of one link"}};
     for (int level = 0; level < count_of(levels); level++)
         if (levels[level].count > 1)
             rows.push_back({level_label(levels, level), fixed(costs.per_byte[level], 3),
@@ -57,10 +57,14 @@ void save_costs(const Arguments &arguments, const Benchmark &benchmark) {
                             has_links(levels, level)
                                 ? significant(costs.capacities.links[level] / 1e9, 3)
                                 : ""});
-    print(arguments.has("--json") ? costs.json(levels)
-                                  : aligned(rows) + "\nThe ranks that share one memory copy " +
-                                        significant(costs.capacities.memory / 1e9, 3) +
-                                        " GB/s together.\n" + library_line(mpi_library));
+    std::string text = aligned(rows) + "\n";
+    if (levels.back().count > 1)
+        text += "The ranks that share one memory copy " +
+                significant(costs.capacities.memory / 1e9, 3) + " GB/s together.\n";
+    if (std::isfinite(costs.capacities.rank))
+        text += "One rank sends " + significant(costs.capacities.rank / 1e9, 3) +
+                " GB/s to another node.\n";
+    print(arguments.has("--json") ? costs.json(levels) : text + library_line(mpi_library));
 }
 
 int run_bench(const Arguments &arguments) {
@@ -118,7 +122,9 @@ Command bench_command() {
                 "Allreduce and Allgather in the first group alone, and then in all groups at once. "
                 "Give the launcher and its options, but no program.\n"
                 "A size is N times the bytes that a rank contributes, and the bandwidth is that "
-                "size over the time of one call. Deciles are over the groups.",
+                "size over the time of one call. Deciles are over the groups.\n"
+                "With --costs, it launches three to nine times, until the figures agree. If they "
+                "do not, or are absurd, it writes nothing and exits with 1.",
             .options =
                 std::vector<Option>{
                     {"--comm-size", "N", "ranks in a group"},

@@ -92,17 +92,6 @@ few_runs() {
 }
 check "compare --profile tries only the best few" few_runs
 
-measured_costs() {
-    # shellcheck disable=SC2086
-    LD_PRELOAD=$BARE radixrank bench --costs costs.json --hierarchy 2,2 --time 0.02 -- timeout 60 $MPIEXEC -n 4
-    equal "$(json costs.json '[(level["name"], level["ns_per_message"] > 0) for level in d["levels"]]')" \
-        "[('node', True), ('core', True)]"
-    radixrank advise halo.rec --costs costs.json >out
-    has out "Advice: "
-    equal "$(json costs.json 'd["levels"][0]["link_bytes_per_second"] > 0 < d["node_memory_bytes_per_second"]')" True
-}
-check "bench measures the levels' costs for advise" measured_costs
-
 # Two pairs talk on the first node. Where memory is slow, one of them does better on the second.
 own_costs() {
     echo '{"format": "radixrank-costs", "version": 2, "node_memory_bytes_per_second": 1e6, "levels": [

@@ -73,6 +73,47 @@ check "a missing library is refused" refuses "no such file" bench --comm-size 2 
 check "a library that is not MPI is refused" refuses "--mpi-library: $BARE is not an MPI's" \
     bench --comm-size 2 --mpi-library "$BARE" -- true
 
+# Whether real figures settle depends on the machine's load, so either end is right.
+real_costs() {
+    capture /dev/null radixrank bench --costs real.json --hierarchy 2,2 --time 0.005 -- "${MPI[@]}"
+    has err "round 3"
+    if ((STATUS == 0)); then has real.json rank_bytes_per_second; else has err "No costs were written"; fi
+}
+check "--costs measures each level in several rounds" real_costs
+
+# costs_with LATENCY...: a stand-in for the worker gives the nodes these latencies, one a round.
+costs_with() {
+    printf '%s\n' "$@" >latencies
+    cat >stand_in <<'END'
+#!/bin/sh
+echo "radixrank-costs 0 $(head -n 1 latencies) 0.125 0.21 0.01 0"
+echo "radixrank-costs 1 300 0.1 0.102 0.002 ${WAITING:-0}"
+sed -i 1d latencies
+END
+    chmod +x stand_in
+    radixrank bench --costs costs.json --no-preload --hierarchy 2,2 --worker ./stand_in -- env
+}
+
+costs_settle() {
+    exits 0 costs_with 9000 1500 1490 1500
+    has out "One rank sends 8.00 GB/s"
+    lacks err "warning|round 5"
+    equal "$(json costs.json 'd["levels"][0]["ns_per_message"], d["rank_bytes_per_second"]')" "1500.0 8000000000.0"
+    echo $'0 9\n9 0' >pair.txt
+    exits 0 radixrank advise pair.txt --hierarchy 2,1 --costs costs.json
+    WAITING=0.5 exits 0 costs_with 1500 1500 1500
+    has err "waited for a core for 50% of the time"
+}
+check "--costs repeats until the figures settle, and advise takes them" costs_settle
+
+costs_do_not_settle() {
+    echo older >costs.json
+    exits 1 costs_with {1..9}000
+    has err "did not settle in 9 rounds" "from 1000 to 9000 ns"
+    equal "$(<costs.json)" older
+}
+check "or else it writes nothing, and says why" costs_do_not_settle
+
 # Simulated time is computed, and so the same on every run.
 reversal() {
     [[ $MPI_FAMILY == mpich && $MPI_CPPFLAGS == -I/usr/* ]] || skip "it does not depend on the MPI"

@@ -36,18 +36,67 @@ double capacity_from(const Json &value) {
     return capacity;
 }
 
+std::string name_in(const Json &entry) { return canonical_level_name(or_empty(entry.at("name"))); }
+
+// A job's hierarchy lacks the hardware that does not divide its ranks, so the name of any hardware
+// may still be one of its machine's.
+void check_level_of(const Json &entry, const std::vector<Level> &levels) {
+    const std::string name = name_in(entry);
+    Words known = standard_level_names();
+    for (const Level &level : levels)
+        known.push_back(level.name);
+    const bool is_tier = starts_with(name, "switch") && all_digits(name.substr(6));
+    if (name.empty() ? entry.at("level") >= 0 && entry.at("level") < count_of(levels)
+                     : is_tier || contains(known, name))
+        return;
+    throw Error("its level " + (name.empty() ? printable(entry.at("level").dump()) : quote(name)) +
+                    " is none of the machine's, which is " + describe(levels) + ".",
+                (name.empty() ? "" : did_you_mean(name, known)) +
+                    "Correct it, or measure again with radixrank bench --costs FILE.");
+}
+
+// What a job's innermost level is called depends on how its ranks are bound.
+bool names_single_ranks(const std::string &name) {
+    return name == "core" || name == "thread" || name == "rank";
+}
+
+// Null if the file has none.
+const Json *entry_for(const Json &entries, const std::vector<Level> &levels, int level) {
+    const Level &wanted = levels[level];
+    const Json *by_other_name = nullptr;
+    for (const Json &entry : entries) {
+        const std::string name = name_in(entry);
+        if (name.empty() ? entry.at("level") == level : name == wanted.name)
+            return &entry;
+        if (level > node_level(levels) && !name.empty() &&
+            (contains(wanted.aliases, name) ||
+             (names_single_ranks(name) && names_single_ranks(wanted.name))))
+            by_other_name = &entry;
+    }
+    return by_other_name;
+}
+
 // By level, the file's entry or null.
 std::vector<const Json *> entries_for(const Json &root, const std::vector<Level> &levels) {
+    for (const Json &entry : root.at("levels"))
+        check_level_of(entry, levels);
     std::vector<const Json *> entries(levels.size());
-    for (const auto &item : root.at("levels")) {
-        const std::string name = canonical_level_name(or_empty(item.at("name")));
-        for (int level = 0; level < count_of(levels); level++)
-            if (name.empty() ? item.at("level") == level : contains(levels[level].aliases, name))
-                entries[level] = &item;
-    }
+    for (int level = 0; level < count_of(levels); level++)
+        entries[level] = entry_for(root.at("levels"), levels, level);
     if (std::count(entries.begin(), entries.end(), nullptr) == count_of(levels))
         throw Error("it has none of the levels of " + describe(levels) + ".", measure_again);
     return entries;
+}
+
+bool covers_job(const std::vector<const Json *> &entries, const std::vector<Level> &levels) {
+    const int node = node_level(levels);
+    bool has_one = false;
+    for (int level = 0; level < count_of(levels); level++) {
+        if (levels[level].count > 1 && level <= node && !entries[level])
+            return false;
+        has_one = has_one || (levels[level].count > 1 && entries[level]);
+    }
+    return has_one;
 }
 
 // Version 1 states no capacities. They follow from its costs, if a node has as many ranks as then.
@@ -64,8 +113,10 @@ Capacities capacities_from(const Json &root, const std::vector<const Json *> &en
     if (root.contains("node_memory_bytes_per_second"))
         capacities.memory =
             capacity_from(root.at("node_memory_bytes_per_second")) / memories_in_node(levels);
-    else if (!entries.back())
+    else if (!entries.back() || count_of(levels) - 1 == node_level(levels))
         capacities.memory = usual.memory;
+    if (root.contains("rank_bytes_per_second"))
+        capacities.rank = capacity_from(root.at("rank_bytes_per_second"));
     return capacities;
 }
 
@@ -85,12 +136,15 @@ bool has_links(const std::vector<Level> &levels, int level) {
 }
 
 // 100 Gbit/s into each node, and half of its nodes' links into a switch. Copying through a node's
-// memory is eight times as fast, and a link inside a node twice.
+// memory is eight times as fast, and a link inside a node twice. One rank fills most of a node's
+// link: docs/costs.md has the measurements.
 Capacities Capacities::usual(const std::vector<Level> &levels) {
     constexpr double node_link = 12.5e9;
     const int node = node_level(levels);
-    Capacities capacities{
-        .links = {}, .memory = std::max(8 * node_link / memories_in_node(levels), 2 * node_link)};
+    Capacities capacities{.links = {},
+                          .memory =
+                              std::max(8 * node_link / memories_in_node(levels), 2 * node_link),
+                          .rank = 0.8 * node_link};
     for (int level = 0; level < count_of(levels); level++) {
         const double nodes = ranks_in_member(levels, level) / ranks_in_member(levels, node);
         capacities.links.push_back(
@@ -110,7 +164,8 @@ Capacities Capacities::giving(const Distances &per_byte, const std::vector<Level
 }
 
 // 2 ns a byte is a link of 25 GB/s shared by 50 ranks. Inside a node, sharing more hardware
-// brings the cost down from 0.2 to 0.1 ns.
+// brings the cost down from 0.2 to 0.1 ns, and the latency from 600 to 300 ns. A tier of switches
+// adds two hops of 150 ns.
 LevelCosts LevelCosts::usual(const std::vector<Level> &levels) {
     const int node = node_level(levels);
     const int last = count_of(levels) - 1;
@@ -119,8 +174,10 @@ LevelCosts LevelCosts::usual(const std::vector<Level> &levels) {
         const bool network = level <= node;
         const double inside = level == last ? 0.1 : 0.1 + 0.1 * (last - level) / (last - node - 1);
         costs.per_byte.push_back(network ? 2.0 + node - level : inside);
-        costs.per_message.push_back(256 * costs.per_byte.back());
+        costs.per_message.push_back(network ? 1500 + 300 * (node - level) : 3000 * inside);
     }
+    constexpr double usual_message_bytes = 256;
+    costs.messages_in_flight = costs.message_bytes() / usual_message_bytes;
     costs.capacities = Capacities::usual(levels);
     return costs;
 }
@@ -163,6 +220,7 @@ LevelCosts LevelCosts::read(const std::string &path, const std::vector<Level> &l
         }
         costs.make_outer_levels_dearer();
         costs.capacities = capacities_from(root, entries, costs.per_byte, levels);
+        costs.is_measured = covers_job(entries, levels);
         return costs;
     });
 }
@@ -179,10 +237,14 @@ std::string LevelCosts::json(const std::vector<Level> &levels) const {
         if (has_links(levels, level))
             items.back()["link_bytes_per_second"] = capacities.links[level];
     }
-    return document({{"format", "radixrank-costs"},
-                     {"version", version},
-                     {"node_memory_bytes_per_second", capacities.memory * memories_in_node(levels)},
-                     {"levels", items}});
+    Json root = {{"format", "radixrank-costs"}, {"version", version}};
+    // Only ranks that share a memory show what it can do.
+    if (levels.back().count > 1 && count_of(levels) - 1 > node_level(levels))
+        root["node_memory_bytes_per_second"] = capacities.memory * memories_in_node(levels);
+    if (std::isfinite(capacities.rank))
+        root["rank_bytes_per_second"] = capacities.rank;
+    root["levels"] = items;
+    return document(root);
 }
 
 void LevelCosts::make_outer_levels_dearer() {
@@ -192,7 +254,7 @@ void LevelCosts::make_outer_levels_dearer() {
 }
 
 double LevelCosts::message_bytes() const {
-    return per_byte.front() > 0 ? per_message.front() / per_byte.front() : 0;
+    return per_byte.front() > 0 ? per_message.front() / messages_in_flight / per_byte.front() : 0;
 }
 
 } // namespace radixrank

@@ -35,7 +35,8 @@ struct LevelCosts {
     // "100,50,10,1": a byte's cost at each level, outermost first. Messages cost nothing.
     static LevelCosts parse(std::string_view text, const std::vector<Level> &levels);
 
-    // A file of `radixrank bench --costs`. Levels that it lacks keep their usual costs.
+    // A file of `radixrank bench --costs`. Levels that it lacks keep their usual costs. A level
+    // that is neither one of `levels` nor any kind of hardware is an error.
     static LevelCosts read(const std::string &path, const std::vector<Level> &levels);
     std::string json(const std::vector<Level> &levels) const;
 
@@ -45,11 +46,18 @@ struct LevelCosts {
     // How many bytes cost as much as one message, where bytes cost most.
     double message_bytes() const;
 
-    // Nanoseconds, by level, for a rank that sends while all others do.
-    Distances per_byte;
-    Distances per_message;
+    // Nanoseconds, by level.
+    Distances per_byte;    // for a rank that sends while all others do
+    Distances per_message; // the latency of one small message, one way
 
     Capacities capacities = {};
+
+    // A rank's messages overlap, so that each costs it only a part of the latency.
+    double messages_in_flight = 1;
+
+    // A file gave the costs of each level that parts the nodes. On one node, it gave those of some
+    // level that parts the ranks.
+    bool is_measured = false;
 };
 
 } // namespace radixrank

@@ -16,9 +16,14 @@ Layout Runner::find_layout() const {
 }
 
 std::vector<Measurement> Runner::measure(const std::string &order, int groups) const {
-    launch(order, {std::to_string(b_.group_size), fixed(b_.seconds, 9), join(b_.collectives, ","),
-                   join(b_.sizes, ",")});
-    return read_measurements(read_text_file(log_, 256 * mebibyte), b_, order, groups);
+    const Words arguments = {std::to_string(b_.group_size), fixed(b_.seconds, 9),
+                             join(b_.collectives, ","), join(b_.sizes, ",")};
+    return read_measurements(output(order, arguments), b_, order, groups);
+}
+
+std::string Runner::output(const std::string &order, const Words &arguments) const {
+    launch(order, arguments);
+    return read_text_file(log_, 256 * mebibyte);
 }
 
 std::optional<Report> Runner::launch(const std::string &order, const Words &arguments) const {

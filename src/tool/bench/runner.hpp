@@ -20,6 +20,9 @@ public:
 
     std::vector<Measurement> measure(const std::string &order, int groups) const;
 
+    // What the worker prints with these arguments.
+    std::string output(const std::string &order, const Words &arguments) const;
+
 private:
     std::optional<Report> launch(const std::string &order, const Words &arguments) const;
 

@@ -6,6 +6,14 @@
  *
  *   radixrank-bench COLLECTIVE one|all BYTES_ASKED BYTES_MOVED SECONDS_PER_CALL
  *
+ * For `bench --costs`, the ranks are the slots of a hierarchy with these counts:
+ *
+ *   worker costs SECONDS COUNT,... [RANKS_FILE]
+ *
+ * For each level that divides them, rank 0 prints the fields of LevelSample in level_costs.hpp:
+ *
+ *   radixrank-costs LEVEL LATENCY ALONE TOGETHER OVERHEAD WAITING
+ *
  * RANKS_FILE lists the rank of each launcher rank, for simulators that take no preload. With no
  * arguments it only starts and stops MPI, and rank 0 prints "radixrank-bench started". */
 #include <mpi.h>
@@ -54,9 +62,21 @@ static int rank_from_file(const char *path, int launcher_rank, int size) {
     return rank;
 }
 
+static void round_trip(void *in, void *out, int count, MPI_Comm pair) {
+    int rank = 0;
+    MPI_Comm_rank(pair, &rank);
+    if (rank == 0)
+        MPI_Send(in, count, MPI_BYTE, 1, 0, pair);
+    MPI_Recv(out, count, MPI_BYTE, 1 - rank, 0, pair, MPI_STATUS_IGNORE);
+    if (rank == 1)
+        MPI_Send(in, count, MPI_BYTE, 0, 0, pair);
+}
+
 /* As in the paper, a size is the group's size times the count. */
 static void call(const char *collective, void *in, void *out, int count, MPI_Comm group) {
-    if (strcmp(collective, "alltoall") == 0)
+    if (strcmp(collective, "trip") == 0)
+        round_trip(in, out, count, group);
+    else if (strcmp(collective, "alltoall") == 0)
         MPI_Alltoall(in, count, MPI_BYTE, out, count, MPI_BYTE, group);
     else if (strcmp(collective, "allgather") == 0)
         MPI_Allgather(in, count, MPI_BYTE, out, count, MPI_BYTE, group);
@@ -106,15 +126,94 @@ static void measure(const struct setup *s, const char *collective, long long byt
     free(in);
 }
 
-static void run(int argc, char **argv) {
-    struct setup s = {.group_size = (int)strtol(argv[1], NULL, 10),
-                      .window = strtod(argv[2], NULL)};
+/* In all groups at once, at their mean rate. Ranks with no group wait. Rank 0 gets the result. */
+static double nanoseconds_per_call(const struct setup *s, const char *collective, int count) {
+    int takes_part = s->group != MPI_COMM_NULL;
+    size_t bytes = takes_part ? (size_t)count * s->group_size : 1;
+    char *in = allocate(bytes, 1);
+    char *out = allocate(bytes, 1);
+    memset(in, 1, bytes);
+    if (takes_part)
+        call(collective, in, out, count, s->group);
+    MPI_Barrier(s->world);
+    double own[2] = {takes_part,
+                     takes_part ? 1 / seconds_per_call(s, collective, in, out, count) : 0};
+    double sums[2] = {0, 1};
+    MPI_Reduce(own, sums, 2, MPI_DOUBLE, MPI_SUM, 0, s->world);
+    MPI_Barrier(s->world);
+    free(out);
+    free(in);
+    return 1e9 * sums[0] / sums[1];
+}
+
+/* Of the time in which the ranks could have run, by Linux's count. Rank 0 gets the result. */
+static double share_without_a_core(const struct setup *s) {
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/schedstat", "r");
+    if (file && !fgets(line, sizeof line, file))
+        line[0] = '\0';
+    if (file)
+        fclose(file);
+    char *rest = NULL;
+    double running = strtod(line, &rest);
+    double waiting = strtod(rest, NULL);
+    double share = waiting / (running + waiting + 1);
+    double sum = 0;
+    MPI_Reduce(&share, &sum, 1, MPI_DOUBLE, MPI_SUM, 0, s->world);
+    return sum / s->size;
+}
+
+/* Ranks that are `stride` apart, `count` in a row, part at this level and at no other. */
+static void measure_level(struct setup *s, int level, int count, int stride) {
+    enum { TINY = 8, BLOCK = 256 << 10, LONG = 4 << 20 };
+    s->group_size = 2;
+    MPI_Comm_split(s->world, s->rank == 0 || s->rank == stride ? 0 : MPI_UNDEFINED, s->rank,
+                   &s->group);
+    double latency = nanoseconds_per_call(s, "trip", TINY) / 2;
+    double alone = nanoseconds_per_call(s, "trip", LONG) / 2 / LONG;
+    if (s->group != MPI_COMM_NULL)
+        MPI_Comm_free(&s->group);
+
+    s->group_size = count;
+    MPI_Comm_split(s->world, s->rank - s->rank / stride % count * stride, s->rank, &s->group);
+    double together = nanoseconds_per_call(s, "alltoall", BLOCK) / (count - 1) / BLOCK;
+    double overhead = nanoseconds_per_call(s, "alltoall", TINY) / (count - 1) / BLOCK;
+    MPI_Comm_free(&s->group);
+
+    double waiting = share_without_a_core(s);
+    if (s->rank == 0)
+        printf("radixrank-costs %d %.6e %.6e %.6e %.6e %.6e\n", level, latency, alone, together,
+               overhead, waiting);
+}
+
+static struct setup set_up(const char *seconds, const char *ranks_file) {
+    struct setup s = {.window = strtod(seconds, NULL)};
     MPI_Comm_rank(MPI_COMM_WORLD, &s.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &s.size);
-    require(s.group_size > 0 && s.size % s.group_size == 0, "needs groups that divide the job");
-    if (argc > 5)
-        s.rank = rank_from_file(argv[5], s.rank, s.size);
+    if (ranks_file)
+        s.rank = rank_from_file(ranks_file, s.rank, s.size);
     MPI_Comm_split(MPI_COMM_WORLD, 0, s.rank, &s.world);
+    return s;
+}
+
+static void run_costs(int argc, char **argv) {
+    struct setup s = set_up(argv[2], argc > 4 ? argv[4] : NULL);
+    int stride = s.size;
+    int level = 0;
+    for (const char *text = argv[3]; text; text = strchr(text + 1, ','), level++) {
+        int count = (int)strtol(text + (*text == ','), NULL, 10);
+        require(count > 0 && stride % count == 0, "needs a hierarchy that divides the job");
+        stride /= count;
+        if (count > 1)
+            measure_level(&s, level, count, stride);
+    }
+    MPI_Comm_free(&s.world);
+}
+
+static void run(int argc, char **argv) {
+    struct setup s = set_up(argv[2], argc > 5 ? argv[5] : NULL);
+    s.group_size = (int)strtol(argv[1], NULL, 10);
+    require(s.group_size > 0 && s.size % s.group_size == 0, "needs groups that divide the job");
     MPI_Comm_split(s.world, s.rank / s.group_size, s.rank, &s.group);
 
     char *rest = NULL;
@@ -129,7 +228,9 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     int rank = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    if (argc > 4)
+    if (argc > 3 && strcmp(argv[1], "costs") == 0)
+        run_costs(argc, argv);
+    else if (argc > 4)
         run(argc, argv);
     else if (rank == 0)
         puts("radixrank-bench started");
