@@ -20,6 +20,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct setup {
     MPI_Comm world;
@@ -62,21 +63,9 @@ static int rank_from_file(const char *path, int launcher_rank, int size) {
     return rank;
 }
 
-static void round_trip(void *in, void *out, int count, MPI_Comm pair) {
-    int rank = 0;
-    MPI_Comm_rank(pair, &rank);
-    if (rank == 0)
-        MPI_Send(in, count, MPI_BYTE, 1, 0, pair);
-    MPI_Recv(out, count, MPI_BYTE, 1 - rank, 0, pair, MPI_STATUS_IGNORE);
-    if (rank == 1)
-        MPI_Send(in, count, MPI_BYTE, 0, 0, pair);
-}
-
 /* As in the paper, a size is the group's size times the count. */
 static void call(const char *collective, void *in, void *out, int count, MPI_Comm group) {
-    if (strcmp(collective, "trip") == 0)
-        round_trip(in, out, count, group);
-    else if (strcmp(collective, "alltoall") == 0)
+    if (strcmp(collective, "alltoall") == 0)
         MPI_Alltoall(in, count, MPI_BYTE, out, count, MPI_BYTE, group);
     else if (strcmp(collective, "allgather") == 0)
         MPI_Allgather(in, count, MPI_BYTE, out, count, MPI_BYTE, group);
@@ -126,24 +115,60 @@ static void measure(const struct setup *s, const char *collective, long long byt
     free(in);
 }
 
-/* In all groups at once, at their mean rate. Ranks with no group wait. Rank 0 gets the result. */
-static double nanoseconds_per_call(const struct setup *s, const char *collective, int count) {
-    int takes_part = s->group != MPI_COMM_NULL;
-    size_t bytes = takes_part ? (size_t)count * s->group_size : 1;
-    char *in = allocate(bytes, 1);
-    char *out = allocate(bytes, 1);
-    memset(in, 1, bytes);
-    if (takes_part)
-        call(collective, in, out, count, s->group);
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Ranks that spin in MPI_Barrier would slow a pair that shares cores with them. */
+static void sleep_until_all_come(MPI_Comm world) {
+    MPI_Request request;
+    MPI_Ibarrier(world, &request);
+    for (int has_ended = 0; !has_ended; MPI_Test(&request, &has_ended, MPI_STATUS_IGNORE))
+        usleep(5000);
+}
+
+/* Between rank 0, which gets the result, and `peer`. It is the median over batches of round trips,
+ * so that an interruption leaves no trace. A message's first byte says whether a batch follows. */
+static double nanoseconds_one_way(const struct setup *s, int peer, int bytes, int trips) {
+    enum { MOST_BATCHES = 4096 };
+    double times[MOST_BATCHES] = {0};
+    int batches = 0;
+    int takes_part = s->rank == 0 || s->rank == peer;
+    char *message = allocate(takes_part ? bytes : 1, 1);
     MPI_Barrier(s->world);
-    double own[2] = {takes_part,
-                     takes_part ? 1 / seconds_per_call(s, collective, in, out, count) : 0};
-    double sums[2] = {0, 1};
-    MPI_Reduce(own, sums, 2, MPI_DOUBLE, MPI_SUM, 0, s->world);
+    double end = MPI_Wtime() + s->window;
+    for (message[0] = (char)takes_part; message[0]; batches++) {
+        double start = MPI_Wtime();
+        message[0] = (char)(batches < 2 || (batches + 1 < MOST_BATCHES && start < end));
+        for (int i = 0; i < trips; i++) {
+            if (s->rank == 0)
+                MPI_Send(message, bytes, MPI_BYTE, peer, 0, s->world);
+            MPI_Recv(message, bytes, MPI_BYTE, peer - s->rank, 0, s->world, MPI_STATUS_IGNORE);
+            if (s->rank == peer)
+                MPI_Send(message, bytes, MPI_BYTE, 0, 0, s->world);
+        }
+        times[batches] = MPI_Wtime() - start;
+    }
+    sleep_until_all_come(s->world);
+    free(message);
+    qsort(times, batches, sizeof *times, by_value);
+    return 1e9 * times[batches / 2] / trips / 2;
+}
+
+/* For each peer of an Alltoall in all groups at once, at their mean rate. Rank 0 gets the result.
+ */
+static double nanoseconds_per_block(const struct setup *s, int bytes) {
+    char *in = allocate(s->group_size, bytes);
+    char *out = allocate(s->group_size, bytes);
+    memset(in, 1, (size_t)s->group_size * bytes);
+    call("alltoall", in, out, bytes, s->group);
     MPI_Barrier(s->world);
+    double rate = (s->group_size - 1) / seconds_per_call(s, "alltoall", in, out, bytes);
+    double sum = 1;
+    MPI_Reduce(&rate, &sum, 1, MPI_DOUBLE, MPI_SUM, 0, s->world);
     free(out);
     free(in);
-    return 1e9 * sums[0] / sums[1];
+    return 1e9 * s->size / sum;
 }
 
 /* Of the time in which the ranks could have run, by Linux's count. Rank 0 gets the result. */
@@ -166,18 +191,13 @@ static double share_without_a_core(const struct setup *s) {
 /* Ranks that are `stride` apart, `count` in a row, part at this level and at no other. */
 static void measure_level(struct setup *s, int level, int count, int stride) {
     enum { TINY = 8, BLOCK = 256 << 10, LONG = 4 << 20 };
-    s->group_size = 2;
-    MPI_Comm_split(s->world, s->rank == 0 || s->rank == stride ? 0 : MPI_UNDEFINED, s->rank,
-                   &s->group);
-    double latency = nanoseconds_per_call(s, "trip", TINY) / 2;
-    double alone = nanoseconds_per_call(s, "trip", LONG) / 2 / LONG;
-    if (s->group != MPI_COMM_NULL)
-        MPI_Comm_free(&s->group);
+    double latency = nanoseconds_one_way(s, stride, TINY, 8);
+    double alone = nanoseconds_one_way(s, stride, LONG, 1) / LONG;
 
     s->group_size = count;
     MPI_Comm_split(s->world, s->rank - s->rank / stride % count * stride, s->rank, &s->group);
-    double together = nanoseconds_per_call(s, "alltoall", BLOCK) / (count - 1) / BLOCK;
-    double overhead = nanoseconds_per_call(s, "alltoall", TINY) / (count - 1) / BLOCK;
+    double together = nanoseconds_per_block(s, BLOCK) / BLOCK;
+    double overhead = nanoseconds_per_block(s, TINY) / BLOCK;
     MPI_Comm_free(&s->group);
 
     double waiting = share_without_a_core(s);
