@@ -12,6 +12,7 @@ namespace {
 constexpr int least_rounds = 3;
 constexpr int most_rounds = 9;
 constexpr std::chrono::minutes patience_for_rounds(5);
+constexpr double negligible = 0.02; // of what an outer level costs
 
 struct CostFigure {
     const char *name;
@@ -66,8 +67,11 @@ double settled(const CostFigure &figure, const std::vector<CostsRound> &rounds,
         "at the level " + level_label(levels, level) + ", " + figure.name + " took ";
     if (median < figure.least || median > figure.most)
         throw untrusted(subject + significant(median, 3) + " ns, which cannot be the hardware's.");
+    double margin = figure.tolerance * median;
+    for (int outer = 0; outer < level; outer++)
+        margin = std::max(margin, negligible * quantile(of_level(rounds, outer, figure.in), 0.5));
     const auto agreeing = std::count_if(values.begin(), values.end(), [&](double value) {
-        return std::abs(value - median) <= figure.tolerance * median;
+        return std::abs(value - median) <= margin;
     });
     if (agreeing < least_rounds || 2 * agreeing <= count_of(values))
         throw untrusted("the figures did not settle in " + counted(count_of(values), "round") +

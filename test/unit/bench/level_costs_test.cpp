@@ -44,6 +44,15 @@ TEST(LevelCostsBench, ADisturbedRoundTakesAnotherAndLeavesNoTrace) {
                    "3 rounds: at the level core, a message took from 300 to 34000000 ns");
 }
 
+TEST(LevelCostsBench, NoiseThatIsNothingBesideASlowNetworkIsLetPass) {
+    auto rounds = noisy_rounds(3, 1);
+    rounds[0][1].together = 0.3;
+    EXPECT_REFUSED(settled_costs(rounds, two_nodes), "not settle");
+    for (CostsRound &round : rounds)
+        round[0].together = 40;
+    EXPECT_DOUBLE_EQ(settled_costs(rounds, two_nodes).per_byte[1], 0.2);
+}
+
 TEST(LevelCostsBench, NoisyRoundsNeverSettle) {
     for (unsigned seed = 0; seed < 100; seed++)
         for (int count = 3; count <= 9; count++)
