@@ -5,6 +5,7 @@ AM_TESTS_ENVIRONMENT = export TEST_ENVIRONMENT='$(abs_builddir)/test/environment
 
 E2E_TESTS = \
 	test/e2e/advise.sh \
+	test/e2e/algorithms.sh \
 	test/e2e/bench.sh \
 	test/e2e/bounds.sh \
 	test/e2e/cluster.sh \

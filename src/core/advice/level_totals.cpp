@@ -1,6 +1,7 @@
 #include "core/advice/level_totals.hpp"
 
 #include "core/base/text.hpp"
+#include "core/recording/collective_traffic.hpp"
 
 namespace radixrank {
 namespace {
@@ -48,24 +49,33 @@ void add_pairs(const Traffic &pairs, const LevelIndex &level_index, const std::v
 
 // Sorted by slot, the ranks in one node, socket and so on are consecutive. So their numbers tell
 // how many peers each has across each level, and no pair is visited.
-void add_group(const GroupTraffic &group, int depth, const LevelIndex &level_index,
-               const std::vector<int> &slots, LevelCounts &counts) {
-    std::vector<int> ranks = group.members;
-    std::sort(ranks.begin(), ranks.end(), [&](int a, int b) { return slots[a] < slots[b]; });
-    const int size = count_of(ranks);
+void add_group(const GroupTraffic &group, const Layout &layout, const LevelIndex &level_index,
+               const std::vector<int> &node_starts, const Map &map, const std::vector<int> &slots,
+               LevelCounts &counts) {
+    const auto &ranks = map.ranks_by_slot();
+    const auto level_between = [&](int slot, int other) {
+        return level_index.level(level_index.code(slot), level_index.code(other));
+    };
+    const std::vector<int> taken = slots_taken_by(group, slots);
+    const int size = count_of(taken);
     std::vector<int> shared_with_previous(size); // how many levels
     for (int i = 1; i < size; i++)
-        shared_with_previous[i] = level_index.level(level_index.code(slots[ranks[i - 1]]),
-                                                    level_index.code(slots[ranks[i]]));
+        shared_with_previous[i] = level_between(taken[i - 1], taken[i]);
 
-    if (group.shape == GroupTraffic::Shape::spanning) {
-        for (int i = 1; i < size; i++)
-            counts.add(ranks[i - 1], ranks[i], shared_with_previous[i], group.bytes,
-                       group.messages);
+    if (group.leaders) {
+        const auto leaders = group.leaders->leaders(taken, slots, node_starts);
+        group.leaders->each_flow(leaders, slots, [&](int from, int to, const Flow &flow) {
+            counts.add(ranks[from], ranks[to], level_between(from, to), flow.bytes, flow.messages);
+        });
+        const int node = node_level(layout.levels());
+        for (int i = 1; i < size && !leaders.empty(); i++)
+            if (shared_with_previous[i] > node)
+                counts.add(ranks[taken[i - 1]], ranks[taken[i]], shared_with_previous[i],
+                           group.bytes, group.messages);
         return;
     }
     std::vector<int> sharing_outer_level(size, size);
-    for (int level = 0; level < depth; level++) {
+    for (int level = 0; level < layout.depth(); level++) {
         for (int first = 0, end = 0; first < size; first = end) {
             end = first + 1;
             while (end < size && shared_with_previous[end] > level)
@@ -74,7 +84,8 @@ void add_group(const GroupTraffic &group, int depth, const LevelIndex &level_ind
             for (int i = first; i < end; i++) {
                 // A rank receives from its peers as much as it sends them.
                 const int peers = sharing_outer_level[i] - sharing_level;
-                counts.add(ranks[i], ranks[i], level, group.bytes * peers, group.messages * peers);
+                counts.add(ranks[taken[i]], ranks[taken[i]], level, group.bytes * peers,
+                           group.messages * peers);
                 sharing_outer_level[i] = sharing_level;
             }
         }
@@ -116,11 +127,12 @@ LevelTotals totals_of(const Layout &layout, const Map &map, const LevelCounts &c
 LevelTotals LevelTotals::of(const Workload &workload, const Layout &layout, const Map &map) {
     const LevelIndex level_index(layout);
     const auto slots = map.slots_by_rank();
+    const auto node_starts = layout.node_starts();
     LevelCounts counts(layout.size(), layout.depth());
     for (const auto &phase : workload.phases) {
         add_pairs(phase.pairs, level_index, slots, counts);
         for (const auto &group : phase.groups)
-            add_group(group, layout.depth(), level_index, slots, counts);
+            add_group(group, layout, level_index, node_starts, map, slots, counts);
     }
     return totals_of(layout, map, counts);
 }

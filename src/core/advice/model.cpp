@@ -11,16 +11,24 @@ Model::Model(const Workload &workload, const Resources &resources)
 }
 
 double Model::work() const {
+    const std::vector<int> packed = Map::identity(workload_.ranks()).slots_by_rank();
     double work = 2.0 * workload_.ranks();
     for (const auto &phase : workload_.phases) {
         work += static_cast<double>(phase.pairs.flows.size()) + resources_.count();
-        for (const auto &group : phase.groups)
+        for (const auto &group : phase.groups) {
             work += 8.0 * count_of(group.members);
+            if (group.leaders) {
+                const auto leaders = group.leaders->leaders(slots_taken_by(group, packed), packed,
+                                                            resources_.node_starts());
+                group.leaders->each_flow(leaders, packed,
+                                         [&](int, int, const Flow &) { work += 4; });
+            }
+        }
     }
     return work;
 }
 
-// The slots of an innermost member share all resources, so their flows are added up first.
+// The slots of an innermost member share all links and memories, so their flows are added up first.
 double Model::add_pairs(const Traffic &pairs, const std::vector<Place> &places,
                         std::vector<double> &loads) const {
     if (pairs.flows.empty())
@@ -30,6 +38,7 @@ double Model::add_pairs(const Traffic &pairs, const std::vector<Place> &places,
     const std::size_t levels = resources_.deepest_level() + 2;
     std::vector<double> sent(members * levels);
     std::vector<double> received(members * levels);
+    const auto add = [&](int resource, double bytes) { loads[resource] += bytes; };
     double message_seconds = 0;
     for (const Flow &flow : pairs.flows) {
         if (flow.from == flow.to)
@@ -40,13 +49,16 @@ double Model::add_pairs(const Traffic &pairs, const std::vector<Place> &places,
         sent[from.innermost_member * levels + level] += flow.bytes;
         received[to.innermost_member * levels + level] += flow.bytes;
         message_seconds += flow.messages * resources_.message_price(level);
+        if (level <= resources_.node_level()) {
+            resources_.add_rank_part(from.slot, flow.bytes, 0, add);
+            resources_.add_rank_part(to.slot, 0, flow.bytes, add);
+        }
     }
-    const auto add = [&](int resource, double bytes) { loads[resource] += bytes; };
     for (int member = 0; member < members; member++)
         for (std::size_t level = 0; level < levels; level++)
-            resources_.add_end(resources_.first_slot(first_member + member),
-                               static_cast<int>(level), sent[member * levels + level],
-                               received[member * levels + level], add);
+            resources_.add_shared_part(resources_.first_slot(first_member + member),
+                                       static_cast<int>(level), sent[member * levels + level],
+                                       received[member * levels + level], add);
     return message_seconds;
 }
 
@@ -61,7 +73,8 @@ PhasePrediction Model::prediction_from(const std::vector<double> &loads,
             seconds > longest) {
             longest = seconds;
             result.level = resources_.level_of(resource);
-            result.is_memory = Resources::is_memory(resource);
+            result.is_memory = resources_.is_memory(resource);
+            result.is_rank = resources_.is_rank(resource);
             result.bytes = loads[resource];
         }
     }
@@ -77,6 +90,7 @@ Prediction Model::predict(const std::vector<int> &slots_by_rank) const {
     for (const int slot : slots_by_rank)
         places.push_back(
             {.code = resources_.level_index().code(slot),
+             .slot = slot,
              .innermost_member = resources_.member(slot, deepest) - resources_.member(0, deepest)});
     Prediction prediction;
     std::vector<double> loads;

@@ -13,6 +13,7 @@ struct PhasePrediction {
     // The busiest resource.
     int level = -1;
     bool is_memory = true;
+    bool is_rank = false; // one rank's limit towards other nodes; `level` is then the node's
     double bytes = 0;
 };
 
@@ -36,6 +37,7 @@ private:
     // Where a rank sits, in few enough bytes for a large job's to stay in the cache.
     struct Place {
         LevelIndex::Code code;
+        int slot;
         int innermost_member; // counted from the first of its level
     };
 

@@ -8,7 +8,8 @@ Resources::Resources(const Layout &layout, const LevelCosts &costs)
     : level_index_(layout), node_level_(radixrank::node_level(layout.levels())),
       memory_level_(radixrank::memory_level(layout.levels())),
       deepest_level_(layout.depth() - (has_links(layout.levels(), layout.depth() - 1) ? 1 : 2)),
-      width_(deepest_level_ + 2), members_(width_ * layout.size()) {
+      width_(deepest_level_ + 2), node_starts_(layout.node_starts()),
+      members_(width_ * layout.size()) {
     for (int level = -1; level <= deepest_level_; level++) {
         const std::vector<int> starts = layout.starts(level);
         const int members = count_of(starts) - 1;
@@ -24,6 +25,11 @@ Resources::Resources(const Layout &layout, const LevelCosts &costs)
             mean_prices_.insert(mean_prices_.end(),
                                 {link / 2 / members, link / 2 / members, own_memory / members});
         }
+    }
+    first_of_ranks_ = count();
+    if (std::isfinite(costs.capacities.rank) && node_starts_.size() > 2) {
+        prices_.resize(first_of_ranks_ + 2 * layout.size(), 1 / costs.capacities.rank);
+        mean_prices_.resize(prices_.size(), 0);
     }
     for (const double nanoseconds : costs.per_message)
         message_prices_.push_back(1e-9 * nanoseconds);

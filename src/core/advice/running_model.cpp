@@ -16,27 +16,42 @@ bool RunningModel::suits(const Workload &workload, const Resources &resources) {
 RunningModel::RunningModel(const Workload &workload, const Resources &resources,
                            const std::vector<Quota> &quotas)
     : workload_(workload), resources_(resources), quotas_(quotas), peers_(workload.ranks()),
-      groups_of_(workload.ranks()), changes_(workload.phases.size() * resources.count()),
-      is_changed_(changes_.size()) {
+      groups_of_(workload.ranks()), rooted_at_(workload.ranks()),
+      changes_(workload.phases.size() * resources.count()), is_changed_(changes_.size()) {
     for (int phase = 0; phase < count_of(workload.phases); phase++) {
         const double share = 1.0 / senders_in(workload.phases[phase]);
-        add_peers(phase, share);
-        for (const auto &group : workload.phases[phase].groups) {
-            // No swap changes a group of all ranks.
-            if (count_of(group.members) < workload.ranks())
-                for (const int rank : group.members)
-                    groups_of_[rank].push_back(count_of(groups_));
-            groups_.push_back({.traffic = &group, .phase = phase, .share = share});
-        }
+        add_peers(workload.phases[phase].pairs.flows, phase, -1, share);
+        for (const auto &group : workload.phases[phase].groups)
+            add_group(group, phase, share);
     }
 }
 
+// No swap changes which slots a group of all ranks has.
+void RunningModel::add_group(const GroupTraffic &traffic, int phase, double share) {
+    const LeaderTraffic *leaders = traffic.leaders.get();
+    const bool has_all = count_of(traffic.members) == workload_.ranks();
+    if (leaders) {
+        const std::vector<int> packed = Map::identity(workload_.ranks()).slots_by_rank();
+        if (leaders->needs() == NodeRule::Needs::consecutive_ranks ||
+            (has_all && leaders->leaders(packed, packed, resources_.node_starts()).empty())) {
+            add_peers(leaders->flat_flows(), phase, -1, share);
+            return;
+        }
+        if (!has_all)
+            add_peers(leaders->flat_flows(), phase, count_of(groups_), share);
+        rooted_at_[leaders->root()].push_back(count_of(groups_));
+    }
+    if (!has_all)
+        for (const int rank : traffic.members)
+            groups_of_[rank].push_back(count_of(groups_));
+    groups_.push_back({.traffic = &traffic, .phase = phase, .share = share});
+}
+
 // Both directions of a pair make one entry at each end.
-void RunningModel::add_peers(int phase, double share) {
+void RunningModel::add_peers(std::vector<Flow> flows, int phase, int group, double share) {
     const auto pair_of = [](const Flow &flow) {
         return std::pair(std::min(flow.from, flow.to), std::max(flow.from, flow.to));
     };
-    std::vector<Flow> flows = workload_.phases[phase].pairs.flows;
     std::sort(flows.begin(), flows.end(),
               [&](const Flow &a, const Flow &b) { return pair_of(a) < pair_of(b); });
     for (const Flow &flow : flows) {
@@ -45,9 +60,14 @@ void RunningModel::add_peers(int phase, double share) {
         for (const auto &[rank, peer] :
              {std::pair(flow.from, flow.to), std::pair(flow.to, flow.from)}) {
             auto &list = peers_[rank];
-            if (list.empty() || list.back().peer != peer || list.back().phase != phase)
-                list.push_back(
-                    {.peer = peer, .phase = phase, .sent = 0, .received = 0, .messages = 0});
+            if (list.empty() || list.back().peer != peer || list.back().phase != phase ||
+                list.back().group != group)
+                list.push_back({.peer = peer,
+                                .phase = phase,
+                                .group = group,
+                                .sent = 0,
+                                .received = 0,
+                                .messages = 0});
             (rank == flow.from ? list.back().sent : list.back().received) +=
                 static_cast<float>(flow.bytes);
             list.back().messages += static_cast<float>(flow.messages * share);
@@ -72,20 +92,21 @@ void RunningModel::reset(const Map &map, int squarings) {
     slots_ = map.slots_by_rank();
     loads_.assign(changes_.size(), 0);
     linear_seconds_ = 0;
-    for (int rank = 0; rank < size(); rank++)
-        change_peers(rank, slots_[rank], -1, 0.5); // each pair is seen from both ends
     const int members = resources_.member_count();
     counts_.assign(groups_.size() * members, 0);
     for (int group = 0; group < count_of(groups_); group++) {
         for (const int rank : groups_[group].traffic->members)
             for (int level = -1; level <= resources_.deepest_level(); level++)
                 counts_[group * members + resources_.member(slots_[rank], level)]++;
-        for (int member = 0; member < members; member++)
-            if (counts_[group * members + member] > 0)
-                change_group_part(
-                    group, member,
-                    resources_.member(resources_.first_slot(member), resources_.node_level()), 1);
+        Group &own = groups_[group];
+        own.taken = slots_taken_by(*own.traffic, slots_);
+        own.leaders = leaders_of(group);
+        change_all_parts(group, 1);
+        if (!own.leaders.empty())
+            change_flows(group, 1);
     }
+    for (int rank = 0; rank < size(); rank++)
+        change_peers(rank, slots_[rank], -1, 0.5); // each pair is seen from both ends
     phases_.assign(workload_.phases.size(), {});
     for (const auto &[phase, resource] : changed_)
         phases_[phase].unit =
@@ -122,9 +143,10 @@ inline void RunningModel::change(int phase, int resource, double bytes) {
 }
 
 void RunningModel::change_peers(int rank, int slot, int skipped_peer, double sign) {
-    work_ += 6.0 * count_of(peers_[rank]);
     for (const PeerTraffic &traffic : peers_[rank]) {
-        if (traffic.peer == skipped_peer)
+        const bool flows = traffic.group < 0 || groups_[traffic.group].leaders.empty();
+        work_ += flows ? 6 : 0.5;
+        if (traffic.peer == skipped_peer || !flows)
             continue;
         const int other = slots_[traffic.peer];
         const int level = resources_.level_between(slot, other);
@@ -149,14 +171,82 @@ void RunningModel::change_group_part(int group, int member, int node, double sig
                                                     });
 }
 
+void RunningModel::change_rank_parts(int group, int node, double sign) {
+    const Group &own = groups_[group];
+    if (!resources_.limits_ranks() || own.traffic->leaders)
+        return;
+    const int on_node = counts_[group * resources_.member_count() + node];
+    const auto first =
+        std::lower_bound(own.taken.begin(), own.taken.end(), resources_.first_slot(node));
+    work_ += on_node;
+    resources_.add_rank_parts(
+        *own.traffic, first, first + on_node,
+        [&](int resource, double bytes) { change(own.phase, resource, sign * bytes); });
+}
+
+void RunningModel::change_all_parts(int group, double sign) {
+    const Group &own = groups_[group];
+    for (int level = -1; level <= resources_.deepest_level() && !own.is_flat(); level++) {
+        int last = -1;
+        for (const int slot : own.taken) {
+            const int member = resources_.member(slot, level);
+            if (std::exchange(last, member) == member)
+                continue;
+            change_group_part(group, member, resources_.member(slot, resources_.node_level()),
+                              sign);
+            if (level == resources_.node_level())
+                change_rank_parts(group, member, sign);
+        }
+    }
+}
+
+void RunningModel::change_flows(int group, double sign) {
+    const Group &own = groups_[group];
+    const auto add = [&](int resource, double bytes) {
+        work_++;
+        change(own.phase, resource, sign * bytes);
+    };
+    linear_change_ +=
+        sign * own.share * resources_.add_flows(*own.traffic, own.leaders, slots_, add);
+}
+
+std::vector<int> RunningModel::leaders_of(int group) {
+    const Group &own = groups_[group];
+    if (!own.traffic->leaders)
+        return {};
+    work_ += 8 + 4.0 * count_of(own.leaders);
+    return own.traffic->leaders->leaders(own.taken, slots_, resources_.node_starts());
+}
+
+// Once a swap has moved all else, as if the group's leaders had stayed.
+void RunningModel::follow_leaders(int group) {
+    std::vector<int> &leaders = groups_[group].leaders;
+    std::vector<int> now = leaders_of(group);
+    if (now == leaders)
+        return;
+    const bool changes_shape = now.empty() != leaders.empty();
+    const auto change_group = [&](double sign) {
+        change_flows(group, sign);
+        if (changes_shape)
+            change_all_parts(group, sign);
+    };
+    change_group(-1);
+    former_leaders_.emplace_back(group, std::exchange(leaders, std::move(now)));
+    change_group(1);
+}
+
 // All members whose part a move between the two slots changes. What a socket sends within its node
 // depends on the node's count too.
 void RunningModel::change_group_around(int group, int slot, int other_slot, double sign) {
+    if (groups_[group].is_flat())
+        return;
     const int parting = resources_.level_between(slot, other_slot);
     const int node_level = resources_.node_level();
     for (const int end : {slot, other_slot}) {
         const int node = resources_.member(end, node_level);
         const int node_start = resources_.first_slot(node);
+        if (end == slot || parting <= node_level)
+            change_rank_parts(group, node, sign);
         for (int level = parting; level <= resources_.deepest_level(); level++) {
             const bool whole_node = parting <= node_level && level > node_level;
             const int first = resources_.member(whole_node ? node_start : end, level);
@@ -175,6 +265,9 @@ void RunningModel::count_move(int group, int from, int to) {
         counts[resources_.member(from, level)]--;
         counts[resources_.member(to, level)]++;
     }
+    std::vector<int> &taken = groups_[group].taken;
+    taken.erase(std::lower_bound(taken.begin(), taken.end(), from));
+    taken.insert(std::lower_bound(taken.begin(), taken.end(), to), to);
 }
 
 // visit(group, from, to) for each group that has just one of the two ranks.
@@ -232,6 +325,7 @@ void RunningModel::clear_changes(bool keep) {
         is_changed_[index] = 0;
     }
     changed_.clear();
+    former_leaders_.clear();
     if (keep) {
         linear_seconds_ += linear_change_;
         for (PhaseState &phase : phases_)
@@ -251,6 +345,10 @@ double RunningModel::try_swap(int a, int b) {
     std::swap(slots_[a], slots_[b]);
     change_peers(a, slots_[a], -1, 1);
     change_peers(b, slots_[b], a, 1);
+    each_moved_group(a, b, [&](int group, int, int) { follow_leaders(group); });
+    for (const int rank : {a, b})
+        for (const int group : rooted_at_[rank])
+            follow_leaders(group);
     return tried_seconds();
 }
 
@@ -273,6 +371,8 @@ void RunningModel::keep_swap(int a, int b, double seconds) {
 }
 
 void RunningModel::undo_swap(int a, int b) {
+    for (auto &[group, leaders] : former_leaders_)
+        groups_[group].leaders = std::move(leaders);
     clear_changes(false);
     each_moved_group(a, b, [&](int group, int from, int to) { count_move(group, from, to); });
     std::swap(slots_[a], slots_[b]);

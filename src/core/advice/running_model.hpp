@@ -9,6 +9,7 @@ namespace radixrank {
 
 // Most swaps leave the busiest resource as it is, and would show no change. So a phase here lasts
 // as long as the p-norm of its resources' times, which nears the maximum as p grows.
+// A collective that needs consecutive ranks on each node is taken never to have them.
 // It keeps references to its arguments.
 class RunningModel {
 public:
@@ -43,6 +44,7 @@ private:
     struct PeerTraffic {
         int peer;
         int phase;
+        int group; // if not -1, the traffic flows only while that group has no leaders
         float sent;
         float received;
         float messages; // for each sender of the phase
@@ -50,7 +52,11 @@ private:
     struct Group {
         const GroupTraffic *traffic;
         int phase;
-        double share; // of its messages' time, for each sender of the phase
+        double share;                  // of its messages' time, for each sender of the phase
+        std::vector<int> taken = {};   // its slots, ascending
+        std::vector<int> leaders = {}; // of a by_node group
+
+        bool is_flat() const { return traffic->leaders && leaders.empty(); }
     };
     struct PhaseState {
         double unit = 0;   // seconds that count as 1 in the powers
@@ -58,11 +64,17 @@ private:
         double tried_powers = 0;
     };
 
-    void add_peers(int phase, double share);
+    void add_group(const GroupTraffic &traffic, int phase, double share);
+    void add_peers(std::vector<Flow> flows, int phase, int group, double share);
     void change(int phase, int resource, double bytes);
     void change_peers(int rank, int slot, int skipped_peer, double sign);
     void change_group_part(int group, int member, int node, double sign);
     void change_group_around(int group, int slot, int other_slot, double sign);
+    void change_rank_parts(int group, int node, double sign);
+    void change_all_parts(int group, double sign);
+    void change_flows(int group, double sign);
+    std::vector<int> leaders_of(int group);
+    void follow_leaders(int group);
     void count_move(int group, int from, int to);
     template <class Visit>
     void each_moved_group(int a, int b, Visit visit);
@@ -81,6 +93,7 @@ private:
     std::vector<std::vector<PeerTraffic>> peers_; // by rank
     std::vector<Group> groups_;
     std::vector<std::vector<int>> groups_of_; // by rank, ascending
+    std::vector<std::vector<int>> rooted_at_; // by rank: by_node groups
 
     int squarings_ = 0;
     std::vector<int> ranks_;
@@ -96,7 +109,8 @@ private:
     // Of the swap that is being tried.
     std::vector<double> changes_;
     std::vector<char> is_changed_;
-    std::vector<std::pair<int, int>> changed_; // phases and resources
+    std::vector<std::pair<int, int>> changed_;                     // phases and resources
+    std::vector<std::pair<int, std::vector<int>>> former_leaders_; // with their groups
     double linear_change_ = 0;
 };
 

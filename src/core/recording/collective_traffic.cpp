@@ -1,223 +1,175 @@
-// The algorithms and their switch-over sizes are MPICH's, after Thakur, Rabenseifner and Gropp
-// (2005). Where Open MPI 4.1's differ much, its own are followed too.
 #include "core/recording/collective_traffic.hpp"
 
 #include "core/base/text.hpp"
 
 #include <cmath>
-#include <map>
 #include <numeric>
 
 namespace radixrank {
 namespace {
 
-using Shape = GroupTraffic::Shape;
-
-constexpr double kibibyte = 1024;
-
-// "ibcast" and "bcast_init" are "bcast".
-std::string family_of(std::string name) {
-    name = replaced(replaced(name, "_init", ""), "_block", "");
-    return starts_with(name, "i") ? name.substr(1) : name;
+// A tree for each of many roots would take memory for all pairs. Those calls are taken to be
+// shared evenly among all roots, which leaves each member a few peers at fixed offsets.
+std::vector<SizeClass> with_roots_averaged(const std::vector<SizeClass> &sizes, int members) {
+    constexpr double most_tree_edges = 1 << 13;
+    if (sizes.size() <= 32 || static_cast<double>(sizes.size()) * members <= most_tree_edges)
+        return sizes;
+    const double all_bytes =
+        std::accumulate(sizes.begin(), sizes.end(), 0.0,
+                        [](double sum, const SizeClass &size) { return sum + size.bytes; });
+    std::vector<SizeClass> result;
+    std::map<int, SizeClass> by_magnitude;
+    for (const auto &size : sizes) {
+        if (size.bytes > all_bytes / 16) {
+            result.push_back(size);
+        } else if (size.calls > 0) {
+            SizeClass &sum = by_magnitude[std::ilogb(1 + size.bytes / size.calls)];
+            sum = {.root = CollectiveCalls::every_root,
+                   .calls = sum.calls + size.calls,
+                   .bytes = sum.bytes + size.bytes};
+        }
+    }
+    for (const auto &[magnitude, sum] : by_magnitude)
+        result.push_back(sum);
+    return result;
 }
 
-class Expansion {
-public:
-    Expansion(const Communicator &communicator, const std::string &mpi, TrafficPhase &phase)
-        : members_(communicator.members), size_(count_of(members_)), by_node_(mpi == "mpich"),
-          open_mpi_(mpi == "openmpi"), phase_(phase) {
-        while (power_ * 2 <= size_)
-            power_ *= 2;
+// A persistent collective takes the algorithms of the non-blocking one.
+CollectiveCalls calls_in(const std::string &name, const SizeClass &size, int members) {
+    const std::string plain = replaced(name, "_init", "");
+    const std::string collective = plain == name ? name : "i" + plain;
+    const bool is_alltoall = collective == "alltoall" || collective == "ialltoall";
+    return {.collective = collective,
+            .root = size.root,
+            .count = size.calls,
+            .bytes = size.bytes / size.calls / (is_alltoall ? members : 1)};
+}
+
+// What passes between each member and its node's leader.
+GroupTraffic inside_nodes(const std::vector<NodeAwareCalls> &all, const std::vector<int> &members) {
+    GroupTraffic group{.shape = GroupTraffic::Shape::by_node, .members = members};
+    for (const auto &[calls, rule] : all) {
+        const bool is_block = calls.collective == "gather" || calls.collective == "scatter";
+        const bool is_one_way =
+            is_block || contains(Words{"bcast", "ibcast", "reduce", "ireduce"}, calls.collective);
+        const double passes = is_one_way ? 1 : 2;
+        const double buffers = is_block                          ? 1.0 / count_of(members)
+                               : calls.collective == "allgather" ? 1
+                                                                 : passes;
+        group.bytes += calls.count * calls.bytes * buffers;
+        group.messages += calls.count * passes;
     }
+    return group;
+}
 
-    double add(const CollectiveUse &use) {
-        const std::string family = family_of(use.name);
-        const bool follows_hardware = by_node_ && family == use.name;
-        for (const auto &size : with_roots_averaged(use.sizes)) {
-            calls_ = size.calls;
-            root_ = size.root;
-            if (calls_ > 0)
-                add(family, size.bytes / calls_, follows_hardware);
-        }
-        for (const auto &[offset, total] : by_offset_)
-            for (int i = 0; i < size_; i++)
-                phase_.pairs.flows.push_back({members_[i], members_[(i + offset) % size_],
-                                              total.bytes / size_, total.messages / size_});
-        for (const auto &[shape, total] : groups_)
-            phase_.groups.push_back({.shape = shape,
-                                     .members = members_,
-                                     .bytes = total.bytes,
-                                     .messages = total.messages});
-        return bytes_;
-    }
-
-private:
-    static constexpr int every_root = -1;
-
-    // A tree for each of many roots would take memory for all pairs. Those calls are taken to be
-    // shared evenly among all roots, which leaves each member a few peers at fixed offsets.
-    std::vector<SizeClass> with_roots_averaged(const std::vector<SizeClass> &sizes) const {
-        constexpr double most_tree_edges = 1 << 13;
-        if (sizes.size() <= 32 || static_cast<double>(sizes.size()) * size_ <= most_tree_edges)
-            return sizes;
-        const double all_bytes =
-            std::accumulate(sizes.begin(), sizes.end(), 0.0,
-                            [](double sum, const SizeClass &size) { return sum + size.bytes; });
-        std::vector<SizeClass> result;
-        std::map<int, SizeClass> by_magnitude;
-        for (const auto &size : sizes) {
-            if (size.bytes > all_bytes / 16) {
-                result.push_back(size);
-            } else if (size.calls > 0) {
-                SizeClass &sum = by_magnitude[std::ilogb(1 + size.bytes / size.calls)];
-                sum = {.root = every_root,
-                       .calls = sum.calls + size.calls,
-                       .bytes = sum.bytes + size.bytes};
-            }
-        }
-        for (const auto &[magnitude, sum] : by_magnitude)
-            result.push_back(sum);
-        return result;
-    }
-
-    // Of an Allreduce that is not cut into pieces.
-    bool is_sent_whole(double bytes) const {
-        if (!open_mpi_)
-            return bytes <= 2 * kibibyte;
-        return bytes < (size_ >= 64 && size_ < 256 ? 256 : size_ < 16 ? 8 : 4) * kibibyte;
-    }
-
-    void add(const std::string &family, double bytes, bool spanning) {
-        const bool small = bytes <= 2 * kibibyte;
-        if ((family == "bcast" || family == "reduce") && spanning)
-            group(Shape::spanning, bytes, 1);
-        else if (family == "bcast" && open_mpi_ && size_ >= 32)
-            tree_of_radix_4(bytes);
-        else if (family == "bcast" && open_mpi_ && !small)
-            wide_tree(bytes);
-        else if (family == "bcast" || family == "reduce")
-            binomial(family == "bcast", [&](int) { return bytes; });
-        else if (family == "gather" || family == "scatter")
-            binomial(family == "scatter", [&](int below) { return bytes * below / size_; });
-        else if ((family == "barrier" || (family == "allreduce" && small)) && spanning)
-            group(Shape::spanning, 2 * bytes, 2);
-        else if (family == "allreduce" && !is_sent_whole(bytes))
-            butterfly(bytes, [&](int step) { return bytes / step; });
-        else if (family == "allreduce" || family == "barrier" || family == "scan" ||
-                 family == "exscan")
-            butterfly(bytes, [&](int) { return bytes; });
-        else if (family == "allgather" || family == "allgatherv")
-            allgather(bytes, family == "allgatherv");
-        else if (family == "reduce_scatter" && bytes < 512 * kibibyte)
-            butterfly(bytes / 2, [&](int step) { return bytes * step / power_; });
-        else if (family == "reduce_scatter" && open_mpi_)
-            ring(bytes);
-        else if (family == "reduce_scatter")
-            group(Shape::all_pairs, bytes / size_, 1);
-        else if (family == "alltoall")
-            group(Shape::all_pairs, bytes / size_ / size_, 1);
-    }
-
-    void send(int from, int to, double bytes, double messages = 1) {
-        bytes_ += bytes * calls_;
-        if (root_ == every_root) {
-            Flow &total = by_offset_[((to - from) % size_ + size_) % size_];
-            total.bytes += bytes * calls_;
-            total.messages += messages * calls_;
-            return;
-        }
-        phase_.pairs.flows.push_back({members_[(from + root_) % size_],
-                                      members_[(to + root_) % size_], bytes * calls_,
-                                      messages * calls_});
-    }
-
-    void group(Shape shape, double bytes, double messages) {
-        bytes_ += bytes * calls_ * (size_ - 1) * (shape == Shape::all_pairs ? size_ : 1);
-        groups_[shape].bytes += bytes * calls_;
-        groups_[shape].messages += messages * calls_;
-    }
-
-    // `bytes` is given the size of the subtree.
-    template <class Bytes>
-    void binomial(bool down, Bytes bytes) {
-        for (int child = 1; child < size_; child++) {
-            const int step = child & -child;
-            send(down ? child - step : child, down ? child : child - step,
-                 bytes(std::min(step, size_ - child)));
-        }
-    }
-
-    // Partners are 1, 2, 4, ... apart. Ranks beyond a power of two first hand over to a neighbour.
-    template <class Bytes>
-    void butterfly(double handed_over, Bytes bytes) {
-        const int extra = size_ - power_;
-        const auto rank = [&](int i) { return i < extra ? 2 * i + 1 : i + extra; };
-        for (int i = 0; i < extra; i++) {
-            send(2 * i, 2 * i + 1, handed_over);
-            send(2 * i + 1, 2 * i, handed_over);
-        }
-        for (int step = 1; step < power_; step *= 2)
-            for (int i = 0; i < power_; i++)
-                send(rank(i), rank(i ^ step), bytes(step));
-    }
-
-    // A binomial tree whose late, many edges are the long ones; in a small group, a star.
-    // For large messages Open MPI's releases choose a chain at some sizes, so a third counts as
-    // that.
-    void wide_tree(double bytes) {
-        const double in_chain = bytes >= 128 * kibibyte ? 1.0 / 3 : 0;
-        for (int child = 1, step = 1; child < size_; child++) {
-            step *= child == 2 * step ? 2 : 1;
-            send(size_ < 16 ? 0 : child - step, child, (1 - in_chain) * bytes, 1 - in_chain);
-            if (in_chain > 0)
-                send(child - 1, child, in_chain * bytes, in_chain);
-        }
-    }
-
-    void tree_of_radix_4(double bytes) {
-        for (int child = 1; child < size_; child++) {
-            const int span = 4 << (__builtin_ctz(child) & ~1);
-            send(child - child % span, child, bytes);
-        }
-    }
-
-    void ring(double bytes) {
-        for (int i = 0; i < size_; i++)
-            send(i, i + 1, bytes - bytes / size_, size_ - 1);
-    }
-
-    void allgather(double bytes, bool uneven) {
-        const double block = bytes / size_;
-        const bool is_ring = open_mpi_ ? size_ >= 32 && block >= (uneven ? 4 : 1) * kibibyte
-                                       : bytes >= (power_ == size_ ? 512 : 80) * kibibyte;
-        if (is_ring)
-            ring(bytes);
-        else if (power_ == size_ && !(open_mpi_ && uneven))
-            butterfly(0, [&](int step) { return block * step; });
-        else // Bruck's
-            for (int step = 1; step < size_; step *= 2)
-                for (int i = 0; i < size_; i++)
-                    send(i + step, i, block * std::min(step, size_ - step));
-    }
-
-    const std::vector<int> &members_;
-    int size_;
-    int power_ = 1; // of two, the largest that fits
-    bool by_node_;
-    bool open_mpi_;
-    TrafficPhase &phase_;
-    std::map<Shape, Flow> groups_;
-    std::map<int, Flow> by_offset_; // from every root
-    double bytes_ = 0;
-    double calls_ = 0;
-    int root_ = 0;
-};
+std::vector<Flow> merged(std::vector<Flow> flows) {
+    Traffic traffic{.flows = std::move(flows)};
+    traffic.merge();
+    traffic.flows.shrink_to_fit();
+    return std::move(traffic.flows);
+}
 
 } // namespace
 
 double add_collective_traffic(const Communicator &communicator, const CollectiveUse &use,
-                              const std::string &mpi, TrafficPhase &phase) {
-    return Expansion(communicator, mpi, phase).add(use);
+                              const std::optional<RecordedJob> &job, TrafficPhase &phase) {
+    const CollectiveRules &rules = CollectiveRules::of(job);
+    const std::vector<int> &members = communicator.members;
+    const int size = count_of(members);
+    if (size < 2)
+        return 0;
+    std::vector<NodeAwareCalls> node_aware;
+    CollectiveSteps steps(rules, size, &node_aware);
+    for (const SizeClass &size_class : with_roots_averaged(use.sizes, size))
+        if (size_class.calls > 0)
+            steps.add(calls_in(use.name, size_class, size));
+
+    double bytes = 0;
+    if (const Flow &each = steps.all_pairs(); each.messages > 0) {
+        phase.groups.push_back({.shape = GroupTraffic::Shape::all_pairs,
+                                .members = members,
+                                .bytes = each.bytes,
+                                .messages = each.messages});
+        bytes += each.bytes * size * (size - 1);
+    }
+    for (const Flow &flow : std::move(steps).flows()) {
+        phase.pairs.flows.push_back(
+            {members[flow.from], members[flow.to], flow.bytes, flow.messages});
+        bytes += flow.bytes;
+    }
+    if (!node_aware.empty()) {
+        GroupTraffic &group = phase.groups.emplace_back(inside_nodes(node_aware, members));
+        group.leaders = std::make_shared<LeaderTraffic>(rules, members, std::move(node_aware));
+        bytes += group.bytes * (size - 1);
+    }
+    return bytes;
+}
+
+LeaderTraffic::LeaderTraffic(const CollectiveRules &rules, std::vector<int> members,
+                             std::vector<NodeAwareCalls> calls)
+    : rules_(rules), members_(std::move(members)), calls_(std::move(calls)) {
+    const auto is_lighter = [](const NodeAwareCalls &a, const NodeAwareCalls &b) {
+        return a.calls.count * a.calls.bytes < b.calls.count * b.calls.bytes;
+    };
+    root_ = std::max(std::max_element(calls_.begin(), calls_.end(), is_lighter)->calls.root, 0);
+}
+
+std::vector<int> LeaderTraffic::leaders(const std::vector<int> &taken,
+                                        const std::vector<int> &slots_by_rank,
+                                        const std::vector<int> &node_starts) const {
+    const auto end_of_node = [&](int slot) {
+        return *std::upper_bound(node_starts.begin(), node_starts.end(), slot);
+    };
+    std::vector<int> leaders;
+    std::ptrdiff_t share = 0;
+    for (auto first = taken.begin(); first != taken.end();) {
+        const auto end = std::lower_bound(first, taken.end(), end_of_node(*first));
+        if (needs() == NodeRule::Needs::equal_shares && share != 0 && end - first != share)
+            return {};
+        share = end - first;
+        leaders.push_back(*first);
+        first = end;
+    }
+    if (leaders.size() == 1 || leaders.size() == taken.size())
+        return {};
+    if (needs() == NodeRule::Needs::consecutive_ranks) {
+        std::size_t runs = 1;
+        for (std::size_t i = 1; i < members_.size(); i++)
+            if (end_of_node(slots_by_rank[members_[i]]) !=
+                end_of_node(slots_by_rank[members_[i - 1]]))
+                runs++;
+        if (runs > leaders.size())
+            return {};
+    }
+    const auto after_root = std::upper_bound(leaders.begin(), leaders.end(), slots_by_rank[root()]);
+    std::rotate(leaders.begin(), after_root - 1, leaders.end());
+    return leaders;
+}
+
+// Only one root's node is followed. Calls with other roots are shared evenly among the nodes.
+const std::vector<Flow> &LeaderTraffic::flows_among(int leaders) const {
+    std::vector<Flow> &flows = among_[leaders];
+    if (flows.empty()) {
+        CollectiveSteps steps(rules_, leaders);
+        for (auto [calls, rule] : calls_) {
+            calls.root = calls.root == root_ ? 0 : CollectiveCalls::every_root;
+            steps.add(calls, rule->steps);
+        }
+        flows = merged(std::move(steps).flows());
+    }
+    return flows;
+}
+
+const std::vector<Flow> &LeaderTraffic::flat_flows() const {
+    if (flat_.empty()) {
+        CollectiveSteps steps(rules_, count_of(members_));
+        for (const auto &[calls, rule] : calls_)
+            steps.add(calls);
+        flat_ = merged(std::move(steps).flows());
+        for (Flow &flow : flat_)
+            flow = {members_[flow.from], members_[flow.to], flow.bytes, flow.messages};
+    }
+    return flat_;
 }
 
 } // namespace radixrank

@@ -81,7 +81,7 @@ void join_equal_groups(std::vector<GroupTraffic> &groups) {
                      [&](auto &a, auto &b) { return key(a) < key(b); });
     std::vector<GroupTraffic> joined;
     for (auto &group : groups) {
-        if (joined.empty() || key(joined.back()) != key(group)) {
+        if (joined.empty() || group.leaders || key(joined.back()) != key(group)) {
             joined.push_back(std::move(group));
         } else {
             joined.back().bytes += group.bytes;
@@ -134,8 +134,7 @@ void add_collectives(const Recording &recording, int number, TrafficPhase &phase
     PhaseSubjects subjects;
     std::size_t merged = phase.pairs.flows.size();
     for (const auto &[communicator, use] : joined_uses(recording, number)) {
-        const double added = add_collective_traffic(*communicator, use,
-                                                    recording.job ? recording.job->mpi : "", phase);
+        const double added = add_collective_traffic(*communicator, use, recording.job, phase);
         const double among_pairs = added > 0 ? 0 : use.bytes();
         subjects.add(use.name, count_of(communicator->members), added + among_pairs);
         pair_bytes -= among_pairs;
@@ -165,6 +164,15 @@ void append_sample_of(const GroupTraffic &group, int most_peers, Traffic &traffi
 }
 
 } // namespace
+
+std::vector<int> slots_taken_by(const GroupTraffic &group, const std::vector<int> &slots_by_rank) {
+    std::vector<int> taken;
+    taken.reserve(group.members.size());
+    for (const int rank : group.members)
+        taken.push_back(slots_by_rank[rank]);
+    std::sort(taken.begin(), taken.end());
+    return taken;
+}
 
 void add_bytes_by_rank(const TrafficPhase &phase, std::vector<double> &bytes) {
     for (const Flow &flow : phase.pairs.flows) {

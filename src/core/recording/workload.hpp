@@ -1,22 +1,30 @@
-// A recording as traffic between ranks, with each collective as its usual algorithm makes it.
+// A recording as traffic between ranks, with each collective as its MPI's algorithm makes it.
 #pragma once
 
 #include "core/recording/recording.hpp"
 
+#include <memory>
+
 namespace radixrank {
+
+class LeaderTraffic;
 
 // Traffic inside a communicator that is not spelt out pair by pair.
 struct GroupTraffic {
     enum class Shape {
         all_pairs, // the amounts go from each member to each other one
-        spanning   // they go once to each member, along a tree that follows the hardware
+        by_node    // they go once to each member from its node's leader, along the node's hardware
     };
 
     Shape shape;
     std::vector<int> members;
     double bytes = 0;
     double messages = 0;
+    std::shared_ptr<const LeaderTraffic> leaders = {}; // of by_node
 };
+
+// Ascending.
+std::vector<int> slots_taken_by(const GroupTraffic &group, const std::vector<int> &slots_by_rank);
 
 // The traffic that flows at one time.
 struct TrafficPhase {
