@@ -4,7 +4,8 @@
 source "$(dirname "$0")/../support/tap.sh"
 # shellcheck source=test/support/cluster.sh
 source "$SOURCE/test/support/cluster.sh"
-if grep -qE 'define (I_MPI|MVAPICH)_VERSION' "$MPI_INCLUDE/mpi.h"; then
+build ranks.c
+if grep -qaE 'MVAPICH Version|Intel\(R\) MPI Library' "$(libmpi_of ranks)"; then
     SKIP_REASON="the model lacks this MPI's own algorithms"
 fi
 
