@@ -1,5 +1,6 @@
 #include "core/advice/model.hpp"
 
+#include "core/base/permutation.hpp"
 #include "core/base/text.hpp"
 
 namespace radixrank {
@@ -11,7 +12,7 @@ Model::Model(const Workload &workload, const Resources &resources)
 }
 
 double Model::work() const {
-    const std::vector<int> packed = Map::identity(workload_.ranks()).slots_by_rank();
+    const std::vector<int> packed = sequence(workload_.ranks());
     double work = 2.0 * workload_.ranks();
     for (const auto &phase : workload_.phases) {
         work += static_cast<double>(phase.pairs.flows.size()) + resources_.count();

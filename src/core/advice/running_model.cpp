@@ -1,5 +1,6 @@
 #include "core/advice/running_model.hpp"
 
+#include "core/base/permutation.hpp"
 #include "core/base/text.hpp"
 
 #include <cmath>
@@ -31,9 +32,9 @@ void RunningModel::add_group(const GroupTraffic &traffic, int phase, double shar
     const LeaderTraffic *leaders = traffic.leaders.get();
     const bool has_all = count_of(traffic.members) == workload_.ranks();
     if (leaders) {
-        const std::vector<int> packed = Map::identity(workload_.ranks()).slots_by_rank();
+        const std::vector<int> all = sequence(has_all ? workload_.ranks() : 0);
         if (leaders->needs() == NodeRule::Needs::consecutive_ranks ||
-            (has_all && leaders->leaders(packed, packed, resources_.node_starts()).empty())) {
+            (has_all && leaders->leaders(all, all, resources_.node_starts()).empty())) {
             add_peers(leaders->flat_flows(), phase, -1, share);
             return;
         }

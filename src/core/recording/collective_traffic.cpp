@@ -148,6 +148,9 @@ std::vector<int> LeaderTraffic::leaders(const std::vector<int> &taken,
 
 // Only one root's node is followed. Calls with other roots are shared evenly among the nodes.
 const std::vector<Flow> &LeaderTraffic::flows_among(int leaders) const {
+    constexpr int many = 64; // leaders, whose flows take too much memory to keep for each number
+    if (leaders > many && among_.count(leaders) == 0)
+        among_.erase(among_.upper_bound(many), among_.end());
     std::vector<Flow> &flows = among_[leaders];
     if (flows.empty()) {
         CollectiveSteps steps(rules_, leaders);

@@ -26,7 +26,7 @@ public:
     std::vector<int> leaders(const std::vector<int> &taken, const std::vector<int> &slots_by_rank,
                              const std::vector<int> &node_starts) const;
 
-    // Between places in a list of so many leaders.
+    // Between places in a list of so many leaders. Valid until the next call.
     const std::vector<Flow> &flows_among(int leaders) const;
 
     // Between ranks: all of the group's traffic, if it has no leaders.

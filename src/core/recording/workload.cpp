@@ -1,5 +1,6 @@
 #include "core/recording/workload.hpp"
 
+#include "core/base/permutation.hpp"
 #include "core/base/text.hpp"
 #include "core/matrix/thinning.hpp"
 #include "core/recording/collective_traffic.hpp"
@@ -166,6 +167,8 @@ void append_sample_of(const GroupTraffic &group, int most_peers, Traffic &traffi
 } // namespace
 
 std::vector<int> slots_taken_by(const GroupTraffic &group, const std::vector<int> &slots_by_rank) {
+    if (group.members.size() == slots_by_rank.size())
+        return sequence(count_of(slots_by_rank));
     std::vector<int> taken;
     taken.reserve(group.members.size());
     for (const int rank : group.members)
