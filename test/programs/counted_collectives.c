@@ -25,7 +25,7 @@ static void meet(atomic_int *arrivals) {
 static void run_while_all_wait(const char *command, atomic_int *arrivals) {
     meet(arrivals);
     if (rank == 0)
-        EXPECT(system(command) == 0); // NOLINT(cert-env33-c)
+        EXPECT(system(command) == 0); // NOLINT(bugprone-command-processor)
     meet(arrivals);
 }
 

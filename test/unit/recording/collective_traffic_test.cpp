@@ -40,19 +40,19 @@ struct OneCall {
     }
 };
 
-const Ints in_blocks = sequence(16);
-const Ints dealt_out = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+Ints in_blocks() { return sequence(16); }
+Ints dealt_out() { return {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15}; }
 
 TEST(CollectiveTraffic, MpichsLargeBcastIgnoresTheNodes) {
-    EXPECT_EQ((OneCall{mpich_4, "bcast", 500e3}.crossings(dealt_out)), 3);
-    EXPECT_EQ((OneCall{mpich_4, "bcast", 600e3}.crossings(in_blocks)), 1 + 4 * 15 / 16.0);
-    EXPECT_EQ((OneCall{mpich_4, "bcast", 600e3}.crossings(dealt_out)), 1 + 15);
-    EXPECT_EQ((OneCall{mpich_4, "bcast_init", 600e3}.crossings(dealt_out)), 3);
+    EXPECT_EQ((OneCall{mpich_4, "bcast", 500e3}.crossings(dealt_out())), 3);
+    EXPECT_EQ((OneCall{mpich_4, "bcast", 600e3}.crossings(in_blocks())), 1 + 4 * 15 / 16.0);
+    EXPECT_EQ((OneCall{mpich_4, "bcast", 600e3}.crossings(dealt_out())), 1 + 15);
+    EXPECT_EQ((OneCall{mpich_4, "bcast_init", 600e3}.crossings(dealt_out())), 3);
     EXPECT_GT((OneCall{mpich_4, "bcast", 13e3}.crossings(sequence(15))), 4);
 }
 
 TEST(CollectiveTraffic, MpichsReductionsRunAmongTheNodesAtAnySize) {
-    for (const Ints &members : {in_blocks, dealt_out, sequence(13)}) {
+    for (const Ints &members : {in_blocks(), dealt_out(), sequence(13)}) {
         EXPECT_EQ((OneCall{mpich_4, "allreduce", 8}.crossings(members)), 4 * 2);
         EXPECT_EQ((OneCall{mpich_4, "allreduce", 1e7}.crossings(members)), 2 * 3);
         EXPECT_EQ((OneCall{mpich_4, "reduce", 2048, 5}.crossings(members)), 3);
@@ -62,8 +62,8 @@ TEST(CollectiveTraffic, MpichsReductionsRunAmongTheNodesAtAnySize) {
 }
 
 TEST(CollectiveTraffic, MpichsScanFollowsNodesOfConsecutiveRanks) {
-    EXPECT_EQ((OneCall{mpich_4, "scan", 8}.crossings(in_blocks)), 4 * 2 + 3);
-    EXPECT_EQ((OneCall{mpich_4, "scan", 8}.crossings(dealt_out)), 16 * 2);
+    EXPECT_EQ((OneCall{mpich_4, "scan", 8}.crossings(in_blocks())), 4 * 2 + 3);
+    EXPECT_EQ((OneCall{mpich_4, "scan", 8}.crossings(dealt_out())), 16 * 2);
 }
 
 TEST(CollectiveTraffic, OpenMpisEvenRanksStandInForThoseBeyondAPowerOfTwo) {
@@ -99,11 +99,12 @@ TEST(CollectiveTraffic, OpenMpi5FollowsNodesThatHaveEqualShares) {
 TEST(CollectiveTraffic, TheRootsNodeTakesAllThatIsGathered) {
     const Layout layout = layout_of("4,4");
     const GroupTraffic group =
-        OneCall{open_mpi_5, "gather", 16e3, 9}.among(in_blocks, 16).groups[0];
-    const Ints leaders = group.leaders->leaders(in_blocks, in_blocks, layout.node_starts());
+        OneCall{open_mpi_5, "gather", 16e3, 9}.among(in_blocks(), 16).groups[0];
+    const Ints leaders = group.leaders->leaders(in_blocks(), in_blocks(), layout.node_starts());
     Distances received(4);
-    group.leaders->each_flow(
-        leaders, in_blocks, [&](int, int to, const Flow &flow) { received[to / 4] += flow.bytes; });
+    group.leaders->each_flow(leaders, in_blocks(), [&](int, int to, const Flow &flow) {
+        received[to / 4] += flow.bytes;
+    });
     EXPECT_EQ(received, (Distances{0, 0, 12e3, 0}));
 }
 
@@ -115,7 +116,8 @@ TEST(CollectiveTraffic, EveryRuleReachesAllMembersThroughFewPairs) {
     for (const char *library : {mpich_4, open_mpi_4, open_mpi_5})
         for (const std::string &name : names)
             for (const int ranks : {2, 3, 7, 8, 17, 32, 70, 128})
-                for (double bytes = 8; bytes < 1e10; bytes *= 7) {
+                for (int power = 1; power < 12; power++) {
+                    const double bytes = std::pow(7, power);
                     const OneCall call{library, ranks % 2 == 0 ? name : name + "_init", bytes, 1};
                     const TrafficPhase phase = call.among(sequence(ranks), ranks);
                     std::vector<double> by_rank(ranks);
@@ -134,10 +136,10 @@ TEST(CollectiveRules, NameOnlyStepsThatExist) {
             CollectiveRules::of(RecordedJob{{layout_of("1"), Map::identity(1)}, "", {}, family});
         for (const std::string &name : names)
             for (int ranks = 2; ranks <= 4096; ranks *= 2)
-                for (double bytes = 1; bytes < 1e11; bytes *= 2)
+                for (int power = 0; power < 37; power++)
                     for (const std::string &form : {name, "i" + name})
                         CollectiveSteps(rules, 2).add({form, 0, 1, 8},
-                                                      rules.steps(form, ranks, bytes));
+                                                      rules.steps(form, ranks, std::pow(2, power)));
     }
     EXPECT_THROW(CollectiveSteps(CollectiveRules::of({}), 2).add({"bcast", 0, 1, 8}, "rink"),
                  std::logic_error);
