@@ -1,5 +1,6 @@
 #include "core/recording/workload.hpp"
 
+#include "core/base/permutation.hpp"
 #include "core/base/text.hpp"
 #include "core/matrix/thinning.hpp"
 #include "core/recording/collective_traffic.hpp"
@@ -81,7 +82,7 @@ void join_equal_groups(std::vector<GroupTraffic> &groups) {
                      [&](auto &a, auto &b) { return key(a) < key(b); });
     std::vector<GroupTraffic> joined;
     for (auto &group : groups) {
-        if (joined.empty() || key(joined.back()) != key(group)) {
+        if (joined.empty() || group.leaders || key(joined.back()) != key(group)) {
             joined.push_back(std::move(group));
         } else {
             joined.back().bytes += group.bytes;
@@ -134,8 +135,7 @@ void add_collectives(const Recording &recording, int number, TrafficPhase &phase
     PhaseSubjects subjects;
     std::size_t merged = phase.pairs.flows.size();
     for (const auto &[communicator, use] : joined_uses(recording, number)) {
-        const double added = add_collective_traffic(*communicator, use,
-                                                    recording.job ? recording.job->mpi : "", phase);
+        const double added = add_collective_traffic(*communicator, use, recording.job, phase);
         const double among_pairs = added > 0 ? 0 : use.bytes();
         subjects.add(use.name, count_of(communicator->members), added + among_pairs);
         pair_bytes -= among_pairs;
@@ -165,6 +165,17 @@ void append_sample_of(const GroupTraffic &group, int most_peers, Traffic &traffi
 }
 
 } // namespace
+
+std::vector<int> slots_taken_by(const GroupTraffic &group, const std::vector<int> &slots_by_rank) {
+    if (group.members.size() == slots_by_rank.size())
+        return sequence(count_of(slots_by_rank));
+    std::vector<int> taken;
+    taken.reserve(group.members.size());
+    for (const int rank : group.members)
+        taken.push_back(slots_by_rank[rank]);
+    std::sort(taken.begin(), taken.end());
+    return taken;
+}
 
 void add_bytes_by_rank(const TrafficPhase &phase, std::vector<double> &bytes) {
     for (const Flow &flow : phase.pairs.flows) {
