@@ -21,7 +21,7 @@ MAY_USE = {
 # Within a part, a folder may include those before it. "" is the part's own files.
 FOLDERS = {
     "core": (
-        "base order launcher job matrix timeline recording network topology mapping advice "
+        "base order launcher job matrix timeline network topology recording mapping advice "
         "learn collective config plan"
     ).split(),
     "runtime": ["mpi", "startup", "communicators", "collectives", "record", ""],

@@ -47,6 +47,7 @@ E2E_TESTS = \
 	test/e2e/ties.sh \
 	test/e2e/unknown_mpi.sh \
 	test/e2e/unusual_calls.sh \
+	test/e2e/verdict.sh \
 	test/e2e/within_limits.sh
 TESTS = $(E2E_TESTS)
 check_PROGRAMS =

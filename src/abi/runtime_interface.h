@@ -47,6 +47,9 @@ struct rr_runtime {
      * nothing moves). `reordered` is NULL in a session. */
     int (*start)(rr_word everyone, struct rr_job_facts facts, void *reordered);
 
+    /* The last thing in MPI_Init. Local. */
+    void (*program_begins)(void);
+
     /* rr_ends_job for RR_CANNOT_SERVE, by the variables and the config file. Local. */
     bool (*cannot_serve_ends_job)(void);
 

@@ -88,12 +88,13 @@ int run_advise(const Arguments &arguments) {
     Recording recording = read_recording(path, slots_stated(arguments));
     const Arguments machine = with_default_network(arguments);
     const MappingTarget target = target_from(machine, recording, cluster_for(machine, recording));
-    const AdviceOptions options{.costs = costs_from(arguments, target.launch.layout.levels()),
-                                .effort = effort,
-                                .orders_only = arguments.has("--orders-only"),
-                                .apart =
-                                    from_source("--apart " + printable(arguments.text("--apart")),
-                                                [&] { return apart.within(recording.ranks()); })};
+    const AdviceOptions options{
+        .costs = costs_from(arguments, target.launch.layout.levels()),
+        .effort = effort,
+        .orders_only = arguments.has("--orders-only"),
+        .apart = from_source("--apart " + printable(arguments.text("--apart")),
+                             [&] { return apart.within(recording.ranks()); }),
+        .kinds = recording.job ? recording.job->programs : std::vector<int>()};
     const Workload workload = Workload::take_from(recording);
     const Advice advice = advise(workload, recording, target, options);
     const AdviceReport report{.recording = recording,
@@ -116,12 +117,12 @@ int run_advise(const Arguments &arguments) {
 Command advise_command() {
     return {
         .name = "advise",
-        .summary = "predict the best order from a recording",
+        .summary = "say where a recorded run's time goes, and predict the best order",
         .usage = "RECORDING [OPTION...]",
         .description =
-            "Predicts how long each phase of the recorded traffic holds up its busiest link or "
-            "memory, and searches orders and maps for the quickest. It says what the "
-            "bottleneck is, and gives the command that applies its advice. It launches "
+            "Says where the recorded run's time went and what held it back most. It predicts the "
+            "whole run under many orders and maps, names the quickest with its saving, and gives "
+            "the command that applies its advice. It launches "
             "nothing. RADIXRANK_ORDER=auto applies the same advice.\n"
             "The hierarchy is the recorded one unless you give another. A matrix has none. "
             "The costs, and with --hosts or --hostfile the network and routes, default to the "
@@ -136,7 +137,7 @@ Command advise_command() {
                 {"--store", "",
                  "keep the advice in the recording, so that auto need not work it out"},
                 {"--output", "FILE", "write the best map, for file:FILE"},
-                {"--html", "FILE", "write a report with heat maps"},
+                {"--html", "FILE", "write a report with each rank's time, and heat maps"},
                 {"--top", "N", "placements in the table (4)"},
                 {"--json", "", "print JSON, with all candidates"}},
         .examples = {{"After a run with RADIXRANK_RECORD=rec",

@@ -117,6 +117,11 @@ int start(MPI_Comm everyone, rr_job_facts facts, MPI_Comm *reordered) {
     return decision->assignment.exit_status;
 }
 
+void program_begins() {
+    if (private_comms && decision->features.record)
+        start_recording_clocks();
+}
+
 bool may_have_shared_setting() {
     bool has_one = true;
     contained([&] { has_one = has_shared_setting(); }, [](const std::exception &) {});
@@ -162,6 +167,7 @@ __attribute__((visibility("default"))) const rr_runtime *
 RR_RUNTIME_OPEN(const rr_services *services) {
     using namespace radixrank;
     static constexpr rr_runtime runtime = {.start = ForShim<start>::call,
+                                           .program_begins = program_begins,
                                            .cannot_serve_ends_job = cannot_serve_ends_job,
                                            .has_shared_setting = may_have_shared_setting,
                                            .hook = find_hook,

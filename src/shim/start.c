@@ -128,6 +128,9 @@ static void start_world(void) {
     if (rr_handle_at(&reordered) != rr_mpi.comm_null)
         rr_world_adopt(rr_handle_at(&reordered));
     rr_bind_all();
+    char problem[1024];
+    if (rr_has_runtime())
+        rr_load_runtime(problem, sizeof problem)->program_begins();
 }
 
 void rr_before_start(bool in_session) {

@@ -5,6 +5,8 @@ source "$(dirname "$0")/../support/tap.sh"
 build pairs.c
 $MPICC -o halo "$SOURCE/docs/examples/halo.c"
 FOUR=("RADIXRANK_HIERARCHY=4,4")
+# On so slow a network, the noise in these short runs' computing decides nothing.
+export RADIXRANK_COSTS=$SOURCE/test/support/slow_network.json
 # shellcheck disable=SC2086
 LD_PRELOAD=$BARE radixrank run --hierarchy 4,4 --record halo.rec -- timeout 120 $MPIEXEC -n 16 ./halo "it's" >halo.out
 preloaded 16 "${FOUR[@]}" RADIXRANK_RECORD=pairs.rec ./pairs 7 100000 >/dev/null
@@ -15,7 +17,7 @@ tiles() {
     equal "$(json advice.json 'd["best"]["kind"], d["keep_default"],
         [round(c["bytes_between_nodes"] / 20480) for c in (d["best"], d["default"])]')" "grid False [8, 12]"
     radixrank advise halo.rec >out
-    has out "s in MPI" "Bottleneck: " "Advice: use order grid:4x4 to place the 4 x 4 grid in tiles of 2 x 2" "cart_create"
+    has out "halo ran for" "Advice: use order grid:4x4 to place the 4 x 4 grid in tiles of 2 x 2" "cart_create"
     equal "$(tail -n 1 out | cut -c 5-)" "$(json advice.json 'd["command"]')"
     has out "./halo 'it'\\''s'"
     prints "$(<halo.out)" env LD_PRELOAD="$BARE" RADIXRANK_REPORT=tiled.json bash -c "$(tail -n 1 out)"
@@ -77,9 +79,9 @@ check "a damaged or foreign recording gets no advice" damaged
 page() {
     cp -r pairs.rec '<script>.rec'
     radixrank advise '<script>.rec' --html page.html >/dev/null
-    equal "$(grep -c '<svg' page.html)" 2
+    equal "$(grep -c '<svg' page.html)" 3
     lacks page.html '<script|src=|href="[^d]'
-    has page.html "&lt;script&gt;.rec" "Bottleneck: " "As advised: a map"
+    has page.html "&lt;script&gt;.rec" "Placement can help: a map" "As advised: a map" "rank 15: " "to slot"
 }
 check "the report is one file, and users' text stays text" page
 
@@ -98,7 +100,7 @@ own_costs() {
         {"level": 0, "name": "node", "ns_per_byte": 2, "ns_per_message": 500, "link_bytes_per_second": 1e9}]}' >slow.json
     printf '%s\n' '%%MatrixMarket matrix coordinate integer general' '8 8 4' '1 2 90' '3 4 90' '2 3 60' '4 1 60' >two.mtx
     local auto=(RADIXRANK_{HIERARCHY=2x4,ORDER=auto,PROFILE=two.mtx,VERBOSE=1})
-    exits 0 preloaded 8 "${auto[@]}" ./pairs 1 1
+    exits 0 preloaded 8 "${auto[@]}" RADIXRANK_COSTS=none ./pairs 1 1
     one_message "order auto (default)"
     exits 0 preloaded 8 "${auto[@]}" RADIXRANK_COSTS=slow.json ./pairs 1 1
     equal "$(cut -d , -f 1-4 out | tr , '\n' | grep -x '[0-3]' | sort | xargs)" "0 1"

@@ -4,6 +4,8 @@
 source "$(dirname "$0")/../support/tap.sh"
 build phases.c
 FOUR=("RADIXRANK_HIERARCHY=4,4")
+# On so slow a network, the noise in these short runs' computing decides nothing.
+export RADIXRANK_COSTS=$SOURCE/test/support/slow_network.json
 
 # advised PATTERN [SETTING...]: records it, and leaves the advice in PATTERN.json and PATTERN.map.
 advised() {
@@ -24,7 +26,7 @@ alone() {
     equal "$(on_each_node alone.map 'r < 8')" "2 2 2 2"
     equal "$(json alone.json 'd["best"]["bytes_between_nodes"] > d["default"]["bytes_between_nodes"]')" True
     radixrank advise alone.rec | tr '\n' ' ' >out
-    has out "Bottleneck: a node's network link, in the Alltoall among 8 ranks" "over 4 nodes in place of 2" "of the whole run"
+    has out "a node's network link: the busiest, on node 0," "in the Alltoall among 8 ranks" "over 4 nodes in place of 2" "% of the run"
 }
 check "a group that talks alone is spread over all links" alone
 
@@ -82,13 +84,13 @@ apart_ignored() {
     one_message "RADIXRANK_APART=0-15:4 are not spread evenly"
     exits 2 preloaded 4 RADIXRANK_{ORDER=spread,APART=4} ./phases strided
     one_message "RADIXRANK_APART=4: there is no rank 4"
-    refuses "--apart 0-16: there is no rank 16" advise strided.rec --apart 0-16
+    refuses "--apart 0-16: there is no rank 16" advise strided.rec --costs none --apart 0-16
 }
 check "stored advice or an order that defeats APART is not passed over in silence" apart_ignored
 
 computing() {
     preloaded 4 RADIXRANK_{HIERARCHY=2x2,RECORD=computing.rec} ./phases computing >/dev/null
-    radixrank advise computing.rec --output even.map >out
+    radixrank advise computing.rec --costs none --output even.map >out
     has out "Advice: even out the computing"
     equal "$(<even.map)" 0,2,1,3
 }

@@ -39,7 +39,6 @@ with shmat|shmat
 rank 1 has another working folder|none|cd d$r;
 rank 1 differs from rank 0 in the variable PIECE|none|PIECE=$r
 input1' open|none|<input$r
-rank 0 sees 2 GPUs|none|CUDA_VISIBLE_DEVICES=0,1
 END
 
 # is_free HABIT [WRAPPER]
@@ -54,6 +53,18 @@ all-read
 world-io
 none|CUDA_VISIBLE_DEVICES=$r OMP_PLACES={$r}
 END
+
+# Two nodes have four ranks each. With a stride of 3, only a map that joins ranks 0 and 4 gains.
+keeps_gpus() {
+    build steady.c
+    prints $IN_ORDER learning gpus CUDA_VISIBLE_DEVICES=0,1
+    prints $IN_ORDER learning gpus CUDA_VISIBLE_DEVICES=0,1
+    renumbers learning gpus CUDA_VISIBLE_DEVICES=0,1 RADIXRANK_MOVE=ranks
+    prints $IN_ORDER learning other-gpus CUDA_VISIBLE_DEVICES=0,1 STRIDE=7
+    renumbers learning other-gpus CUDA_VISIBLE_DEVICES=0,1 STRIDE=7
+    equal "$("$PYTHON" -c "print(*(rank % 4 for rank in [$(<out)]))")" "0 1 2 3 0 1 2 3"
+}
+check "ranks that see two GPUs move only so that each keeps its choice" keeps_gpus
 
 script_has_log() { is_free none 9>>script.log; }
 check "free: a file that the job script has open" script_has_log

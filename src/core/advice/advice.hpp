@@ -1,7 +1,7 @@
 // Ranks the ways to place a recorded program.
 #pragma once
 
-#include "core/advice/model.hpp"
+#include "core/advice/run_model.hpp"
 #include "core/advice/safety.hpp"
 #include "core/mapping/mapper.hpp"
 #include "core/mapping/target.hpp"
@@ -25,8 +25,10 @@ struct Candidate {
     std::optional<Order> order = {}; // of an order or a tiling
     std::string order_text = {};     // for RADIXRANK_ORDER, if it is portable
     std::function<Map()> make;       // thousands of maps would not fit in memory
-    Prediction prediction = {};
-    int broken_quota = -1; // its index, if there is one
+    Prediction prediction = {};      // of its phases
+    double run_seconds = 0;          // as in RunModel::seconds
+    bool is_estimate = false;        // that was scaled from the phases' time, and not simulated
+    int broken_quota = -1;           // its index, if there is one
     double computing_imbalance = 1;
 };
 
@@ -36,21 +38,28 @@ struct AdviceOptions {
         {};                   // of the mapper and the search; unset, it goes by the job's size
     bool orders_only = false; // make no map, unless no order keeps the quotas
     std::vector<int> apart = {};
+    std::vector<int> kinds = {}; // of ranks that may trade places, as in Placement::within_kinds
 };
 
 struct Advice {
     const Candidate &best() const { return candidates.front(); }
     const Candidate &launcher() const;
 
+    double share_of_default(const Candidate &candidate) const; // of the run's time
+
     // If the best is a map: a candidate that needs no file and is nearly as good. Else null.
     const Candidate *portable() const;
 
     // The one to use, and then the others by predicted time.
     std::vector<Candidate> candidates;
-    bool sampled = false; // there were too many orders to try all
-    double margin = 0;    // a simpler candidate wins if it takes at most this share longer
+    std::optional<Saving> saving; // of the best; these two are nothing for a matrix
+    std::optional<TimeShares> time;
+    bool is_already_placed = false; // the recorded run had a map that is as quick
+    bool sampled = false;           // there were too many orders to try all
+    double margin = 0; // a simpler candidate wins if it takes at most this share longer
     std::vector<Quota> quotas;
     std::vector<int> grid;        // its extents, if the ranks form one
+    bool saves_time = false;      // the best was chosen for that
     bool evens_computing = false; // the best was chosen for that too
     bool is_refined = false; // the best was changed for GPUs or routes, which the model ignores
 };

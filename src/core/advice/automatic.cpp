@@ -64,19 +64,21 @@ std::optional<StoredAdvice> read_stored(const Recording &recording, const std::s
 }
 
 // The advice may have been chosen against another launch, and for other hosts.
-AutomaticChoice adapted_to_job(const StoredAdvice &stored, const Workload &workload,
-                               const std::vector<Quota> &quotas, const MappingTarget &target,
-                               const LevelCosts &costs) {
+AutomaticChoice adapted_to_job(const StoredAdvice &stored, const Recording &recording,
+                               const Workload &workload, const std::vector<Quota> &quotas,
+                               const MappingTarget &target, const AdviceOptions &options) {
     const Placement &launch = target.launch;
     AutomaticChoice choice = stored.choice;
     if (!stored.is_for_this_launch && !broken_quota(quotas, launch.layout, launch.map)) {
-        const Resources resources(launch.layout, costs);
-        const Model model(workload, resources);
-        if (model.predict(launch.map).seconds < model.predict(choice.map).seconds)
+        const RunModel run(recording, workload, launch, options.costs);
+        if (run.seconds_by_default() < run.seconds(choice.map.slots_by_rank()))
             choice = {.map = launch.map, .label = "default"};
     }
-    if (target.routes)
-        choice.map = refined(choice.map, workload.flattened(), {}, target, costs, {});
+    if (const Map routed =
+            target.routes ? refined(choice.map, workload.flattened(), {}, target, options.costs, {})
+                          : choice.map;
+        launch.within_kinds(routed, options.kinds) == routed)
+        choice.map = routed;
     return choice;
 }
 
@@ -93,10 +95,14 @@ AutomaticChoice choose_automatically(Recording &recording, const std::string &pr
             if (options.apart.empty())
                 options.apart = stored->apart;
             const auto quotas = quotas_for(recording.usage, options.apart, target.launch);
-            if ((stored->is_for_this_launch && stored->apart == options.apart) ||
-                !broken_quota(quotas, target.launch.layout, stored->choice.map))
-                return adapted_to_job(*stored, workload, quotas, target, options.costs);
-            misfit = "crowds ranks that this job keeps apart";
+            const Map &map = stored->choice.map;
+            if (!(target.launch.within_kinds(map, options.kinds) == map))
+                misfit = "moves ranks between this job's programs";
+            else if ((stored->is_for_this_launch && stored->apart == options.apart) ||
+                     !broken_quota(quotas, target.launch.layout, map))
+                return adapted_to_job(*stored, recording, workload, quotas, target, options);
+            else
+                misfit = "crowds ranks that this job keeps apart";
         }
         warning = "warning: " + printable(path) + " " + misfit +
                   ", so the advice is worked out afresh.\n" + cure;

@@ -76,6 +76,7 @@ PhasePrediction Model::prediction_from(const std::vector<double> &loads,
             result.level = resources_.level_of(resource);
             result.is_memory = resources_.is_memory(resource);
             result.is_rank = resources_.is_rank(resource);
+            result.slot = resources_.first_slot_served(resource);
             result.bytes = loads[resource];
         }
     }

@@ -14,6 +14,7 @@ struct PhasePrediction {
     int level = -1;
     bool is_memory = true;
     bool is_rank = false; // one rank's limit towards other nodes; `level` is then the node's
+    int slot = 0;         // the first that it serves
     double bytes = 0;
 };
 

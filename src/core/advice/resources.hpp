@@ -38,6 +38,9 @@ public:
     bool limits_ranks() const { return count() > first_of_ranks_; }
     bool is_rank(int resource) const { return resource >= first_of_ranks_; }
     bool is_memory(int resource) const { return !is_rank(resource) && resource % 3 == memory; }
+    int first_slot_served(int resource) const {
+        return is_rank(resource) ? (resource - first_of_ranks_) / 2 : first_slot(resource / 3);
+    }
     int level_of(int resource) const {
         return is_rank(resource) ? node_level_ : levels_[resource / 3];
     }

@@ -17,7 +17,7 @@ constexpr double last_heat = 0.001;
 class MapAnnealer {
 public:
     explicit MapAnnealer(const SearchSpace &space)
-        : resources_(space.resources), model_(space.workload, space.resources),
+        : space_(space), resources_(space.resources), model_(space.workload, space.resources),
           running_(space.workload, space.resources, space.quotas), random_(1) {
         list_busy_ranks(space.workload);
     }
@@ -71,7 +71,7 @@ private:
         }
     }
 
-    // Half of the time the first is drawn by its bytes. A pair with rank 0 is made void.
+    // Half of the time the first is drawn by its bytes. A pair that may not swap is made void.
     std::pair<int, int> random_pair() {
         const int size = running_.size();
         const std::uint64_t bits = random_.bits();
@@ -87,7 +87,7 @@ private:
         const int member = resources_.member(running_.slot_of(near), level);
         const int b = running_.rank_in_slot(resources_.first_slot(member) +
                                             random_.below(resources_.slots_in(member)));
-        return a == 0 || b == 0 ? std::pair(a, a) : std::pair(a, b);
+        return {a, space_.may_swap(a, b) ? b : a};
     }
 
     double typical_rise() {
@@ -112,6 +112,7 @@ private:
         }
     }
 
+    const SearchSpace &space_;
     const Resources &resources_;
     Model model_;
     RunningModel running_;
@@ -186,7 +187,7 @@ Map with_computing_evened(const SearchSpace &space, const std::vector<double> &c
         const int a = random.below(start.size());
         const int b = random.below(start.size());
         const double moved = computing_seconds[a] - computing_seconds[b];
-        if (a == 0 || b == 0 || moved < least_worth_moving)
+        if (!space.may_swap(a, b) || moved < least_worth_moving)
             continue;
         const int from = running.slot_of(a);
         const int to = running.slot_of(b);

@@ -8,9 +8,14 @@ namespace radixrank {
 
 // What a search is bound by. It keeps rank 0 where it is, and breaks no quota further.
 struct SearchSpace {
+    bool may_swap(int a, int b) const {
+        return a != 0 && b != 0 && (kinds.empty() || kinds[a] == kinds[b]);
+    }
+
     const Workload &workload;
     const Resources &resources;
     const std::vector<Quota> &quotas;
+    const std::vector<int> &kinds; // as in Placement::within_kinds
 };
 
 // The best map found from `starts`, which come best first. `work` is counted in updates of a

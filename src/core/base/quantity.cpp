@@ -119,6 +119,18 @@ std::string ByteUnit::number(double amount) const {
     return fixed(value, bytes == 1 || value == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
 }
 
+TimeUnit TimeUnit::for_amount(double seconds) {
+    return seconds >= 7200  ? TimeUnit{3600, "h"}
+           : seconds >= 600 ? TimeUnit{60, "min"}
+           : seconds >= 1   ? TimeUnit{1, "s"}
+                            : TimeUnit{1e-3, "ms"};
+}
+
+std::string seconds_text(double seconds) {
+    const TimeUnit unit = TimeUnit::for_amount(seconds);
+    return significant(seconds / unit.seconds, 3) + " " + unit.name;
+}
+
 std::string rounded_bytes(double bytes) {
     const ByteUnit unit = ByteUnit::for_amount(bytes);
     return unit.number(bytes) + " " + unit.name;

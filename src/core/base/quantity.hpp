@@ -24,6 +24,14 @@ std::string fixed(double value, int decimals);
 std::string significant(double value, int digits);
 std::string bytes_text(std::int64_t bytes);
 
+// The unit in which a length of time reads best.
+struct TimeUnit {
+    static TimeUnit for_amount(double seconds);
+
+    double seconds;
+    const char *name;
+};
+
 // The power of 1000 in which an amount of bytes reads best.
 struct ByteUnit {
     static ByteUnit for_amount(double bytes);
@@ -34,6 +42,9 @@ struct ByteUnit {
     double bytes;
     std::string name;
 };
+
+// "350 ms", "3.29 s" or "1.5 h"
+std::string seconds_text(double seconds);
 
 // "3.52 TB"
 std::string rounded_bytes(double bytes);

@@ -163,6 +163,19 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string> &
     return hint;
 }
 
+std::string runs_text(const std::vector<int> &ascending, int most_runs) {
+    Words runs;
+    for (int first = 0, last = 0; first < count_of(ascending); first = ++last) {
+        if (count_of(runs) == most_runs)
+            return join(runs, ",") + ",...";
+        while (last + 1 < count_of(ascending) && ascending[last + 1] == ascending[last] + 1)
+            last++;
+        runs.push_back(std::to_string(ascending[first]) +
+                       (last > first ? "-" + std::to_string(ascending[last]) : ""));
+    }
+    return join(runs, ",");
+}
+
 std::string counted(std::int64_t count, const std::string &noun) {
     const char *plural = noun.back() == 's' ? "es" : "s";
     return std::to_string(count) + " " + noun + (count == 1 ? "" : plural);

@@ -51,6 +51,9 @@ std::string markup_escaped(const std::string &text);
 // "Did you mean X? " if a candidate is a likely typing slip away, and "" otherwise.
 std::string did_you_mean(std::string_view word, const std::vector<std::string> &candidates);
 
+// "0-1,4,6-9,...", cut short after `most_runs`.
+std::string runs_text(const std::vector<int> &ascending, int most_runs);
+
 // "1 level", "2 levels", "2 processes".
 std::string counted(std::int64_t count, const std::string &noun);
 

@@ -36,6 +36,12 @@ std::string format_of(std::string_view name) {
     return parts.size() == 3 ? "radixrank-run" : "";
 }
 
+constexpr int learnt_map_version = 2;
+
+int version_of(std::string_view name) {
+    return starts_with(name, "map-") ? learnt_map_version : entry_version;
+}
+
 bool is_map_file(const std::string &name) { return name == "learnt.map" || name == "used.map"; }
 
 bool has_own_name(const std::string &name) { return is_map_file(name) || !format_of(name).empty(); }
@@ -43,7 +49,7 @@ bool has_own_name(const std::string &name) { return is_map_file(name) || !format
 // Our maps leave rank 0 in slot 0.
 FileMark mark_of(const std::string &name) {
     return is_map_file(name) ? FileMark{.start = "0,"}
-                             : FileMark::of_json(format_of(name), entry_version);
+                             : FileMark::of_json(format_of(name), version_of(name));
 }
 
 void write_own(const std::string &folder, const std::string &name, const std::string &text) {
@@ -87,6 +93,16 @@ Signature signature_in(const Json &root) {
     if (signature.sums.size() != Signature::length)
         throw Error("signature makes no sense.", "");
     return signature;
+}
+
+// A map of version 1 has the share of the transfer that it saves, and the run's share in MPI.
+Saving saving_in(const Json &root) {
+    if (root.at("version") == 1) {
+        const double saved = figure(root, "saved_share", 1) * figure(root, "mpi_share", 1);
+        return {.expected = saved, .low = 0, .high = saved};
+    }
+    const auto [expected, low, high] = root.at("saving").get<std::array<double, 3>>();
+    return {.expected = expected, .low = low, .high = high};
 }
 
 template <class Enum>
@@ -202,7 +218,7 @@ Entry::Description Entry::description() const {
 
 template <class Read>
 void Entry::read_file(const std::string &name, Read read) {
-    if (visit_own_json(path_ + "/" + name, format_of(name), entry_version, read) ==
+    if (visit_own_json(path_ + "/" + name, format_of(name), version_of(name), read) ==
             FileState::damaged &&
         !contains(damaged_files, name))
         damaged_files.push_back(name);
@@ -217,11 +233,10 @@ std::optional<LearntMap> Entry::learnt_map(const std::string &shape, int ranks) 
         learnt = {.shape = shape,
                   .map = map,
                   .label = printable(root.at("label").get<std::string>()),
-                  .saved_share = figure(root, "saved_share", 1),
+                  .saving = saving_in(root),
                   .is_needed = root.at("needed"),
                   .signature = signature_in(root),
                   .seconds = figure(root, "seconds", 1e9),
-                  .mpi_share = figure(root, "mpi_share", 1),
                   .is_from_partial = root.at("partial")};
     });
     return learnt;
@@ -263,12 +278,11 @@ std::vector<PastRun> Entry::runs() {
 void Entry::store(const LearntMap &learnt, const Placement &launch) const {
     write_own(path_, "map-" + learnt.shape + ".json",
               document({{"format", "radixrank-learnt-map"},
-                        {"version", entry_version},
+                        {"version", learnt_map_version},
                         {"label", learnt.label},
-                        {"saved_share", learnt.saved_share},
+                        {"saving", {learnt.saving.expected, learnt.saving.low, learnt.saving.high}},
                         {"needed", learnt.is_needed},
                         {"seconds", learnt.seconds},
-                        {"mpi_share", learnt.mpi_share},
                         {"partial", learnt.is_from_partial},
                         {"signature", learnt.signature.sums},
                         {"fingerprint", fingerprint_text(learnt.map)},

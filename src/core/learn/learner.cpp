@@ -1,6 +1,5 @@
 #include "core/learn/learner.hpp"
 
-#include "core/advice/gain.hpp"
 #include "core/base/checksum.hpp"
 #include "core/base/error.hpp"
 #include "core/base/file.hpp"
@@ -14,8 +13,8 @@
 namespace radixrank {
 namespace {
 
-// A job keeps its map unless the new advice is predicted to be better by more than this.
-constexpr double least_reason_to_change = 0.05;
+// A job keeps its map unless the new advice is predicted to shorten the run by more than this.
+constexpr double least_reason_to_change = 0.02;
 
 int cores_per_rank() {
     Words names = column_of(schedulers(), &Scheduler::cores_per_rank);
@@ -40,7 +39,7 @@ std::string shape_of(const Placement &launch, const AdviceOptions &options) {
         shared = std::max(shared - switches, 0);
     const auto &costs = options.costs.per_byte;
     return Checksum()
-        .add(join(breaks, ",") + ";" + join(options.apart, ",") + ";")
+        .add(join(breaks, ",") + ";" + join(options.apart, ",") + ";" + join(options.kinds, ","))
         .add(join(std::vector<double>(costs.begin() + switches, costs.end()), ","))
         .add(fingerprint_text(to_file_order(launch, launch.map)))
         .decimal();
@@ -111,32 +110,30 @@ void Learner::making_room(Write write) {
 LearntMap Learner::advise_on(Recording &recording, const RecordedJob &job,
                              const std::optional<LearntMap> &earlier) const {
     const Signature signature = Signature::of(recording);
+    recording.job = job;
     const Workload workload = Workload::take_from(recording);
     const Advice advice = advise(workload, recording, target_, options_);
     Map map = advice.best().map();
     std::string label = advice.best().label();
-    double seconds = advice.best().prediction.seconds;
-    const Layout &layout = target_.launch.layout;
+    std::optional<Saving> saving = advice.saving;
     if (earlier && advice.best().kind != Candidate::Kind::launcher &&
-        !broken_quota(advice.quotas, layout, earlier->map)) {
-        const Resources resources(layout, options_.costs);
-        if (const double kept = Model(workload, resources).predict(earlier->map).seconds;
-            kept <= (1 + least_reason_to_change) * seconds &&
-            kept < advice.launcher().prediction.seconds) {
+        !broken_quota(advice.quotas, target_.launch.layout, earlier->map)) {
+        const RunModel run(recording, workload, target_.launch, options_.costs);
+        if (const double kept = run.seconds(earlier->map.slots_by_rank());
+            kept <= (1 + least_reason_to_change) * advice.best().run_seconds &&
+            kept < run.seconds_by_default()) {
             map = earlier->map;
             label = earlier->label;
-            seconds = kept;
+            saving = run.saving(map);
         }
     }
-    const double by_default = advice.launcher().prediction.seconds;
     return {.shape = run_.shape,
             .map = map,
             .label = label,
-            .saved_share = std::max(saved_share(by_default, seconds), 0.0),
+            .saving = saving.value_or(Saving()),
             .is_needed = advice.evens_computing || advice.launcher().broken_quota >= 0,
             .signature = signature,
             .seconds = job.seconds,
-            .mpi_share = job.mpi_share(),
             .is_from_partial = job.is_partial};
 }
 
@@ -158,7 +155,7 @@ std::optional<LearntMap> Learner::latest_advice(const std::vector<PastRun> &runs
         Recording recording = read_recording(stored, ranks);
         if (!recording.job)
             return;
-        const LearntMap learnt = advise_on(recording, *recording.job, earlier);
+        const LearntMap learnt = advise_on(recording, RecordedJob(*recording.job), earlier);
         making_room([&] { entry_.store(learnt, target_.launch); });
         earlier = learnt;
     });

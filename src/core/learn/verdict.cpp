@@ -1,6 +1,5 @@
 #include "core/learn/verdict.hpp"
 
-#include "core/advice/gain.hpp"
 #include "core/base/student.hpp"
 #include "core/learn/failure.hpp"
 
@@ -87,7 +86,6 @@ Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs, M
     const std::string map = fingerprint_text(learnt.map);
     std::vector<const PastRun *> alike;
     const PastRun *last_placed = nullptr;
-    double mpi_share = learnt.mpi_share;
     for (const PastRun &run : runs) {
         if (run.shape != learnt.shape || run.signature.differs_from(learnt.signature) ||
             !run.is_recorded())
@@ -95,8 +93,6 @@ Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs, M
         alike.push_back(&run);
         if (run.map == map)
             last_placed = &run;
-        else if (run.map.empty() && !last_placed && run.seconds > learnt.seconds)
-            mpi_share = run.mpi_share;
     }
     Sample placed; // times for a unit of work
     Sample launcher;
@@ -105,19 +101,16 @@ Verdict Verdict::on(const LearntMap &learnt, const std::vector<PastRun> &runs, M
             (run->map.empty() || run->map == map))
             (run->map.empty() ? launcher : placed).push_back(run->seconds / (run->work + 1));
 
-    Verdict verdict{.state = JobState::placed,
-                    .predicted_gain = gain_of_run(learnt.saved_share, mpi_share)};
+    Verdict verdict{.state = JobState::placed, .predicted_gain = learnt.saving};
     if (!launcher.empty())
         verdict.measured_gain = 1 - geometric_mean(placed) / geometric_mean(launcher);
-    // A run under a second is too short for the clock that times MPI's calls.
-    const double gain = learnt.seconds < 1 ? learnt.saved_share : verdict.predicted_gain;
     const auto hold = [&](JobState state, const std::string &reason) {
         if (verdict.state == JobState::placed && !reason.empty()) {
             verdict.state = state;
             verdict.reason = printable(reason);
         }
     };
-    if (!learnt.is_needed && gain < least_predicted_gain && !last_placed)
+    if (!learnt.is_needed && learnt.saving.high < least_predicted_gain && !last_placed)
         verdict.state = JobState::no_gain;
     hold(JobState::failed, failure_among(runs));
     if (move == Move::none)

@@ -2,6 +2,7 @@
 // rules.
 #pragma once
 
+#include "core/advice/run_model.hpp"
 #include "core/learn/run.hpp"
 
 namespace radixrank {
@@ -11,11 +12,10 @@ struct LearntMap {
     std::string shape;
     Map map;
     std::string label;
-    double saved_share = 0;   // of the time for communication, as predicted
-    bool is_needed = false;   // for another reason than that time, such as APART
-    Signature signature = {}; // these four are of the run that it was learnt from
+    Saving saving = {};
+    bool is_needed = false;   // for another reason than that, such as APART
+    Signature signature = {}; // these three are of the run that it was learnt from
     double seconds = 0;
-    double mpi_share = 0;
     bool is_from_partial = false;
 };
 
@@ -26,7 +26,7 @@ struct Verdict {
 
     JobState state = JobState::learning;
     // As shares of a run's time in the launcher's order.
-    double predicted_gain = 0;
+    Saving predicted_gain = {};
     std::optional<double> measured_gain = {};
     // Why a map that gains is not used: "rank 1 called MPI_Comm_split_type"; or empty.
     std::string reason = {};

@@ -14,6 +14,11 @@ struct Placement {
     // By rank here, the rank that `other` puts in the same slot.
     std::vector<int> ranks_under(const Map &other) const;
 
+    // `wanted`, but each slot keeps a rank of the kind that it has here. A kind's ranks are dealt
+    // out in the wanted order. `kinds` are by rank and below the size; if there are none, all are
+    // alike.
+    Map within_kinds(const Map &wanted, const std::vector<int> &kinds) const;
+
     Layout layout;
     Map map;
 };

@@ -25,19 +25,6 @@ std::optional<Layout> stated_layout(const Settings &settings, int size) {
     }
 }
 
-// Each program of an MPMD launch keeps its own ranks, and deals them out in the wanted order.
-std::vector<int> within_programs(const std::vector<int> &wanted, const std::vector<int> &programs) {
-    std::vector<std::vector<int>> spare(*std::max_element(programs.begin(), programs.end()) + 1);
-    for (int process = count_of(programs) - 1; process >= 0; process--)
-        spare[programs[process]].push_back(process);
-    std::vector<int> ranks(wanted.size());
-    for (const int process : inverse(wanted)) {
-        ranks[process] = spare[programs[process]].back();
-        spare[programs[process]].pop_back();
-    }
-    return ranks;
-}
-
 std::string site_lines(const Settings &settings, const Plan &plan) {
     std::string lines;
     for (const auto &[name, value] : settings.values) {
@@ -123,8 +110,9 @@ private:
                 target.routes = Routes::of(*found.network, hosts, settings_.routes);
             });
         }
-        const auto choice = choose_automatically(recording, settings_.profile, target,
-                                                 advice_options(settings_, target.launch.layout));
+        const auto choice =
+            choose_automatically(recording, settings_.profile, target,
+                                 advice_options(settings_, target.launch.layout, job_));
         plan.choice = choice.label;
         plan.order = choice.order;
         if (!choice.warning.empty())
@@ -142,9 +130,9 @@ private:
     }
 
     void apply(const Map &map, Plan &plan) const {
-        const auto wanted = plan.job.launch.ranks_under(map);
-        plan.ranks_by_process =
-            job_.programs.empty() ? wanted : within_programs(wanted, job_.programs);
+        const Placement &launch = plan.job.launch;
+        const auto wanted = launch.ranks_under(map);
+        plan.ranks_by_process = launch.ranks_under(launch.within_kinds(map, job_.programs));
         const std::string source = settings_.source("order");
         if (plan.ranks_by_process != wanted &&
             (settings_.order.kind == Kind::file || plan.moved() == 0))
@@ -227,14 +215,15 @@ bool needs_locations(const Settings &settings, bool linked) {
            settings.asks_for_anything();
 }
 
-AdviceOptions advice_options(const Settings &settings, const Layout &layout) {
+AdviceOptions advice_options(const Settings &settings, const Layout &layout, const Job &job) {
     LevelCosts costs = LevelCosts::usual(layout.levels());
     if (!settings.costs.empty())
         try_file_of(settings.values.at("costs"),
                     [&] { costs = LevelCosts::read(settings.costs, layout.levels()); });
-    return {.costs = costs, .apart = from_source(settings.source("apart"), [&] {
-                                return settings.apart.within(layout.size());
-                            })};
+    return {.costs = costs,
+            .apart = from_source(settings.source("apart"),
+                                 [&] { return settings.apart.within(layout.size()); }),
+            .kinds = contains(job.programs, 1) ? job.programs : std::vector<int>()};
 }
 
 Machine Machine::of(const Settings &settings, const Job &job) {

@@ -66,8 +66,8 @@ struct Plan {
 // A program that is `linked` to us may ask for them.
 bool needs_locations(const Settings &settings, bool linked = false);
 
-// COSTS and APART, for a job on `layout`.
-AdviceOptions advice_options(const Settings &settings, const Layout &layout);
+// COSTS, APART and the job's programs, for a job on `layout`.
+AdviceOptions advice_options(const Settings &settings, const Layout &layout, const Job &job = {});
 
 // A machine that a user describes needs no `job`.
 Plan make_plan(const Settings &settings, Machine machine, const Job &job = {});

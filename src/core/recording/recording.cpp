@@ -4,6 +4,7 @@
 #include "core/base/own_file.hpp"
 #include "core/matrix/monitoring.hpp"
 #include "core/order/hierarchy.hpp"
+#include "core/recording/channel_file.hpp"
 #include "core/recording/phase_file.hpp"
 #include "core/recording/recording_folder.hpp"
 #include "core/recording/recording_matrices.hpp"
@@ -93,7 +94,8 @@ RecordedJob job_from(const Json &root, int ranks) {
             .identity = {.program = root.at("program")},
             .mpi = root.at("mpi"),
             .seconds = amount(root.at("seconds")),
-            .mpi_seconds = amount(root.at("mpi_seconds"))};
+            .mpi_seconds = amount(root.at("mpi_seconds")),
+            .least_mpi_seconds = amount(root.at("mpi_seconds"))};
 }
 
 std::vector<double> amounts_by_rank(const Json &list, int ranks) {
@@ -133,12 +135,29 @@ void read_fields_of_version_2(const Json &root, Recording &recording, RecordedJo
         job.ties = ties.get<Words>();
     job.is_sampled = root.value("sampled", false);
     job.launch_line = or_empty(root.at("launch_line"));
+
+    const auto &computing = recording.usage.computing_seconds;
+    const double rest_of_busiest =
+        job.seconds - *std::max_element(computing.begin(), computing.end());
+    job.least_mpi_seconds =
+        amount(root.value("least_mpi_seconds", std::clamp(rest_of_busiest, 0.0, job.mpi_seconds)));
+    if (const Json placed = root.value("placed_ranks", Json()); !placed.is_null()) {
+        require(count_of(placed) == ranks, "slots");
+        job.placed = Map(placed.get<std::vector<int>>());
+    }
+    job.programs = root.value("programs", std::vector<int>());
+    const auto is_program = [&](int number) { return number >= 0 && number < ranks; };
+    require(job.programs.empty() ||
+                (count_of(job.programs) == ranks &&
+                 std::all_of(job.programs.begin(), job.programs.end(), is_program)),
+            "programs");
+    job.binding_faults = binding_faults_from_json(root.value("binding_faults", Json::array()));
 }
 
-void read_phase_file(const std::string &path, const std::string &checksum, Recording &recording) {
-    const std::string text = read_text_file(path, 512 * mebibyte);
+std::string checked_text(const std::string &path, const std::string &checksum) {
+    std::string text = read_text_file(path, 512 * mebibyte);
     check_checksum(path, checksum_of(text), checksum);
-    read_phase_flows(text, path, recording.phase_traffic);
+    return text;
 }
 
 // Where a reading has looked for the files.
@@ -170,6 +189,8 @@ Recording read_folder_once(const std::string &folder, std::optional<int> wanted,
             if (root.at("version") >= 2) {
                 read_fields_of_version_2(root, recording, job);
                 checksums[phase_file_name] = root.at("checksums").at(phase_file_name);
+                if (root.at("checksums").contains(channel_file_name))
+                    checksums[channel_file_name] = root.at("checksums").at(channel_file_name);
             }
             recording.job = std::move(job);
             const int phases = std::max(count_of(recording.phase_traffic), 1);
@@ -184,9 +205,14 @@ Recording read_folder_once(const std::string &folder, std::optional<int> wanted,
     read_matrices(files.folder, checksums, recording);
     if (recording.job && recording.job->is_sampled)
         recording.traffic.estimated = recording.collective_traffic.estimated = true;
-    if (!recording.phase_traffic.empty())
-        read_phase_file(files.folder + "/" + phase_file_name, checksums.at(phase_file_name),
-                        recording);
+    if (const std::string path = files.folder + "/" + phase_file_name;
+        checksums.count(phase_file_name) > 0)
+        read_phase_flows(checked_text(path, checksums.at(phase_file_name)), path,
+                         recording.phase_traffic);
+    if (const std::string path = files.folder + "/" + channel_file_name;
+        checksums.count(channel_file_name) > 0)
+        recording.channels =
+            read_channels(checked_text(path, checksums.at(channel_file_name)), path, recording);
     return recording;
 }
 
@@ -208,9 +234,12 @@ Recording read_folder(const std::string &folder, std::optional<int> wanted) {
 void write_files(const std::string &folder, const std::string &subfolder,
                  const Recording &recording, const RecordedJob &job) {
     Checksums checksums = write_matrices(folder, recording);
-    const std::string phases = phase_file_text(recording.phase_traffic);
-    checksums[phase_file_name] = checksum_of(phases);
-    write_file(folder + "/" + phase_file_name, phases);
+    const auto write_table = [&](const char *name, const std::string &text) {
+        checksums[name] = checksum_of(text);
+        write_file(folder + "/" + name, text);
+    };
+    write_table(phase_file_name, phase_file_text(recording.phase_traffic));
+    write_table(channel_file_name, channel_file_text(recording.channels));
     Json names = Json::array();
     for (const auto &level : job.launch.layout.levels())
         names.push_back(or_null(level.name));
@@ -235,6 +264,7 @@ void write_files(const std::string &folder, const std::string &subfolder,
                          {"order", job.order},
                          {"seconds", job.seconds},
                          {"mpi_seconds", job.mpi_seconds},
+                         {"least_mpi_seconds", job.least_mpi_seconds},
                          {"mpi_io_bytes", whole(job.mpi_io_bytes)},
                          {"phases", std::max(count_of(recording.phase_traffic), 1)},
                          {"main_phase", recording.main_phase},
@@ -245,6 +275,9 @@ void write_files(const std::string &folder, const std::string &subfolder,
                          {"levels", names},
                          {"shared_levels", job.launch.layout.breaks()},
                          {"launcher_ranks", job.launch.map.ranks_by_slot()},
+                         {"placed_ranks", job.placed ? Json(job.placed->ranks_by_slot()) : Json()},
+                         {"programs", job.programs},
+                         {"binding_faults", binding_faults_to_json(job.binding_faults)},
                          {"subfolder", subfolder},
                          {"checksums", checksums},
                          {"communicators", communicators}}));

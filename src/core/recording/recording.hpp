@@ -4,6 +4,8 @@
 #include "core/job/job_identity.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/order/placement.hpp"
+#include "core/timeline/channel.hpp"
+#include "core/topology/binding_faults.hpp"
 
 #include <optional>
 
@@ -54,7 +56,12 @@ struct RecordedJob {
     // How the ranks are tied to their places outside MPI, as in "rank 1 called
     // MPI_Comm_split_type". Nothing if that was not looked for.
     std::optional<std::vector<std::string>> ties = {};
-    std::string mpi_library = {}; // "MPICH 4.0.2", "Open MPI 5.0.11"; empty if it is not known
+    std::string mpi_library = {};   // "MPICH 4.0.2", "Open MPI 5.0.11"; empty if it is not known
+    double least_mpi_seconds = 0;   // of any rank
+    std::optional<Map> placed = {}; // the program's ranks; nothing if that is not known
+    std::vector<int> programs =
+        {}; // by rank, equal for those that may trade places; empty if all may
+    std::vector<BindingFault> binding_faults = {};
 };
 
 // By rank. They are empty for a matrix, and for a recording of version 1.
@@ -81,6 +88,8 @@ struct Recording {
     std::vector<Traffic> phase_traffic = {};
     int main_phase = 0;
     RankUsage usage = {};
+    // All ranks' ends, or none. A collective's communicator is its index in `communicators`.
+    std::vector<ChannelEnd> channels = {};
     std::optional<MatrixSummary> matrix = {}; // how a bare matrix was understood
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/folder.hpp"
 #include "core/base/own_file.hpp"
+#include "core/recording/channel_file.hpp"
 #include "core/recording/phase_file.hpp"
 #include "core/recording/recording.hpp"
 #include "core/recording/recording_matrices.hpp"
@@ -24,6 +25,8 @@ const char *const index_format = "radixrank-recording";
 FileMark mark_of_part(const std::string &name) {
     if (name == recording_index_name)
         return FileMark::of_json(index_format, Recording::version);
+    if (name == channel_file_name)
+        return {.start = channel_file_head};
     return {.start = name == phase_file_name ? phase_file_head : start_of_matrix_file(name)};
 }
 
@@ -117,7 +120,7 @@ void remove_needless_subfolders(const std::string &folder) {
 
 Words recording_file_names() {
     Words names = matrix_file_names();
-    names.insert(names.end(), {phase_file_name, recording_index_name});
+    names.insert(names.end(), {phase_file_name, channel_file_name, recording_index_name});
     return names;
 }
 

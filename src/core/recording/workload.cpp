@@ -15,7 +15,9 @@ namespace {
 std::vector<TrafficPhase> take_recorded_pairs(Recording &recording) {
     const Traffic nothing = {.ranks = recording.ranks(), .flows = {}};
     Traffic rest = std::exchange(recording.traffic, nothing);
-    rest.add(std::exchange(recording.collective_traffic, nothing));
+    rest.add(recording.collective_traffic);
+    if (recording.channels.empty())
+        recording.collective_traffic = Traffic(nothing);
     std::vector<TrafficPhase> phases(std::max<std::size_t>(recording.phase_traffic.size(), 1),
                                      {.pairs = nothing});
     // A sample cannot be split into phases.

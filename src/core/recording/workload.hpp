@@ -43,7 +43,8 @@ std::vector<char> busy_ranks_among(const std::vector<double> &bytes);
 struct Workload {
     static Workload of(Recording recording) { return take_from(recording); }
 
-    // The same without a copy: it leaves the recording no flows but those from GPUs.
+    // The same without a copy: it leaves the recording only the flows from GPUs, and the
+    // collectives' blocks that its channels need.
     static Workload take_from(Recording &recording);
 
     int ranks() const { return phases.front().pairs.ranks; }

@@ -17,29 +17,36 @@ enum class Completion {
 
 // The call's blocks go to world ranks.
 void count_call(ThreadCounters &counters, CommStats &stats, const char *name,
-                const CallCounts &call, std::int64_t nanoseconds) {
+                const CallCounts &call, std::int64_t nanoseconds, MPI_Request request) {
     add_call(stats, name, call, nanoseconds);
-    const ActivityKey activity = activity_of(stats, name);
+    const ActivityKey activity = activity_of_call(identity_of(stats), name);
     counters.note(counters.activity(activity), as_member, call.bytes / call.senders);
     for (const auto &[peer, bytes] : call.blocks)
         counters.with(activity, peer).blocks.add(bytes);
+    counters.channels.start(counters.channels.end(identity_of(stats), name, ChannelEnd::no_peer),
+                            call.bytes, request, call.counts_call);
 }
 
-void count_now(const CallScope &scope, const char *name, Completion completion, CallCounts call) {
+void count_now(const CallScope &scope, const char *name, Completion completion, CallCounts call,
+               MPI_Request request) {
     to_world_ranks(call.comm, call.blocks);
     Timeline &timeline = scope.counters->timeline;
     if (completion != Completion::at_once)
         timeline.end_step();
-    count_call(*scope.counters, stats_of(call.comm), name, call, scope.elapsed());
-    if (completion != Completion::at_once)
+    count_call(*scope.counters, stats_of(call.comm), name, call,
+               scope.counters->clock.in_this_call(), request);
+    if (completion != Completion::at_once) {
         timeline.end_step();
+        scope.counters->channels.finish(request);
+    }
 }
 
 void count_at_starts(MPI_Request request, const char *name, CallCounts call) {
     to_world_ranks(call.comm, call.blocks);
-    on_each_start(request, [&stats = stats_of(call.comm), name, call](ThreadCounters &counters) {
-        count_call(counters, stats, name, call, 0);
-    });
+    on_each_start(request,
+                  [&stats = stats_of(call.comm), name, call, request](ThreadCounters &counters) {
+                      count_call(counters, stats, name, call, 0, request);
+                  });
 }
 
 // A rank whose recording is paused counts the epochs too, or it would fall behind the others.
@@ -49,11 +56,13 @@ void end_epoch(MPI_Comm comm) {
 
 template <Completion completion, class Counts, class Next, class... Arguments>
 int record_call(const char *name, Counts counts_of, Next next, Arguments... arguments) {
-    const CallScope scope(CLOCK_MONOTONIC);
+    const CallScope scope(Timing::precise);
     const int status = next(arguments...);
     if (status == MPI_SUCCESS && scope.counts)
-        recording_step(
-            [&] { count_now(scope, name, completion, call_with_first(counts_of, arguments...)); });
+        recording_step([&] {
+            count_now(scope, name, completion, call_with_first(counts_of, arguments...),
+                      request_among(arguments...));
+        });
     if constexpr (completion == Completion::after_all_entered)
         if (status == MPI_SUCCESS && scope.outermost)
             end_epoch(last_of(arguments...));

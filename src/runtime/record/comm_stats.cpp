@@ -67,9 +67,7 @@ void add_call(CommStats &stats, const char *name, const CallCounts &call,
     size.bytes += static_cast<double>(call.bytes);
 }
 
-ActivityKey activity_of(const CommStats &stats, const char *name) {
-    return activity_of_call(stats.description.identity, name);
-}
+std::uint64_t identity_of(const CommStats &stats) { return stats.description.identity; }
 
 std::string serialize_comm_stats() {
     const std::scoped_lock lock(registry->mutex);
@@ -127,12 +125,24 @@ void CommStatsSum::add(const std::string &bytes) {
 
 bool CommStatsSum::has_overflowed() const { return sums_.count(overflow_identity) > 0; }
 
-std::vector<Communicator> CommStatsSum::communicators(const PhaseAssignment &phases) const {
-    std::vector<Communicator> all;
-    for (const auto &[id, sum] : sums_) {
-        if (sum.description.members.empty() || sum.uses.empty())
-            continue;
-        Communicator &communicator = all.emplace_back(sum.description);
+void CommStatsSum::finish(const PhaseAssignment &phases, Recording &recording) const {
+    std::vector<std::uint64_t> listed;
+    for (const auto &[id, sum] : sums_)
+        if (!sum.description.members.empty() && !sum.uses.empty())
+            listed.push_back(id);
+    const auto place_of = [&](std::uint64_t id) {
+        const Communicator &c = sums_.at(id).description;
+        return std::tuple(c.call != "world", c.call, -count_of(c.members), c.sequence,
+                          c.members.front());
+    };
+    std::stable_sort(listed.begin(), listed.end(),
+                     [&](std::uint64_t a, std::uint64_t b) { return place_of(a) < place_of(b); });
+
+    std::map<std::uint64_t, std::size_t> numbers;
+    for (const std::uint64_t id : listed) {
+        numbers.emplace(id, numbers.size());
+        const Sum &sum = sums_.at(id);
+        Communicator &communicator = recording.communicators.emplace_back(sum.description);
         for (const auto &[name, use] : sum.uses) {
             communicator.collectives.push_back(
                 {.name = name,
@@ -142,13 +152,14 @@ std::vector<Communicator> CommStatsSum::communicators(const PhaseAssignment &pha
                 communicator.collectives.back().sizes.push_back(entry.second);
         }
     }
-    std::stable_sort(all.begin(), all.end(), [](const Communicator &a, const Communicator &b) {
-        return std::tuple(a.call != "world", a.call, -count_of(a.members), a.sequence,
-                          a.members.front()) < std::tuple(b.call != "world", b.call,
-                                                          -count_of(b.members), b.sequence,
-                                                          b.members.front());
-    });
-    return all;
+    auto &ends = recording.channels;
+    for (ChannelEnd &end : ends)
+        end.communicator = numbers.emplace(end.communicator, numbers.size()).first->second;
+    // In a partial recording, a communicator's first member may not have used it yet.
+    const auto is_unlisted = [&](const ChannelEnd &end) {
+        return end.is_collective() && end.communicator >= listed.size();
+    };
+    ends.erase(std::remove_if(ends.begin(), ends.end(), is_unlisted), ends.end());
 }
 
 } // namespace radixrank

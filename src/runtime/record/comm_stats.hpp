@@ -28,7 +28,7 @@ CommStats &stats_for(const CommDescription &description, int own_world_rank);
 
 void add_call(CommStats &stats, const char *name, const CallCounts &call, std::int64_t nanoseconds);
 
-ActivityKey activity_of(const CommStats &stats, const char *name);
+std::uint64_t identity_of(const CommStats &stats);
 
 std::string serialize_comm_stats();
 
@@ -36,7 +36,10 @@ std::string serialize_comm_stats();
 class CommStatsSum {
 public:
     void add(const std::string &bytes);
-    std::vector<Communicator> communicators(const PhaseAssignment &phases) const;
+
+    // Sets the recording's communicators, and gives its channels their numbers in place of
+    // identities.
+    void finish(const PhaseAssignment &phases, Recording &recording) const;
 
     // Whether some process had more communicators than it keeps.
     bool has_overflowed() const;

@@ -16,6 +16,9 @@ namespace {
 // Of pairs of ranks in phases.csv. Beyond it, the traffic between ranks stays in one phase.
 constexpr double most_listed_pairs = 4e6;
 
+// Of all ranks' channels together.
+constexpr std::size_t most_recorded_stretches = 1 << 18;
+
 // On average for each rank. Rank 0 takes about 70 bytes for each pair that it gathers.
 std::size_t most_pairs_of_a_rank(int ranks) { return std::max(2'000'000 / ranks, 32); }
 
@@ -107,19 +110,43 @@ bool gather_phase_traffic(const Exchange &everyone, const std::vector<Traffic> &
 
 struct RankFigures {
     OwnUsage usage;
+    double computing_seconds;
     double mpi_seconds;
     double mpi_io_bytes;
     bool is_sampled;
+    bool has_channels;
 };
 
-// Where ranks outnumber the cores, much of the time outside MPI is spent waiting for one.
-double computing_seconds_of(const RankFigures &figures) {
-    const OwnUsage &usage = figures.usage;
-    const double ready = usage.cpu_seconds + usage.seconds_without_a_core;
-    const double share_on_a_core = ready > 0 ? usage.cpu_seconds / ready : 1;
-    const double seconds =
-        std::min((usage.seconds - figures.mpi_seconds) * share_on_a_core, usage.cpu_seconds);
-    return std::round(1e3 * seconds) / 1e3;
+// Of the time outside MPI, the share that was not spent waiting for a core.
+double share_with_a_core(const OwnUsage &usage) {
+    return usage.seconds > 0 ? std::max(1 - usage.seconds_without_a_core / usage.seconds, 0.0) : 1;
+}
+
+// Cuts them down to this rank's share, and leaves none if they do not fit it.
+void fit_channels(Totals &own, const OwnUsage &usage, int ranks) {
+    if (!own.channels)
+        return;
+    std::vector<ChannelEnd> &ends = *own.channels;
+    const std::size_t share = std::max(most_recorded_stretches / ranks, std::size_t{1});
+    // A stretch of a second is long enough for the coarse clock.
+    const auto timed = static_cast<std::size_t>(own.is_clock_coarse ? std::max(usage.seconds, 4.0)
+                                                                    : most_stretches);
+    coarsen(ends, std::min(share, timed * ends.size()));
+    const double scale = own.cpu_seconds_outside ? 1 : share_with_a_core(usage);
+    for (ChannelEnd &end : ends)
+        for (Stretch &stretch : end.stretches)
+            for (Moment *moment : {&stretch.start, &stretch.finish})
+                moment->computed = std::max(scale * moment->computed, 0.0);
+    if (ends.size() > share)
+        own.channels.reset();
+}
+
+std::vector<std::string> serialized(const std::vector<ChannelEnd> &ends) {
+    std::vector<std::string> parts;
+    parts.reserve(ends.size());
+    for (const ChannelEnd &end : ends)
+        parts.push_back(to_bytes(end.rank, end.communicator, end.call, end.peer, end.stretches));
+    return parts;
 }
 
 void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) {
@@ -128,23 +155,30 @@ void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) 
         by_rank.resize(ranks);
         by_rank[figures.usage.rank] = value;
     };
-    set(usage.computing_seconds, computing_seconds_of(figures));
+    set(usage.computing_seconds, std::round(1e6 * figures.computing_seconds) / 1e6);
     set(usage.peak_memory, figures.usage.peak_memory);
     set(usage.file_bytes, figures.usage.file_bytes);
     sum.seconds += figures.usage.seconds / ranks;
     sum.mpi_seconds += figures.mpi_seconds / ranks;
+    sum.least_mpi_seconds = std::min(sum.least_mpi_seconds, figures.mpi_seconds);
     sum.mpi_io_bytes += figures.mpi_io_bytes;
     sum.is_sampled = sum.is_sampled || figures.is_sampled;
 }
 
 // All but what has to do with phases.
-std::string plain_counts(const Totals &own, const OwnUsage &usage, const std::string &tie) {
+std::string plain_counts(Totals &own, const OwnUsage &usage, const std::string &tie, int ranks) {
+    fit_channels(own, usage, ranks);
+    const double mpi_seconds = std::min(own.seconds, usage.seconds);
     const RankFigures figures{.usage = usage,
-                              .mpi_seconds = std::min(own.seconds, usage.seconds),
+                              .computing_seconds = own.cpu_seconds_outside.value_or(
+                                  (usage.seconds - mpi_seconds) * share_with_a_core(usage)),
+                              .mpi_seconds = mpi_seconds,
                               .mpi_io_bytes = own.mpi_io_bytes,
-                              .is_sampled = own.is_sampled};
+                              .is_sampled = own.is_sampled,
+                              .has_channels = own.channels.has_value()};
     return to_bytes(own.transfers.flows, own.blocks.flows, own.from_devices.flows,
-                    serialize_comm_stats(), figures, tie);
+                    serialize_comm_stats(), figures, tie,
+                    serialized(own.channels.value_or(std::vector<ChannelEnd>())));
 }
 
 class PlainCountsSum {
@@ -156,8 +190,14 @@ public:
         std::string stats;
         RankFigures figures{};
         std::string tie;
+        std::vector<std::string> ends;
         from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows, stats,
-                   figures, tie);
+                   figures, tie, ends);
+        for (const std::string &of_end : ends) {
+            ChannelEnd &end = sum_.recording.channels.emplace_back();
+            from_bytes(of_end, end.rank, end.communicator, end.call, end.peer, end.stretches);
+        }
+        have_all_channels_ = have_all_channels_ && figures.has_channels;
         append_flows(sum_.recording.traffic, part.transfers.flows);
         append_flows(sum_.recording.collective_traffic, part.blocks.flows);
         append_flows(sum_.recording.gpu_traffic, part.from_devices.flows);
@@ -175,7 +215,9 @@ public:
             traffic->ranks = ranks_;
             traffic->merge();
         }
-        recording.communicators = comm_stats_.communicators(phases);
+        if (!have_all_channels_ || sum_.is_sampled)
+            recording.channels = {};
+        comm_stats_.finish(phases, recording);
         sum_.has_overflowed = comm_stats_.has_overflowed();
     }
 
@@ -193,6 +235,7 @@ private:
 
     int ranks_;
     int parts_ = 0;
+    bool have_all_channels_ = true;
     int tied_rank_ = ranks_;
     std::uint64_t local_files_read_ = 0;
     GatheredRecording &sum_;
@@ -215,7 +258,7 @@ GatheredRecording gather_recording(const Exchange &everyone, const OwnUsage &usa
     if (!gather_phase_traffic(everyone, own_traffic_by_phase(own, phases), sum.recording))
         keep_one_phase(phases, sum.recording);
     PlainCountsSum counts(everyone.size(), sum);
-    everyone.gather_in_turn(plain_counts(own, usage, tie),
+    everyone.gather_in_turn(plain_counts(own, usage, tie, everyone.size()),
                             [&](std::string_view bytes) { counts.add(bytes); });
     counts.finish(phases);
     return sum;
@@ -225,7 +268,7 @@ std::string counts_so_far(int ranks, const OwnUsage &usage, const std::string &t
     Totals own = ThreadCounters::totals(usage.rank);
     if (pairs_in(own) > most_pairs_of_a_rank(ranks))
         sample_flows(own, usage.rank, most_pairs_of_a_rank(ranks));
-    return to_bytes(own.timelines, own.by_activity, plain_counts(own, usage, tie));
+    return to_bytes(own.timelines, own.by_activity, plain_counts(own, usage, tie, ranks));
 }
 
 GatheredRecording sum_of_counts(const std::vector<std::string> &parts) {

@@ -4,13 +4,14 @@
 #include "core/recording/recording.hpp"
 #include "runtime/mpi/exchange.hpp"
 
+#include <cmath>
+
 namespace radixrank {
 
 // What a rank knows of itself besides its traffic.
 struct OwnUsage {
     int rank;       // in the program's world
     double seconds; // for which it was recorded
-    double cpu_seconds;
     double seconds_without_a_core;
     double peak_memory;
     double file_bytes;
@@ -21,6 +22,7 @@ struct GatheredRecording {
     Recording recording;
     double seconds = 0; // these two are means over the ranks
     double mpi_seconds = 0;
+    double least_mpi_seconds = HUGE_VAL;
     double mpi_io_bytes = 0;
     bool has_overflowed = false; // some rank had more communicators than it keeps
     bool is_sampled = false;

@@ -16,7 +16,7 @@ Requests *requests = nullptr; // kept to the end
 
 template <class Start>
 int started(int count, const MPI_Request *handles, Start start) {
-    const CallScope scope(CallScope::untimed);
+    const CallScope scope(Timing::none);
     const int status = start();
     if (status != MPI_SUCCESS || !scope.counts)
         return status;
@@ -24,8 +24,11 @@ int started(int count, const MPI_Request *handles, Start start) {
         const std::scoped_lock lock(requests->mutex);
         for (int i = 0; i < count; i++)
             if (const auto entry = requests->by_request.find(handles[i]);
-                entry != requests->by_request.end())
+                entry != requests->by_request.end()) {
+                scope.counters->channels.finish(
+                    handles[i]); // its last start, if a test saw that end
                 entry->second(*scope.counters);
+            }
     });
     return status;
 }

@@ -125,6 +125,8 @@ void note_creation(const Creation &creation) {
 }
 
 int world_rank_of(MPI_Comm comm, int peer) {
+    if (peer == MPI_ANY_SOURCE)
+        return MPI_UNDEFINED;
     if (comm == recorded_comms->world)
         return peer;
     const auto known = recorded(comm);

@@ -13,7 +13,7 @@ MPI_Comm recorded_world();
 
 void note_creation(const Creation &creation);
 
-// Of a peer, which on an intercommunicator is a remote one.
+// Of a peer, which on an intercommunicator is a remote one. MPI_UNDEFINED for MPI_ANY_SOURCE.
 int world_rank_of(MPI_Comm comm, int peer);
 
 // The same for the peers of many blocks, in place.

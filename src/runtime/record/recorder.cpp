@@ -1,5 +1,6 @@
 #include "runtime/record/recorder.hpp"
 
+#include "core/advice/run_summary.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/recording_folder.hpp"
@@ -13,6 +14,8 @@
 #include "runtime/record/thread_counters.hpp"
 #include "runtime/record/ties.hpp"
 #include "runtime/startup/background_thread.hpp"
+
+#include <unistd.h>
 
 namespace radixrank {
 namespace {
@@ -42,10 +45,17 @@ private:
 Stopwatch stopwatch;
 int (*next_pcontrol)(int, ...);
 
+void run_clocks(bool on) {
+    if (ThreadCounters *own = ThreadCounters::of_this_thread();
+        own && !own->inside && on != recording_on)
+        on ? own->clock.resume() : own->clock.pause();
+    stopwatch.run(on);
+}
+
 // Some profilers take more arguments, and other levels, as marks of regions.
 int pcontrol(int level, void *a, void *b, void *c, void *d, void *e) {
     if (level >= 0 && !recording_finished)
-        stopwatch.run(level > 0);
+        run_clocks(level > 0);
     return next_pcontrol(level, a, b, c, d, e);
 }
 
@@ -65,13 +75,11 @@ int own_rank() { return recorder->job->new_ranks()[recorder->launcher_rank]; }
 OwnUsage usage_so_far() {
     OwnUsage usage{.rank = own_rank(),
                    .seconds = stopwatch.seconds(),
-                   .cpu_seconds = 1e-9 * static_cast<double>(nanoseconds(CLOCK_PROCESS_CPUTIME_ID)),
                    .seconds_without_a_core = seconds_without_a_core(),
                    .peak_memory = peak_memory(),
                    .file_bytes = bytes_written_to_files(),
                    .local_files_read = local_files_read()};
-    for (double OwnUsage::*count :
-         {&OwnUsage::cpu_seconds, &OwnUsage::seconds_without_a_core, &OwnUsage::file_bytes})
+    for (double OwnUsage::*count : {&OwnUsage::seconds_without_a_core, &OwnUsage::file_bytes})
         usage.*count = std::max(usage.*count - recorder->usage_at_start.*count, 0.0);
     return usage;
 }
@@ -100,20 +108,35 @@ Words ties_of(const GatheredRecording &sum) {
     return ties;
 }
 
-void write(GatheredRecording &sum, bool is_partial) {
+Map placed_map(const JobLayout &job) {
+    std::vector<int> ranks(job.size());
+    for (int process = 0; process < job.size(); process++)
+        ranks[job.slots()[process]] = job.new_ranks()[process];
+    return Map(ranks);
+}
+
+RecordedJob job_of(const GatheredRecording &sum, bool is_partial) {
     const RecordingPlan &plan = recorder->plan;
-    const RecordedJob job{.launch = recorder->job->launch(),
-                          .order = plan.order,
-                          .identity = plan.identity,
-                          .mpi = RR_FAMILY_NAME,
-                          .seconds = sum.seconds,
-                          .mpi_seconds = sum.mpi_seconds,
-                          .mpi_io_bytes = sum.mpi_io_bytes,
-                          .launch_line = plan.launch_line,
-                          .is_partial = is_partial,
-                          .is_sampled = sum.is_sampled,
-                          .ties = ties_of(sum),
-                          .mpi_library = recorder->mpi_library};
+    return {.launch = recorder->job->launch(),
+            .order = plan.order,
+            .identity = plan.identity,
+            .mpi = RR_FAMILY_NAME,
+            .seconds = sum.seconds,
+            .mpi_seconds = sum.mpi_seconds,
+            .mpi_io_bytes = sum.mpi_io_bytes,
+            .launch_line = plan.launch_line,
+            .is_partial = is_partial,
+            .is_sampled = sum.is_sampled,
+            .ties = ties_of(sum),
+            .mpi_library = recorder->mpi_library,
+            .least_mpi_seconds = sum.least_mpi_seconds,
+            .placed = placed_map(*recorder->job),
+            .programs = plan.programs,
+            .binding_faults = plan.binding_faults};
+}
+
+void write(GatheredRecording &sum, const RecordedJob &job) {
+    const RecordingPlan &plan = recorder->plan;
     if (!plan.folder.empty())
         write_to_folder(sum, job);
     if (plan.learner)
@@ -125,8 +148,13 @@ void gather_and_write(const Exchange &everyone) {
     const auto sum = std::make_shared<GatheredRecording>(
         gather_recording(everyone, usage_so_far(), own_tie(own_rank())));
     const RecordingPlan &plan = recorder->plan;
-    if (everyone.rank() == 0)
-        use_folder(plan.snapshots.folder, patience_at_end, [sum] { write(*sum, false); });
+    if (everyone.rank() != 0)
+        return;
+    const RecordedJob job = job_of(*sum, false);
+    if (plan.summary)
+        contained([&] { say(summary_at_end(sum->recording, job, plan.advice_options)); });
+    if (!plan.snapshots.folder.empty())
+        use_folder(plan.snapshots.folder, patience_at_end, [sum, job] { write(*sum, job); });
 }
 
 } // namespace
@@ -134,7 +162,7 @@ void gather_and_write(const Exchange &everyone) {
 void start_recording(MPI_Comm world, int rank, const std::shared_ptr<const JobLayout> &job,
                      const RecordingPlan &plan) {
     recorder = new Recorder{.job = job, .plan = plan, .launcher_rank = rank};
-    recorder->usage_at_start = usage_so_far();
+    CallClock::counts_cpu_time = plan.snapshots.node_size > ::sysconf(_SC_NPROCESSORS_ONLN);
     start_comm_stats();
     start_recorded_comms(world, job);
     hook_transfers();
@@ -144,7 +172,6 @@ void start_recording(MPI_Comm world, int rank, const std::shared_ptr<const JobLa
     hook_abort();
     next_pcontrol = reinterpret_cast<decltype(next_pcontrol)>(
         add_hook("MPI_Pcontrol", reinterpret_cast<void *>(pcontrol)));
-    stopwatch.run(true);
 }
 
 void start_watching_run() noexcept {
@@ -155,12 +182,19 @@ void start_watching_run() noexcept {
     };
     const auto use_parts = [](const std::vector<std::string> &parts) {
         GatheredRecording sum = sum_of_counts(parts);
-        write(sum, true);
+        write(sum, job_of(sum, true));
     };
     if (!plan.run_path.empty())
         start_run_watch(plan, own_rank());
     start_watching_ties(recorder->launcher_rank == 0);
     start_snapshots(plan.snapshots, {.own_part = own_part, .use_parts = use_parts});
+}
+
+void start_recording_clocks() noexcept {
+    recording_step([] { recorder->usage_at_start = usage_so_far(); });
+    if (ThreadCounters *own = ThreadCounters::of_this_thread())
+        own->clock.restart();
+    stopwatch.run(true);
 }
 
 void record_creation(const Creation &creation) noexcept {
@@ -169,8 +203,13 @@ void record_creation(const Creation &creation) noexcept {
 
 void finish_recording(MPI_Comm everyone) noexcept {
     recording_finished = true;
-    stopwatch.run(false);
-    RR_MPI(Barrier)(everyone); // A rank that waits here still has a part in partial recordings.
+    {
+        // The run lasts until the last rank is here. One that waits still has a part in partial
+        // recordings.
+        const CallScope scope(Timing::precise);
+        RR_MPI(Barrier)(everyone);
+    }
+    run_clocks(false);
     stop_snapshots();
     contained([&] { Exchange::together(everyone, gather_and_write); },
               [](const std::exception &failure) {

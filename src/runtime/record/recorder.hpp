@@ -15,6 +15,9 @@ void start_recording(MPI_Comm world, int rank, const std::shared_ptr<const JobLa
 // Once start-up has succeeded on all ranks.
 void start_watching_run() noexcept;
 
+// Last of all, so that none of our start-up passes for the program's computing.
+void start_recording_clocks() noexcept;
+
 void record_creation(const Creation &creation) noexcept;
 
 // Collective over a private communicator of all processes, in the launcher's order.

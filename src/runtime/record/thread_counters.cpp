@@ -88,13 +88,21 @@ PeerCounters &ThreadCounters::with(ActivityKey activity, int world_rank) {
     return counters;
 }
 
-PeerCounters &ThreadCounters::look_up(MPI_Comm comm, int tag, int peer) {
-    return with(activity_of_tag(identity_of(comm), tag),
-                peer == no_peer ? MPI_UNDEFINED : world_rank_of(comm, peer));
+ThreadCounters::Conversation ThreadCounters::conversation(std::uint64_t identity, int tag,
+                                                          int world_rank) {
+    return {.peer = &with(activity_of_tag(identity, tag), world_rank),
+            .sending = &channels.end(identity, ChannelEnd::sending, world_rank),
+            .receiving = &channels.end(identity, ChannelEnd::receiving, world_rank)};
+}
+
+ThreadCounters::Conversation ThreadCounters::look_up(MPI_Comm comm, int tag, int peer) {
+    return conversation(identity_of(comm), tag, world_rank_of(comm, peer));
 }
 
 Totals ThreadCounters::totals(int self) {
     Totals totals;
+    totals.channels.emplace();
+    int threads_with_channels = 0;
     const auto keep = [&](Traffic &traffic, ActivityKey activity, int from, int to, Count count) {
         if (count.messages == 0)
             return;
@@ -105,7 +113,17 @@ Totals ThreadCounters::totals(int self) {
     const std::scoped_lock lock(pool().mutex);
     for (const ThreadCounters &counters : pool().all) {
         const std::scoped_lock no_growth(counters.growth_);
-        totals.seconds = std::max(totals.seconds, 1e-9 * static_cast<double>(counters.time_inside));
+        if (counters.clock.seconds_inside() > totals.seconds) {
+            totals.seconds = counters.clock.seconds_inside();
+            totals.is_clock_coarse = counters.clock.is_coarse();
+            if (CallClock::counts_cpu_time)
+                totals.cpu_seconds_outside = counters.clock.seconds_outside();
+        }
+        if (counters.channels.is_used()) {
+            totals.channels = counters.channels.counts(self);
+            if (++threads_with_channels > 1 || totals.channels->empty())
+                totals.channels.reset();
+        }
         totals.mpi_io_bytes += static_cast<double>(counters.mpi_io_bytes);
         totals.timelines.push_back(counters.timeline.appearances());
         for (const auto &[key, peer] : counters.peers_) {

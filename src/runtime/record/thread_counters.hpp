@@ -5,13 +5,14 @@
 #include "core/timeline/timeline.hpp"
 #include "runtime/mpi/calls.hpp"
 #include "runtime/mpi/comm_table.hpp"
+#include "runtime/record/thread_channels.hpp"
 #include "runtime/record/type_sizes.hpp"
 
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <ctime>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 namespace radixrank {
@@ -30,12 +31,6 @@ void recording_step(Work work) {
 
 // Throws if this process's recording is lost.
 void check_recording();
-
-inline std::int64_t nanoseconds(clockid_t clock) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return time.tv_sec * std::int64_t{1000000000} + time.tv_nsec;
-}
 
 struct Count {
     void add(std::uint64_t amount) {
@@ -69,7 +64,11 @@ struct Totals {
     Traffic from_devices;
     std::vector<ActivityFlow> by_activity; // the transfers and the blocks again
     std::vector<std::vector<Appearance>> timelines;
-    double seconds = 0; // in MPI, on the thread that was there most
+    // Nothing if there were too many, or if several threads called MPI and so are not in step.
+    std::optional<std::vector<ChannelEnd>> channels;
+    double seconds = 0; // in MPI; these three are of the thread that was there most
+    std::optional<double> cpu_seconds_outside;
+    bool is_clock_coarse = false;
     double mpi_io_bytes = 0;
     bool is_sampled = false;
 };
@@ -88,7 +87,15 @@ public:
     // A peer outside the world has the rank MPI_UNDEFINED, and is left out of the totals.
     PeerCounters &with(ActivityKey activity, int world_rank);
 
-    PeerCounters &with(MPI_Comm comm, int tag, int peer) {
+    // Where the messages of one tag, to and from one peer, are counted.
+    struct Conversation {
+        PeerCounters *peer = nullptr;
+        ChannelCounter *sending = nullptr;
+        ChannelCounter *receiving = nullptr;
+    };
+
+    // The peer may be MPI_ANY_SOURCE. The result holds until the next call.
+    const Conversation &with(MPI_Comm comm, int tag, int peer) {
         const auto hash = static_cast<unsigned>(std::hash<MPI_Comm>()(comm) * 0x9e3779b1 >> 16);
         const unsigned tag_class = static_cast<unsigned>(tag) % tag_classes;
         CacheEntry &cached =
@@ -100,35 +107,42 @@ public:
                       .peer = peer,
                       .tag_class = tag_class,
                       .generation = generation,
-                      .peer_counters = &look_up(comm, tag, peer)};
-        return *cached.peer_counters;
+                      .conversation = look_up(comm, tag, peer)};
+        return cached.conversation;
     }
+
+    // The same by a communicator's identity and a world rank.
+    Conversation conversation(std::uint64_t identity, int tag, int world_rank);
 
     void note(Timeline::Activity &activity, ActivityRole role, std::uint64_t bytes) {
         timeline.note(activity, role, bytes, recording_epoch.load(std::memory_order_relaxed));
     }
 
-    void count_send(PeerCounters &peer, std::uint64_t bytes, bool from_device) {
-        peer.sent.add(bytes);
-        peer.device_bytes += from_device ? bytes : 0;
-        note(*peer.activity, as_sender, bytes);
+    // `request` is as for ThreadChannels.
+    void count_send(const Conversation &to, std::uint64_t bytes, bool from_device,
+                    MPI_Request request) {
+        to.peer->sent.add(bytes);
+        to.peer->device_bytes += from_device ? bytes : 0;
+        note(*to.peer->activity, as_sender, bytes);
+        channels.start(*to.sending, bytes, request);
     }
 
     // Its bytes are the sender's to count.
-    void count_receive(MPI_Comm comm, int tag) {
-        note(*with(comm, tag, no_peer).activity, as_receiver, 0);
+    void count_receive(const Conversation &from, int tag, MPI_Request request) {
+        if (tag != MPI_ANY_TAG)
+            note(*from.peer->activity, as_receiver, 0);
+        channels.start(*from.receiving, 0, request);
     }
 
+    CallClock clock;
+    ThreadChannels channels{clock};
     Timeline timeline;
     TypeSizes type_sizes;
     std::uint64_t mpi_io_bytes = 0;
 
     bool inside = false; // a call is under way, so any other is MPI's own
-    std::int64_t time_inside = 0;
 
 private:
-    static constexpr int no_peer = -1;
-
     struct PeerKey {
         bool operator==(const PeerKey &other) const {
             return activity == other.activity && rank == other.rank;
@@ -148,11 +162,11 @@ private:
         int peer = 0;
         unsigned tag_class = 0;
         unsigned generation = 0;
-        PeerCounters *peer_counters = nullptr;
+        Conversation conversation = {};
     };
 
     [[gnu::noinline]] static ThreadCounters *take_from_pool() noexcept;
-    [[gnu::noinline]] PeerCounters &look_up(MPI_Comm comm, int tag, int peer);
+    [[gnu::noinline]] Conversation look_up(MPI_Comm comm, int tag, int peer);
 
     static inline thread_local ThreadCounters *own_ = nullptr;
     mutable std::mutex growth_; // held to add to peers_ or the timeline, and by totals()
@@ -163,35 +177,25 @@ private:
 // One call of the program's, which it times.
 class CallScope {
 public:
-    // The coarse clock ticks only every few milliseconds, but is right on average and much cheaper.
-    static constexpr clockid_t coarse = CLOCK_MONOTONIC_COARSE;
-    static constexpr clockid_t untimed = -1;
-
-    explicit CallScope(clockid_t clock = coarse,
+    explicit CallScope(Timing timing = Timing::affordable,
                        ThreadCounters *own = ThreadCounters::of_this_thread())
         : counters(own), outermost(counters && !std::exchange(counters->inside, true)),
-          counts(outermost && recording_on.load(std::memory_order_relaxed)),
-          clock_(counts ? clock : untimed), start_(now()) {}
+          counts(outermost && recording_on.load(std::memory_order_relaxed)) {
+        if (counts)
+            counters->clock.enter(timing);
+    }
     CallScope(const CallScope &) = delete;
     CallScope &operator=(const CallScope &) = delete;
     ~CallScope() {
-        if (!outermost)
-            return;
-        counters->time_inside += elapsed();
-        counters->inside = false;
+        if (counts)
+            counters->clock.leave();
+        if (outermost)
+            counters->inside = false;
     }
-
-    std::int64_t elapsed() const { return now() - start_; }
 
     ThreadCounters *const counters; // not null if the call is the outermost
     const bool outermost;
     const bool counts;
-
-private:
-    std::int64_t now() const { return clock_ == untimed ? 0 : nanoseconds(clock_); }
-
-    clockid_t clock_;
-    std::int64_t start_;
 };
 
 } // namespace radixrank

@@ -19,10 +19,12 @@ MPI_Comm communicator_among(Arguments... arguments) {
         std::tuple(arguments...));
 }
 
-// A call that also receives ends with that tag, the communicator, and a status or a request.
+// A call that also receives ends with that source and tag, the communicator, and a status or a
+// request.
 template <class... Arguments>
-int receive_tag_among(Arguments... arguments) {
-    return std::get<sizeof...(arguments) - 3>(std::tuple(arguments...));
+std::pair<int, int> source_and_tag_among(Arguments... arguments) {
+    const std::tuple all(arguments...);
+    return {std::get<sizeof...(arguments) - 4>(all), std::get<sizeof...(arguments) - 3>(all)};
 }
 
 // All sends start with a buffer, a count, a datatype, a peer and a tag. The compiler stops inlining
@@ -32,8 +34,12 @@ constexpr auto send = [](auto next, auto buffer, auto count, MPI_Datatype type, 
                          auto... rest) __attribute__((flatten)) {
     ThreadCounters *const own = ThreadCounters::of_this_thread();
     const MPI_Count bytes = own ? own->type_sizes.bytes_in(count, type) : 0;
-    // A small send that need not wait for its peer takes less time than the clock would.
-    const CallScope scope(waits || bytes > 2048 ? CallScope::coarse : CallScope::untimed, own);
+    const Timing of_large_send =
+        has_request<decltype(rest)...> ? Timing::coarse : Timing::affordable;
+    const CallScope scope(waits          ? Timing::affordable
+                          : bytes > 2048 ? of_large_send
+                                         : Timing::none,
+                          own);
     const int status = next(buffer, count, type, peer, tag, rest...);
     if (status != MPI_SUCCESS || !scope.counts)
         return status;
@@ -41,12 +47,17 @@ constexpr auto send = [](auto next, auto buffer, auto count, MPI_Datatype type, 
     if (bytes > 0)
         counters.type_sizes.remember(type);
     MPI_Comm comm = communicator_among(rest...);
+    MPI_Request request = request_among(rest...);
     recording_step([&] {
         if (peer != MPI_PROC_NULL)
-            counters.count_send(counters.with(comm, tag, peer), bytes, on_device(buffer));
+            counters.count_send(counters.with(comm, tag, peer), bytes, on_device(buffer), request);
         if constexpr (receives)
-            if (const int receive_tag = receive_tag_among(rest...); receive_tag != MPI_ANY_TAG)
-                counters.count_receive(comm, receive_tag);
+            if (const auto [source, receive_tag] = source_and_tag_among(rest...);
+                source != MPI_PROC_NULL)
+                counters.count_receive(counters.with(comm, receive_tag, source), receive_tag,
+                                       request);
+        if constexpr (!has_request<decltype(rest)...>)
+            counters.channels.finish(request);
     });
     if (waits)
         counters.timeline.end_step();
@@ -67,13 +78,14 @@ struct Message {
 int prepared(int status, const Message &message, const MPI_Request *request) {
     if (status == MPI_SUCCESS && message.peer != MPI_PROC_NULL)
         recording_step([&] {
-            on_each_start(*request,
-                          [activity = activity_of_tag(identity_of(message.comm), message.tag),
-                           rank = world_rank_of(message.comm, message.peer),
-                           bytes = bytes_in(message.count, message.type),
-                           device = on_device(message.buffer)](ThreadCounters &counters) {
-                              counters.count_send(counters.with(activity, rank), bytes, device);
-                          });
+            on_each_start(*request, [identity = identity_of(message.comm), tag = message.tag,
+                                     rank = world_rank_of(message.comm, message.peer),
+                                     bytes = bytes_in(message.count, message.type),
+                                     device = on_device(message.buffer),
+                                     started = *request](ThreadCounters &counters) {
+                counters.count_send(counters.conversation(identity, tag, rank), bytes, device,
+                                    started);
+            });
         });
     return status;
 }
@@ -139,19 +151,26 @@ struct Access {
 void count_access(ThreadCounters &counters, const Access &access) {
     if (access.target == MPI_PROC_NULL)
         return;
-    PeerCounters &peer = counters.with(activity_of_call(0, "one-sided"),
-                                       windows->world_rank(access.window, access.target));
+    // The target takes no part, so the channel has one end. Its messages count as the origin's
+    // sends.
+    const ActivityKey activity = activity_of_call(0, "one-sided");
+    const int target = windows->world_rank(access.window, access.target);
+    PeerCounters &peer = counters.with(activity, target);
+    ChannelCounter &channel = counters.channels.end(activity, ChannelEnd::sending, target);
     if (access.sent != Access::no_message)
-        counters.count_send(peer, access.sent, on_device(access.origin));
+        counters.count_send({.peer = &peer, .sending = &channel}, access.sent,
+                            on_device(access.origin), MPI_REQUEST_NULL);
     if (access.fetched != Access::no_message) {
         peer.fetched.add(access.fetched);
         counters.note(*peer.activity, as_receiver, access.fetched);
+        counters.channels.start(channel, access.fetched, MPI_REQUEST_NULL);
     }
+    counters.channels.finish(MPI_REQUEST_NULL);
 }
 
 template <auto access_of>
 constexpr auto one_sided = [](auto next, auto... a) {
-    const CallScope scope;
+    const CallScope scope(Timing::coarse);
     const int status = next(a...);
     if (status == MPI_SUCCESS && scope.counts)
         recording_step([&] { count_access(*scope.counters, call_with_first(access_of, a...)); });

@@ -1,5 +1,6 @@
 #include "runtime/startup/coordinator.hpp"
 
+#include "core/base/bytes.hpp"
 #include "core/base/file.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/text.hpp"
@@ -153,19 +154,40 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
     return instructions;
 }
 
-void Coordinator::note_ties(const std::vector<std::string> &ties) {
-    for (int rank = 0; rank < count_of(ties) && recording_.ties.empty(); rank++)
-        if (const std::string tie = job_.programs[rank] != job_.programs[0]
-                                        ? "has another program or other arguments than rank 0"
-                                        : ties[rank];
-            !tie.empty())
+void Coordinator::note_ties(const std::vector<std::string> &parts) {
+    for (int rank = 0; rank < count_of(parts); rank++) {
+        std::string tie;
+        from_bytes(parts[rank], gpus_seen_.emplace_back(), tie);
+        if (job_.programs[rank] != job_.programs[0])
+            tie = "has another program or other arguments than rank 0";
+        if (!tie.empty() && recording_.ties.empty())
             recording_.ties.push_back("rank " + std::to_string(rank) + " " + tie);
+    }
+}
+
+// A program may choose among its GPUs by its rank modulo their number, or by its place among its
+// node's ranks. Ranks that are alike in both can trade places and leave every choice as it was.
+std::vector<int> Coordinator::kinds_that_keep_gpus() const {
+    std::unordered_map<std::string, int> numbers;
+    std::vector<int> on_node(job_.hosts.size());
+    std::vector<int> kinds;
+    for (int rank = 0; rank < count_of(gpus_seen_); rank++) {
+        const int place = on_node[job_.positions[rank].node]++;
+        kinds.push_back(number_of(
+            join(std::array{job_.programs[rank], gpus_seen_[rank], rank % gpus_seen_[rank], place},
+                 " "),
+            numbers));
+    }
+    return kinds;
 }
 
 LearntChoice Coordinator::ask_learner(const Placement &launch) {
     const std::string folder = std::filesystem::absolute(settings_.learn);
-    const auto learner = std::make_shared<Learner>(folder, job_.identity, launch,
-                                                   advice_options(settings_, launch.layout),
+    AdviceOptions options = advice_options(settings_, launch.layout, job_);
+    if (settings_.move == Move::safe &&
+        std::any_of(gpus_seen_.begin(), gpus_seen_.end(), [](int gpus) { return gpus > 1; }))
+        options.kinds = kinds_that_keep_gpus();
+    const auto learner = std::make_shared<Learner>(folder, job_.identity, launch, options,
                                                    settings_.move, recording_.ties);
     const auto map = std::make_shared<std::optional<Map>>();
     // A folder may answer after we have given up on it. Whoever comes second then takes the run
@@ -222,7 +244,7 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     attempt([&] {
         Machine machine = Machine::of(settings_, job_);
         if (settings_.summary)
-            recording_.advice_options = advice_options(settings_, machine.launch().layout);
+            recording_.advice_options = advice_options(settings_, machine.launch().layout, job_);
         if (!settings_.learn.empty())
             job_.learnt = ask_learner(machine.launch());
         const Plan plan = make_plan(settings_, std::move(machine), job_);
@@ -303,6 +325,8 @@ void Coordinator::plan_recording(const Plan &plan) {
     if (recording_.snapshots.folder.empty())
         recording_.snapshots.first_seconds = 0;
     recording_.summary = settings_.summary;
+    if (contains(job_.programs, 1))
+        recording_.programs = job_.programs;
     recording_.identity = job_.identity;
     recording_.order = recording_.learner ? plan.choice : settings_.order_text();
     recording_.launch_line = settings_.launch_line;

@@ -46,6 +46,7 @@ struct RecordingPlan {
     std::string order;
     std::string launch_line;
     Words ties;                               // that the ranks start with
+    std::vector<int> programs;                // as in RecordedJob
     std::vector<BindingFault> binding_faults; // worst first; empty if hwloc has not run
     bool summary = false;                     // the verdict is to be said at the end
     AdviceOptions advice_options = {};        // only with `summary`
@@ -79,7 +80,7 @@ public:
 
     void load_settings();
     std::vector<Instruction> register_processes(const std::vector<std::string> &infos);
-    void note_ties(const std::vector<std::string> &ties);
+    void note_ties(const std::vector<std::string> &parts);
     Selection selection() const;
     void locate(const std::vector<std::string> &probes);
     std::vector<RankAssignment> decide(const GroupPlacer &place);
@@ -106,6 +107,7 @@ private:
     bool may_record() const { return settings_.features.record || !settings_.learn.empty(); }
     void read_settings();
     void prepare_recording_folder();
+    std::vector<int> kinds_that_keep_gpus() const;
     LearntChoice ask_learner(const Placement &launch);
     void plan_recording(const Plan &plan);
     void write_report(const Settings &settings, const Plan &plan) const;
@@ -113,6 +115,7 @@ private:
 
     StartMode mode_;
     std::vector<ProcessInfo> processes_;
+    std::vector<int> gpus_seen_; // at least 1; empty unless ties were looked for
     std::string selection_warning_;
     bool is_registered_ = false;
     Job job_;

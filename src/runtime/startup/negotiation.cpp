@@ -36,14 +36,12 @@ std::vector<RankAssignment> decide_with_leaders(const Exchange &everyone, bool i
     return assignments;
 }
 
-// "sees 4 GPUs", or another tie that this rank starts with; empty if it has none. Collective.
-std::string tie_at_start(const Exchange &everyone, std::uint64_t open_files, bool gets_one_gpu) {
+// How many GPUs this rank may choose from, and the tie that it starts with, if any. Collective.
+std::string ties_at_start(const Exchange &everyone, std::uint64_t open_files, bool gets_one_gpu) {
     const Surroundings own = Surroundings::of_this_process(open_files);
     const Surroundings first = Surroundings::deserialize(everyone.broadcast(own.serialize()));
-    const int gpus = gets_one_gpu ? 1 : gpus_to_choose_from();
-    return gpus > 1 ? "sees " + std::to_string(gpus) + " GPUs, and may choose one by its rank"
-           : everyone.rank() == 0 ? ""
-                                  : own.difference_from(first);
+    return to_bytes(gets_one_gpu ? 1 : std::max(gpus_to_choose_from(), 1),
+                    everyone.rank() == 0 ? std::string() : own.difference_from(first));
 }
 
 } // namespace
@@ -68,7 +66,7 @@ StartupResult Negotiation::run(const Exchange &everyone) {
                                                     : std::vector<Instruction>());
     if (instruction.find_ties)
         coordinator.note_ties(
-            everyone.gather(tie_at_start(everyone, mode_.open_files, instruction.gets_one_gpu)));
+            everyone.gather(ties_at_start(everyone, mode_.open_files, instruction.gets_one_gpu)));
     if (instruction.probe) {
         const auto selection =
             Selection::deserialize(everyone.broadcast(coordinator.selection().serialize()));

@@ -11,15 +11,6 @@ namespace {
 
 const char *const grid = "#dddddd";
 
-// 1, 2 or 5 times a power of ten, for about six ticks.
-double tick_step(double range) {
-    const double power = std::pow(10, std::floor(std::log10(range / 6)));
-    for (const double factor : {1, 2, 5})
-        if (range / (factor * power) <= 8)
-            return factor * power;
-    return 10 * power;
-}
-
 constexpr Point panel_size = {380, 220};
 
 // The powers of ten around the panels' values.
@@ -70,6 +61,58 @@ void draw_panel(Svg &svg, Point corner, const Panel &panel, const std::vector<st
 }
 
 } // namespace
+
+double tick_step(double range) {
+    const double power = std::pow(10, std::floor(std::log10(range / 6)));
+    for (const double factor : {1, 2, 5})
+        if (range / (factor * power) <= 8)
+            return factor * power;
+    return 10 * power;
+}
+
+std::string rank_chart(const std::string &title, const std::string &unit,
+                       const std::vector<Layer> &layers) {
+    constexpr Point corner = {56, 34};
+    constexpr Point size = {740, 220};
+    constexpr int most_columns = 256;
+    const std::vector<double> &first = layers.front().values;
+    const int ranks = count_of(first);
+    const int width = (ranks - 1) / most_columns + 1; // of a column, in ranks
+    double top = 0;
+    for (const Layer &layer : layers)
+        top += layer.values.front();
+    const auto x = [&](double rank) { return corner.x + size.x * rank / ranks; };
+    const auto y = [&](double value) { return corner.y + size.y * (1 - value / top); };
+    Svg svg;
+    for (int tick = 0; tick * tick_step(top) <= top; tick++) {
+        const double value = tick * tick_step(top);
+        svg.line({{corner.x - 4, y(value)}, {x(ranks), y(value)}}, grid);
+        svg.text({corner.x - 8, y(value) + 4}, significant(value, 3), Anchor::end);
+    }
+    for (int start = 0; start < ranks; start += width) {
+        const int end = std::min(start + width, ranks);
+        const auto rank =
+            std::max_element(first.begin() + start, first.begin() + end) - first.begin();
+        double below = 0;
+        for (int i = 0; i < count_of(layers); i++) {
+            const double value = layers[i].values[rank];
+            svg.box({x(start), y(below + value)}, {0.9 * (x(end) - x(start)), y(0) - y(value)},
+                    strong_colour(i).hex(), "none",
+                    "rank " + std::to_string(rank) + ": " + significant(value, 3) + " " + unit +
+                        " " + layers[i].label);
+            below += value;
+        }
+    }
+    for (int rank = 0; rank < ranks; rank += std::max(static_cast<int>(tick_step(ranks)), 1))
+        svg.text({x(rank + 0.45), y(0) + 16}, std::to_string(rank), Anchor::middle);
+    svg.text({x(ranks / 2.0), y(0) + 34}, "rank", Anchor::middle);
+    svg.text({corner.x - 8, 16}, unit, Anchor::end);
+    for (int i = 0; i < count_of(layers); i++) {
+        svg.cell({corner.x + 120 * i, 6}, 12, strong_colour(i).hex(), "");
+        svg.text({corner.x + 120 * i + 18, 16}, layers[i].label);
+    }
+    return svg.finish({x(ranks) + 16, y(0) + 42}, title);
+}
 
 std::string ratio_chart(const std::string &title, const std::string &axis,
                         const std::vector<Bar> &bars) {

@@ -23,6 +23,19 @@ struct Bar {
 std::string ratio_chart(const std::string &title, const std::string &axis,
                         const std::vector<Bar> &bars);
 
+struct Layer {
+    std::string label;
+    std::vector<double> values = {}; // by rank
+};
+
+// A column for each rank, with the first layer lowest. If there are too many, a column shows the
+// one of its ranks whose first layer is largest.
+std::string rank_chart(const std::string &title, const std::string &unit,
+                       const std::vector<Layer> &layers);
+
+// The distance between the numbers on an axis of that length: 1, 2 or 5 times a power of ten.
+double tick_step(double range);
+
 struct Curve {
     std::string label;
     std::vector<ValueRange> values; // one for each size

@@ -60,8 +60,10 @@ std::vector<AdvisedOrder> advised_orders(const Recording &recording, const Repor
                         ", but the job has " + std::to_string(baseline.processes.size()) + ".",
                     "Record a run of this size.");
     const MappingTarget target{.launch = baseline.launch()};
-    const Advice advice = advise(Workload::of(recording), recording, target,
-                                 advice_options(settings, target.launch.layout));
+    AdviceOptions options = advice_options(settings, target.launch.layout);
+    if (recording.job)
+        options.kinds = recording.job->programs;
+    const Advice advice = advise(Workload::of(recording), recording, target, options);
     std::set<double> predictions; // equal ones are the same placement in all that matters
     std::vector<AdvisedOrder> orders;
     for (const Candidate &candidate : advice.candidates) {

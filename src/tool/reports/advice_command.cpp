@@ -72,7 +72,7 @@ std::string AdviceReport::portable_offer() const {
     if (!portable)
         return "";
     return "An order that needs neither a map nor the recording is nearly as good, at " +
-           percent_text(share_of_default(*portable)) + "% of the default's time:";
+           percent_text(advice.share_of_default(*portable)) + "% of the default's time:";
 }
 
 } // namespace radixrank

@@ -1,4 +1,4 @@
-// The advice in words: what is slow, what to do about it, and what that may save.
+// What follows the verdict: how the advice gains, and why it was chosen.
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
 #include "core/order/order_spec.hpp"
@@ -42,10 +42,6 @@ int most_improved_phase(const Advice &advice) {
     return best;
 }
 
-bool saves_time(const AdviceReport &report) {
-    return (1 + report.advice.margin) * report.share_of_default(report.advice.best()) < 1;
-}
-
 // What the best candidate does for the traffic, as the end of a sentence.
 std::string remedy_of(const AdviceReport &report) {
     const Advice &advice = report.advice;
@@ -57,12 +53,11 @@ std::string remedy_of(const AdviceReport &report) {
     const auto is_busy = busy_ranks_among(bytes);
     const int nodes_before = nodes_holding(is_busy, layout, advice.launcher().map());
     const int nodes_after = nodes_holding(is_busy, layout, advice.best().map());
-    if (nodes_after > nodes_before)
+    const bool is_for_latency = advice.time && advice.time->of_latency > 0.5;
+    if (nodes_after > nodes_before && !is_for_latency)
         return "spread the " + counted(std::count(is_busy.begin(), is_busy.end(), 1), "busy rank") +
-               (improved == report.slowest_phase() ? " of that phase"
-                                                   : " of another phase (" + phase.subject + ")") +
-               " over " + counted(nodes_after, "node") + " in place of " +
-               std::to_string(nodes_before) + ", so that they have more links.";
+               " of the " + phase.subject + " over " + counted(nodes_after, "node") +
+               " in place of " + std::to_string(nodes_before) + ", so that they have more links.";
     const auto tile = report.node_tile(advice.best());
     const auto tile_before = report.node_tile(advice.launcher());
     if (tile && tile != tile_before)
@@ -77,6 +72,8 @@ std::string remedy_of(const AdviceReport &report) {
                     : "give each node a compact part of the " + shape_text(advice.grid) + " grid") +
                ". Then " + rounded_bytes(after) + " go between nodes in place of " +
                rounded_bytes(before) + ".";
+    if (is_for_latency)
+        return "put ranks that wait for each other's messages close together.";
     const PhasePrediction &slow = advice.launcher().prediction.phases[improved];
     return slow.is_memory || slow.level > node_level(layout.levels())
                ? "rearrange the ranks so that less traffic meets inside a node."
@@ -92,6 +89,19 @@ std::string ranks_under(const Quota &quota) {
                                                 : " that write most files");
 }
 
+std::string advice_of(const AdviceReport &report) {
+    const Advice &advice = report.advice;
+    if (advice.best().kind == Candidate::Kind::launcher)
+        return "keep the default.";
+    if (advice.saves_time)
+        return "use " + report.summary().name_of(advice.best()) + " to " + remedy_of(report);
+    if (const int broken = advice.launcher().broken_quota; broken >= 0)
+        return "spread " + ranks_under(advice.quotas[broken]) +
+               " over the nodes, which the default does not.";
+    return advice.evens_computing ? "even out the computing over the nodes."
+                                  : "place the ranks to suit the GPUs or the network's routes.";
+}
+
 // Why a candidate that looks quicker was not advised.
 Words remarks_on_choice(const AdviceReport &report) {
     const Advice &advice = report.advice;
@@ -100,7 +110,7 @@ Words remarks_on_choice(const AdviceReport &report) {
     const auto refused =
         std::find_if(advice.candidates.begin(), advice.candidates.end(), [&](const Candidate &c) {
             return c.broken_quota >= 0 &&
-                   (1 + advice.margin) * c.prediction.seconds < advice.best().prediction.seconds;
+                   (1 + advice.margin) * c.run_seconds < advice.best().run_seconds;
         });
     if (refused != advice.candidates.end()) {
         Quota counts = advice.quotas[refused->broken_quota];
@@ -112,8 +122,8 @@ Words remarks_on_choice(const AdviceReport &report) {
         const int crowd = most_on_a_node(*refused);
         const int advised = most_on_a_node(advice.best());
         remarks.push_back(
-            "Refused: " + report.name_of(*refused) + " would take " +
-            percent_text(report.share_of_default(*refused)) + "% of the default's time, but it " +
+            "Refused: " + report.summary().name_of(*refused) + " would take " +
+            percent_text(advice.share_of_default(*refused)) + "% of the default's time, but it " +
             (crowd > advised ? "puts " + std::to_string(crowd) + " of " + ranks_under(counts) +
                                    " on one node. The advice puts at most " +
                                    std::to_string(advised) + " there."
@@ -158,6 +168,16 @@ Words remarks_on_recording(const AdviceReport &report) {
     if (job && report.recording.usage.peak_memory.empty())
         remarks.emplace_back("This recording is from an earlier release, and has no phases, memory "
                              "or file bytes. A new one may give better advice.");
+    else if (job && report.recording.channels.empty() && report.advice.saves_time)
+        remarks.emplace_back(
+            "This recording does not show which ranks wait for which, so all transfer is taken to "
+            "hold up the run. The true saving may be much smaller or larger.");
+    if (const auto &saving = report.advice.saving;
+        saving && saving->low < saving->high && report.advice.saves_time)
+        remarks.push_back("The machine's costs are not known, so the saving is a range. On a "
+                          "typical cluster it would be " +
+                          share_text(saving->expected) +
+                          ". `radixrank bench --costs FILE` measures them, for --costs.");
     return remarks;
 }
 
@@ -172,22 +192,11 @@ std::string remark_on_learning(const AdviceReport &report) {
     if (!job->ties || job->ties->empty())
         return "";
     return why_not_placed({.state = JobState::tied,
-                           .predicted_gain = report.saving_of_run().value_or(0),
+                           .predicted_gain = report.advice.saving.value_or(Saving()),
                            .reason = printable(job->ties->front())});
 }
 
 } // namespace
-
-std::string AdviceReport::name_of(const Candidate &candidate) const {
-    using Kind = Candidate::Kind;
-    if (candidate.kind == Kind::launcher)
-        return "the default";
-    if (candidate.is_portable())
-        return "order " + candidate.order_text +
-               (candidate.kind == Kind::tiling ? " of split levels" : "");
-    return advice.best().kind == Kind::map && &candidate != &advice.best() ? "another map"
-                                                                           : "a map";
-}
 
 std::string AdviceReport::refusal_of(const Candidate &candidate) const {
     if (candidate.broken_quota < 0)
@@ -198,83 +207,16 @@ std::string AdviceReport::refusal_of(const Candidate &candidate) const {
                                          : "crowds writers";
 }
 
-std::string AdviceReport::resource_of(const PhasePrediction &phase) const {
-    const auto &levels = target.launch.layout.levels();
-    if (2 * phase.message_seconds > phase.seconds)
-        return "the number of messages";
-    if (phase.level < 0)
-        return "the node's memory";
-    const bool is_node = phase.level == node_level(levels);
-    const std::string label = is_node ? "node" : printable(level_label(levels, phase.level));
-    const bool is_cache = label == "l3" || label == "l2" || label == "l1";
-    return (is_cache          ? "an " + upper(label) + " cache"
-            : label == "numa" ? "a NUMA domain"
-                              : "a " + label) +
-           (phase.is_memory ? "'s memory"
-            : is_node       ? "'s network link"
-                            : "'s link");
-}
-
-std::string AdviceReport::introduction() const {
-    std::string text = counted(recording.ranks(), "rank") + " on " +
-                       printable(describe(target.launch.layout.levels())) + ".";
+std::string AdviceReport::explanation() const {
+    std::string text =
+        (recording.matrix ? std::string(trim(recording.matrix->text())) + "\n" : "") +
+        counted(recording.ranks(), "rank") + " on " +
+        printable(describe(target.launch.layout.levels())) + ".";
     if (!advice.grid.empty())
         text += " They form " + grid_text(advice.grid) + ".";
-    if (const auto &job = recording.job; job && job->seconds > 0)
-        text += "\n" + printable(job->identity.program) + " ran for " +
-                significant(job->seconds, 3) + " s and spent " + significant(job->mpi_seconds, 3) +
-                " s in MPI, or " + percent_text(job->mpi_share()) + "%.";
     if (recording.job && recording.job->is_partial)
-        text += "\nThe recording is partial: the job had not ended.";
-    return text;
-}
-
-std::string AdviceReport::bottleneck() const {
-    const Prediction &whole = advice.launcher().prediction;
-    if (whole.seconds <= 0)
-        return "No traffic between ranks was seen.";
-    const int number = slowest_phase();
-    const PhasePrediction &phase = whole.phases[number];
-    std::string text =
-        "Bottleneck: " + resource_of(phase) + ", in the " + workload.phases[number].subject + ".";
-    if (2 * phase.message_seconds <= phase.seconds)
-        text += "\nBy default the busiest carries " + rounded_bytes(phase.bytes) + ".";
-    if (phase.seconds < 0.99 * whole.seconds)
-        text += " That phase takes " + percent_text(phase.seconds / whole.seconds) +
-                "% of the communication time.";
-    return text;
-}
-
-std::string AdviceReport::verdict() const {
-    if (advice.best().kind == Candidate::Kind::launcher)
-        return std::string("Advice: keep the default. Nothing ") +
-               (advice.quotas.empty() ? "" : "that is safe ") + "is predicted to be more than " +
-               percent_text(advice.margin) + "% quicker.";
-    if (saves_time(*this))
-        return "Advice: use " + name_of(advice.best()) + " to " + remedy_of(*this);
-    if (const int broken = advice.launcher().broken_quota; broken >= 0)
-        return "Advice: spread " + ranks_under(advice.quotas[broken]) +
-               " over the nodes, which the default does not.";
-    return advice.evens_computing
-               ? "Advice: even out the computing over the nodes."
-               : "Advice: place the ranks to suit the GPUs or the network's routes.";
-}
-
-std::string AdviceReport::saving() const {
-    if (advice.best().kind == Candidate::Kind::launcher)
-        return "";
-    std::string text = "Communication is predicted to take " +
-                       percent_text(share_of_default(advice.best())) + "% of the default's time.";
-    if (advice.evens_computing && share_of_default(advice.best()) > 1 + advice.margin &&
-        advice.launcher().broken_quota < 0)
-        text += " That is negligible beside the computing.";
-    if (const auto share = saving_of_run(); share && saves_time(*this))
-        text +=
-            *share < 0.01
-                ? " That is less than 1% of the whole run."
-                : "\nThat may save up to " + percent_text(*share) +
-                      "% of the whole run, and less if ranks wait in MPI for others to compute.";
-    return text;
+        text += " The recording is partial: the job had not ended.";
+    return text + "\nAdvice: " + advice_of(*this);
 }
 
 Words AdviceReport::remarks() const {

@@ -1,6 +1,5 @@
 #include "tool/reports/advice_report.hpp"
 
-#include "core/advice/gain.hpp"
 #include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
 #include "core/mapping/grid_recognition.hpp"
@@ -19,6 +18,7 @@ Json to_json(const AdviceReport &report, const Candidate &candidate) {
         {"hierarchy", describe(candidate.levels)},
         {"kind", kinds[static_cast<int>(candidate.kind)]},
         {"seconds", candidate.prediction.seconds},
+        {"share_of_default", report.advice.share_of_default(candidate)},
         {"refused",
          or_null(broken < 0 ? "" : quotas[static_cast<int>(report.advice.quotas[broken].kind)])},
         {"bytes_between_nodes", totals.bytes_between_nodes},
@@ -29,7 +29,9 @@ Json to_json(const AdviceReport &report, const Candidate &candidate) {
 
 Json to_json(const PhasePrediction &phase) {
     return {{"seconds", phase.seconds},
-            {"resource", phase.is_memory ? "memory" : "link"},
+            {"resource", phase.is_rank     ? "rank"
+                         : phase.is_memory ? "memory"
+                                           : "link"},
             {"level", phase.level},
             {"bytes", phase.bytes}};
 }
@@ -38,8 +40,12 @@ std::string paragraph(const std::string &text) {
     return join(split(trim(text), "\n"), "\n", [](auto line) { return wrapped(line); }) + "\n\n";
 }
 
-std::string titled_table(const std::string &title, const std::vector<Row> &rows) {
-    return rows.size() > 1 ? title + "\n" + aligned(rows) + "\n" : "";
+std::string table_text(const TitledTable &table) {
+    return table.is_empty() ? "" : wrapped(table.title + ":") + "\n" + aligned(table.rows) + "\n";
+}
+
+Json to_json(const TimeShares &time) {
+    return {{"computing", time.computing}, {"waiting", time.waiting}, {"transfer", time.transfer}};
 }
 
 } // namespace
@@ -50,14 +56,11 @@ LevelTotals AdviceReport::totals_of(const Candidate &candidate) const {
     return LevelTotals::of(workload, target.launch.layout, candidate.map());
 }
 
-double AdviceReport::share_of_default(const Candidate &candidate) const {
-    return 1 - saved_share(advice.launcher().prediction.seconds, candidate.prediction.seconds);
-}
-
-std::optional<double> AdviceReport::saving_of_run() const {
-    if (!recording.job || recording.job->seconds <= 0)
-        return std::nullopt;
-    return gain_of_run(1 - share_of_default(advice.best()), recording.job->mpi_share());
+RunSummary AdviceReport::summary() const {
+    return {.recording = recording,
+            .workload = workload,
+            .layout = target.launch.layout,
+            .advice = advice};
 }
 
 std::optional<std::vector<int>> AdviceReport::node_tile(const Candidate &candidate) const {
@@ -65,13 +68,6 @@ std::optional<std::vector<int>> AdviceReport::node_tile(const Candidate &candida
     if (advice.grid.empty() || layout.node_starts().size() <= 2)
         return std::nullopt;
     return tile_shape(advice.grid, layout, node_level(layout.levels()), candidate.map());
-}
-
-int AdviceReport::slowest_phase() const {
-    const auto &phases = advice.launcher().prediction.phases;
-    const auto is_quicker = [](const auto &a, const auto &b) { return a.seconds < b.seconds; };
-    return static_cast<int>(std::max_element(phases.begin(), phases.end(), is_quicker) -
-                            phases.begin());
 }
 
 std::vector<const Communicator *> AdviceReport::communicators_by_bytes() const {
@@ -85,17 +81,10 @@ std::vector<const Communicator *> AdviceReport::communicators_by_bytes() const {
 }
 
 std::string AdviceReport::text(int top) const {
-    std::string text =
-        (recording.matrix ? paragraph(recording.matrix->text()) : "") + paragraph(introduction()) +
-        titled_table("The communicators whose collectives move most:", communicator_rows()) +
-        titled_table("The phases, which take turns:", phase_rows()) +
-        titled_table(counted(count_of(advice.candidates), "placement") +
-                         (advice.sampled ? ", with a sample of the orders," : "") +
-                         " by predicted communication time:",
-                     ranking(top)) +
-        paragraph(bottleneck()) + paragraph(verdict() + "\n" + saving());
+    std::string text = paragraph(join(summary().lines(), "\n")) + paragraph(explanation());
     for (const auto &remark : remarks())
         text += paragraph(remark);
+    text += table_text(ranking(top)) + table_text(phase_table()) + table_text(communicator_table());
     if (const Candidate *portable = advice.portable())
         text += paragraph(portable_offer()) + "    " + command_for(*portable) + "\n\n";
     if (const std::string command = command_for(advice.best()); !command.empty())
@@ -124,26 +113,32 @@ std::string AdviceReport::json() const {
         phases.push_back({{"subject", workload.phases[phase].subject},
                           {"default", to_json(advice.launcher().prediction.phases[phase])},
                           {"best", to_json(advice.best().prediction.phases[phase])}});
-    const auto saving = saving_of_run();
+    const auto &saving = advice.saving;
     const auto tile = node_tile(advice.best());
-    return document({{"ranks", recording.ranks()},
-                     {"hierarchy", counts_of(target.launch.layout.levels())},
-                     {"seconds", recording.job ? Json(recording.job->seconds) : Json()},
-                     {"mpi_seconds", recording.job ? Json(recording.job->mpi_seconds) : Json()},
-                     {"sampled", advice.sampled},
-                     {"keep_default", advice.best().kind == Candidate::Kind::launcher},
-                     {"best", entry_of(&advice.best())},
-                     {"default", entry_of(&advice.launcher())},
-                     {"portable", entry_of(advice.portable())},
-                     {"command", or_null(command_for(advice.best()))},
-                     {"saving_of_run", saving ? Json(*saving) : Json()},
-                     {"grid", advice.grid.empty() ? Json() : Json(advice.grid)},
-                     {"tile", tile ? Json(*tile) : Json()},
-                     {"remarks", remarks()},
-                     {"phases", phases},
-                     {"candidates", candidates},
-                     {"communicators", communicators},
-                     {"read", summary_json(recording.matrix)}});
+    return document(
+        {{"ranks", recording.ranks()},
+         {"hierarchy", counts_of(target.launch.layout.levels())},
+         {"seconds", recording.job ? Json(recording.job->seconds) : Json()},
+         {"mpi_seconds", recording.job ? Json(recording.job->mpi_seconds) : Json()},
+         {"sampled", advice.sampled},
+         {"keep_default", advice.best().kind == Candidate::Kind::launcher},
+         {"best", entry_of(&advice.best())},
+         {"default", entry_of(&advice.launcher())},
+         {"portable", entry_of(advice.portable())},
+         {"command", or_null(command_for(advice.best()))},
+         {"verdict", summary().lines()},
+         {"time", advice.time ? to_json(*advice.time) : Json()},
+         {"saving_of_run", saving ? Json(saving->expected) : Json()},
+         {"saving_range", saving ? Json{saving->low, saving->high} : Json()},
+         {"binding_faults",
+          recording.job ? binding_faults_to_json(recording.job->binding_faults) : Json::array()},
+         {"grid", advice.grid.empty() ? Json() : Json(advice.grid)},
+         {"tile", tile ? Json(*tile) : Json()},
+         {"remarks", remarks()},
+         {"phases", phases},
+         {"candidates", candidates},
+         {"communicators", communicators},
+         {"read", summary_json(recording.matrix)}});
 }
 
 } // namespace radixrank

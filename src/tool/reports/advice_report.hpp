@@ -1,8 +1,8 @@
 // Advice as it is shown: in the terminal, as JSON, and as a web page.
 #pragma once
 
-#include "core/advice/advice.hpp"
 #include "core/advice/level_totals.hpp"
+#include "core/advice/run_summary.hpp"
 #include "core/learn/verdict.hpp"
 #include "tool/draw/table.hpp"
 #include "tool/launch/injection.hpp"
@@ -20,20 +20,24 @@ struct AdviceRequest {
     std::optional<Verdict> of_learn = {}; // if the recording is in an entry of LEARN's
 };
 
+struct TitledTable {
+    bool is_empty() const { return rows.size() < 2; }
+
+    std::string title;
+    std::vector<Row> rows;
+};
+
 struct AdviceReport {
     std::string text(int top) const;
     std::string json() const;
     std::string html() const;
 
+    RunSummary summary() const;
+
     // Sentences, in advice_explanation.cpp. Each string is a paragraph.
-    std::string introduction() const;
-    std::string bottleneck() const;
-    std::string verdict() const;
-    std::string saving() const; // empty if the default is best
+    std::string explanation() const; // the machine, and how the advice gains
     Words remarks() const;
-    std::string name_of(const Candidate &candidate) const;
     std::string refusal_of(const Candidate &candidate) const; // empty if it is allowed
-    std::string resource_of(const PhasePrediction &phase) const;
 
     // In advice_command.cpp.
     std::string order_value(const Candidate &candidate) const; // for RADIXRANK_ORDER
@@ -41,17 +45,14 @@ struct AdviceReport {
     std::string command_heading() const;
     std::string portable_offer() const; // empty if there is none
 
-    // Tables, in advice_tables.cpp. One that has nothing to show is only its heading.
-    std::vector<Row> ranking(int top) const;
-    std::vector<Row> phase_rows() const;
-    std::vector<Row> level_rows() const;
-    std::vector<Row> communicator_rows() const;
+    // Tables, in advice_tables.cpp.
+    TitledTable ranking(int top) const;
+    TitledTable phase_table() const;
+    TitledTable level_table() const;
+    TitledTable communicator_table() const;
 
     LevelTotals totals_of(const Candidate &candidate) const;
-    double share_of_default(const Candidate &candidate) const; // of its predicted time
-    std::optional<double> saving_of_run() const; // at most, as a share of the recorded run
     std::optional<std::vector<int>> node_tile(const Candidate &candidate) const;
-    int slowest_phase() const; // by default
     std::vector<const Communicator *> communicators_by_bytes() const;
 
     const Recording &recording;

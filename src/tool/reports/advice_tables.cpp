@@ -20,7 +20,7 @@ std::vector<Fold> folded(const Advice &advice) {
     const double same = 1 + advice.margin;
     std::vector<Fold> folds;
     const auto start_fold = [&](const Candidate &first) {
-        folds.push_back({.shown = &first, .seconds = first.prediction.seconds});
+        folds.push_back({.shown = &first, .seconds = first.run_seconds});
     };
     start_fold(advice.best());
     if (&advice.launcher() != &advice.best())
@@ -29,7 +29,7 @@ std::vector<Fold> folded(const Advice &advice) {
     for (const Candidate &candidate : advice.candidates) {
         if (&candidate == &advice.best() || &candidate == &advice.launcher())
             continue;
-        const double seconds = candidate.prediction.seconds;
+        const double seconds = candidate.run_seconds;
         const auto fold = std::find_if(folds.begin(), folds.end(), [&](const Fold &known) {
             const bool allowed_alike =
                 (known.shown->broken_quota < 0) == (candidate.broken_quota < 0);
@@ -46,7 +46,7 @@ std::vector<Fold> folded(const Advice &advice) {
             fold->shown = &candidate;
     }
     std::stable_sort(folds.begin(), folds.end(), [](const Fold &a, const Fold &b) {
-        return a.shown->prediction.seconds < b.shown->prediction.seconds;
+        return a.shown->run_seconds < b.shown->run_seconds;
     });
     return folds;
 }
@@ -58,50 +58,48 @@ std::string note_on(const AdviceReport &report, const Fold &fold) {
         return "advised";
     if (candidate.broken_quota >= 0)
         return "refused: " + report.refusal_of(candidate);
-    if (candidate.prediction.seconds >= advice.best().prediction.seconds)
+    if (candidate.run_seconds >= advice.best().run_seconds)
         return "";
     return advice.evens_computing ? "computes less evenly" : "ignores GPUs and routes";
 }
 
-// "0-1,4-5,...", cut short after a few runs.
 std::string first_node_text(const Layout &layout, const Map &map) {
-    constexpr int most_runs = 4;
     std::vector<int> ranks(map.ranks_by_slot().begin(),
                            map.ranks_by_slot().begin() + layout.node_starts()[1]);
     std::sort(ranks.begin(), ranks.end());
-    Words runs;
-    for (int first = 0, last = 0; first < count_of(ranks); first = ++last) {
-        if (count_of(runs) == most_runs)
-            return join(runs, ",") + ",...";
-        while (last + 1 < count_of(ranks) && ranks[last + 1] == ranks[last] + 1)
-            last++;
-        runs.push_back(std::to_string(ranks[first]) +
-                       (last > first ? "-" + std::to_string(ranks[last]) : ""));
-    }
-    return join(runs, ",");
+    return runs_text(ranks, 4);
 }
 
 } // namespace
 
-std::vector<Row> AdviceReport::ranking(int top) const {
+TitledTable AdviceReport::ranking(int top) const {
     const ByteUnit unit =
         ByteUnit::for_amount(std::max(totals_of(advice.launcher()).bytes_between_nodes,
                                       totals_of(advice.best()).bytes_between_nodes));
-    std::vector<Row> rows = {{"placement", "% of default", unit.name + " between nodes",
-                              "first node's ranks", "more like it", ""}};
+    std::vector<Row> rows = {{"placement", "time, % of default", unit.name + " between nodes",
+                              "ranks on node 0", "others as quick", ""}};
     for (const Fold &fold : folded(advice)) {
         const Candidate &candidate = *fold.shown;
         if (count_of(rows) <= top || &candidate == &advice.best() ||
             &candidate == &advice.launcher())
-            rows.push_back({name_of(candidate), percent_text(share_of_default(candidate)),
+            rows.push_back({summary().name_of(candidate),
+                            percent_text(advice.share_of_default(candidate)),
                             unit.number(totals_of(candidate).bytes_between_nodes),
                             first_node_text(target.launch.layout, candidate.map()),
                             std::to_string(fold.others), note_on(*this, fold)});
     }
-    return rows;
+    const bool is_range = advice.saving && advice.saving->low < advice.saving->high;
+    return {.title = counted(count_of(advice.candidates), "placement") +
+                     (advice.sampled ? ", with a sample of the orders," : "") +
+                     " by the predicted time of " +
+                     (advice.saving ? "the whole run" : "the transfer") +
+                     (is_range && advice.time && advice.time->is_measured
+                          ? ", if the network is as slow as the run allows"
+                          : ""),
+            .rows = rows};
 }
 
-std::vector<Row> AdviceReport::phase_rows() const {
+TitledTable AdviceReport::phase_table() const {
     constexpr std::size_t most_rows = 5;
     const Prediction &before = advice.launcher().prediction;
     const Prediction &after = advice.best().prediction;
@@ -111,31 +109,35 @@ std::vector<Row> AdviceReport::phase_rows() const {
             sorted.emplace(seconds, Row{workload.phases[phase].subject,
                                         percent_text(seconds / before.seconds),
                                         percent_text(after.phases[phase].seconds / before.seconds),
-                                        resource_of(before.phases[phase])});
-    std::vector<Row> rows = {{"phase", "% of default", "as advised", "by default held up by"}};
+                                        2 * before.phases[phase].message_seconds > seconds
+                                            ? "the number of messages"
+                                            : summary().resource_of(before.phases[phase])});
+    std::vector<Row> rows = {{"traffic", "% by default", "% as advised", "held up by"}};
     for (const auto &[seconds, row] : sorted)
         if (rows.size() <= most_rows && sorted.size() > 1)
             rows.push_back(row);
-    return rows;
+    return {.title = "Each kind of traffic's share of the default's time for transfer",
+            .rows = rows};
 }
 
-std::vector<Row> AdviceReport::level_rows() const {
+TitledTable AdviceReport::level_table() const {
     const LevelTotals before = totals_of(advice.launcher());
     const LevelTotals after = totals_of(advice.best());
     const ByteUnit unit =
         ByteUnit::for_amount(*std::max_element(before.bytes.begin(), before.bytes.end()));
-    std::vector<Row> rows = {{"level", unit.name + " before", "after", "messages before", "after",
-                              unit.name + " of the busiest before", "after"}};
+    std::vector<Row> rows = {{"from one to another", unit.name + " by default", "as advised",
+                              "messages by default", "as advised",
+                              unit.name + " of the busiest by default", "as advised"}};
     for (int level = 0; level < target.launch.layout.depth(); level++)
         rows.push_back({printable(level_label(target.launch.layout.levels(), level)),
                         unit.number(before.bytes[level]), unit.number(after.bytes[level]),
                         fixed(before.messages[level], 0), fixed(after.messages[level], 0),
                         unit.number(before.busiest[level]), unit.number(after.busiest[level])});
-    return rows;
+    return {.title = "How far the traffic goes", .rows = rows};
 }
 
 // One row for those that a rule in the config file cannot tell apart.
-std::vector<Row> AdviceReport::communicator_rows() const {
+TitledTable AdviceReport::communicator_table() const {
     constexpr std::size_t most_rows = 5;
     std::map<std::tuple<std::string, int, int>, std::vector<const Communicator *>> families;
     for (const Communicator *c : communicators_by_bytes())
@@ -163,12 +165,12 @@ std::vector<Row> AdviceReport::communicator_rows() const {
                                   std::to_string(family.size()), unit.number(bytes),
                                   fixed(seconds, 3), printable(mostly->first)});
     }
-    std::vector<Row> rows = {
-        {"call", "size", "sequence", "how many", unit.name, "seconds", "mostly"}};
+    std::vector<Row> rows = {{"made by", "ranks", "nth of its kind", "how many", unit.name,
+                              "seconds", "main collective"}};
     for (const auto &[bytes, row] : sorted)
         if (rows.size() <= most_rows && bytes > 0)
             rows.push_back(row);
-    return rows;
+    return {.title = "The communicators whose collectives move most", .rows = rows};
 }
 
 } // namespace radixrank

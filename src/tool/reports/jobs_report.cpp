@@ -1,5 +1,6 @@
 #include "tool/reports/jobs_report.hpp"
 
+#include "core/advice/run_summary.hpp"
 #include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
 #include "tool/draw/table.hpp"
@@ -31,8 +32,9 @@ const std::string &state_name(const JobSummary &job) {
 }
 
 std::optional<double> predicted_gain_of(const JobSummary &job) {
-    return job.verdict.state == JobState::learning ? std::nullopt
-                                                   : std::optional(job.verdict.predicted_gain);
+    return job.verdict.state == JobState::learning
+               ? std::nullopt
+               : std::optional(job.verdict.predicted_gain.expected);
 }
 
 } // namespace
@@ -58,8 +60,8 @@ JobSummary JobSummary::of(Entry entry) {
     job.verdict = Verdict::on(*learnt, runs, runs.back().move);
     job.label = learnt->label;
     const double core_hours =
-        std::max(job.verdict.measured_gain.value_or(job.verdict.predicted_gain), 0.0) * job.runs *
-        core_seconds / std::max(recorded, 1) / 3600;
+        std::max(job.verdict.measured_gain.value_or(job.verdict.predicted_gain.expected), 0.0) *
+        job.runs * core_seconds / std::max(recorded, 1) / 3600;
     if (job.verdict.state == JobState::placed)
         job.core_hours_to_save = core_hours;
     else if (!cure_for(job.verdict.state).empty())
@@ -72,8 +74,8 @@ std::string why_not_placed(const Verdict &verdict) {
     if (cure.empty())
         return "";
     return "LEARN keeps the launcher's order, because " + verdict.reason +
-           ". That forgoes a predicted " + fixed(100 * verdict.predicted_gain, 1) +
-           "% of the run. " + cure;
+           ". That forgoes a predicted " + saving_text(verdict.predicted_gain) + " of the run. " +
+           cure;
 }
 
 JobsReport JobsReport::of(const std::vector<std::string> &folders) {
@@ -113,12 +115,14 @@ std::string JobsReport::text() const {
     std::vector<Row> rows = {{"program", "arguments", "ranks", "runs", "MPI %", "predicted %",
                               "measured %", "core-hours", "state", "entry"}};
     for (const JobSummary &job : jobs)
-        rows.push_back({printable(job.description.identity.name()),
-                        arguments_cell(job.description.identity),
-                        std::to_string(job.description.ranks), std::to_string(job.runs),
-                        job.last_run ? share_cell(job.last_run->mpi_share) : "",
-                        share_cell(predicted_gain_of(job)), share_cell(job.verdict.measured_gain),
-                        fixed(job.core_hours_to_save, 2), state_name(job), printable(job.path)});
+        rows.push_back(
+            {printable(job.description.identity.name()), arguments_cell(job.description.identity),
+             std::to_string(job.description.ranks), std::to_string(job.runs),
+             job.last_run ? share_cell(job.last_run->mpi_share) : "",
+             predicted_gain_of(job) ? replaced(saving_text(job.verdict.predicted_gain), "%", "")
+                                    : "",
+             share_cell(job.verdict.measured_gain), fixed(job.core_hours_to_save, 2),
+             state_name(job), printable(job.path)});
     std::string reasons;
     for (const JobSummary &job : jobs)
         if (const std::string why = why_not_placed(job.verdict); !why.empty())
@@ -133,21 +137,25 @@ std::string JobsReport::json() const {
     const auto or_none = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
     Json items = Json::array();
     for (const JobSummary &job : jobs)
-        items.push_back({{"program", job.description.identity.name()},
-                         {"command", job.description.identity.command},
-                         {"ranks", job.description.ranks},
-                         {"runs", job.runs},
-                         {"last_run", job.last_run ? Json(job.last_run->date) : Json()},
-                         {"mpi_share", job.last_run ? Json(job.last_run->mpi_share) : Json()},
-                         {"predicted_gain", or_none(predicted_gain_of(job))},
-                         {"measured_gain", or_none(job.verdict.measured_gain)},
-                         {"core_hours_to_save", job.core_hours_to_save},
-                         {"core_hours_forgone", job.core_hours_forgone},
-                         {"state", state_name(job)},
-                         {"reason", or_null(job.verdict.reason)},
-                         {"cure", or_null(cure_for(job.verdict.state))},
-                         {"advice", or_null(job.label)},
-                         {"entry", job.path}});
+        items.push_back(
+            {{"program", job.description.identity.name()},
+             {"command", job.description.identity.command},
+             {"ranks", job.description.ranks},
+             {"runs", job.runs},
+             {"last_run", job.last_run ? Json(job.last_run->date) : Json()},
+             {"mpi_share", job.last_run ? Json(job.last_run->mpi_share) : Json()},
+             {"predicted_gain", or_none(predicted_gain_of(job))},
+             {"predicted_gain_range", predicted_gain_of(job) ? Json{job.verdict.predicted_gain.low,
+                                                                    job.verdict.predicted_gain.high}
+                                                             : Json()},
+             {"measured_gain", or_none(job.verdict.measured_gain)},
+             {"core_hours_to_save", job.core_hours_to_save},
+             {"core_hours_forgone", job.core_hours_forgone},
+             {"state", state_name(job)},
+             {"reason", or_null(job.verdict.reason)},
+             {"cure", or_null(cure_for(job.verdict.state))},
+             {"advice", or_null(job.label)},
+             {"entry", job.path}});
     return document({{"format", "radixrank-jobs"}, {"version", 1}, {"jobs", items}});
 }
 

@@ -22,7 +22,6 @@ struct RepeatedJob {
         runs.push_back({.state = state,
                         .map = is_placed ? fingerprint_text(learnt.map) : "",
                         .seconds = is_placed ? seconds_placed : seconds_in_order,
-                        .mpi_share = learnt.mpi_share,
                         .work = work,
                         .ties = Words(),
                         .ending = {.has_finalized = true, .has_exited = true}});
@@ -33,9 +32,8 @@ struct RepeatedJob {
     LearntMap learnt = {.shape = "",
                         .map = Map({0, 2, 1, 3}),
                         .label = "",
-                        .saved_share = 0.5,
-                        .seconds = 100,
-                        .mpi_share = 0.3};
+                        .saving = {0.15, 0.15, 0.15},
+                        .seconds = 100};
     std::vector<PastRun> runs;
 };
 
@@ -90,7 +88,7 @@ TEST(Verdict, ALongerRunIsNotASlowerOne) {
 
 TEST(Verdict, AGainUnderAHundredthOfTheRunIsNotWorthAMap) {
     RepeatedJob job;
-    job.learnt.mpi_share = 0.019;
+    job.learnt.saving = {.expected = 0.005, .low = 0.002, .high = 0.0095};
     job.run(100, 100);
     EXPECT_EQ(job.verdict().state, JobState::no_gain);
     job.learnt.is_needed = true;
@@ -120,7 +118,7 @@ TEST(Verdict, ATieInAnyRunHoldsTheRanksUnlessTheUserAllowsMore) {
     job.runs[1].ties = Words{"a checkpoint"};
     EXPECT_EQ(job.verdict().state, JobState::tied);
     EXPECT_EQ(job.verdict().reason, "a checkpoint");
-    EXPECT_DOUBLE_EQ(job.verdict().predicted_gain, 0.15);
+    EXPECT_DOUBLE_EQ(job.verdict().predicted_gain.expected, 0.15);
     job.move = Move::ranks;
     EXPECT_EQ(job.verdict().state, JobState::placed);
 }

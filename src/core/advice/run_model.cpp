@@ -1,0 +1,145 @@
+#include "core/advice/run_model.hpp"
+
+#include <numeric>
+
+namespace radixrank {
+namespace {
+
+constexpr std::size_t most_simulated_steps = 1 << 17;
+
+// How many times as quick or as slow as the usual costs a network is taken to be, if the run does
+// not tell.
+constexpr double doubt_in_costs = 2;
+
+bool has_times(const Recording &recording) { return recording.job && recording.job->seconds > 0; }
+
+// The mean and the most. A recording of version 1 knows only the mean.
+std::pair<double, double> computing_seconds(const Recording &recording) {
+    const auto &by_rank = recording.usage.computing_seconds;
+    if (!by_rank.empty())
+        return {std::accumulate(by_rank.begin(), by_rank.end(), 0.0) / count_of(by_rank),
+                *std::max_element(by_rank.begin(), by_rank.end())};
+    const double mean =
+        recording.job ? recording.job->seconds * (1 - recording.job->mpi_share()) : 0;
+    return {mean, mean};
+}
+
+} // namespace
+
+RunModel::RunModel(const Recording &recording, const Workload &workload, const Placement &launch,
+                   const LevelCosts &costs)
+    : recording_(recording), resources_(launch.layout, costs), phases_(workload, resources_),
+      launch_(launch), are_costs_measured_(costs.is_measured),
+      is_recorded_machine_(has_times(recording) && recording.job->launch.layout.node_starts() ==
+                                                       launch.layout.node_starts()),
+      schedule_(Schedule::of(recording, most_simulated_steps)),
+      without_transfer_(simulates() ? modelled_seconds(launch.map, 0)
+                                    : computing_seconds(recording).second) {
+    if (is_recorded_machine_ && !are_costs_measured_)
+        most_slowdown_ = slowdown_that_explains_run();
+    by_default_ = modelled_seconds(launch.map, most_slowdown_);
+}
+
+double RunModel::work() const {
+    auto steps = static_cast<double>(schedule_.step_count());
+    for (const TrafficPhase &call : schedule_.collectives) {
+        steps += 2.0 * count_of(call.pairs.flows);
+        for (const GroupTraffic &group : call.groups)
+            steps += 8.0 * count_of(group.members);
+    }
+    return steps;
+}
+
+const Map &RunModel::recorded_map() const {
+    return is_recorded_machine_ && recording_.job->placed ? *recording_.job->placed : launch_.map;
+}
+
+// Without channels, all transfer is taken to hold up the busiest rank.
+double RunModel::modelled_seconds(const std::vector<int> &slots_by_rank, Slowdown slowdown) const {
+    if (simulates())
+        return simulated_seconds(schedule_, resources_, slots_by_rank, slowdown);
+    double seconds = without_transfer_;
+    for (const PhasePrediction &phase : phases_.predict(slots_by_rank).phases)
+        seconds += slowdown.messages * phase.message_seconds +
+                   slowdown.bytes * (phase.seconds - phase.message_seconds);
+    return seconds;
+}
+
+double RunModel::modelled_seconds(const Map &map, double slowdown) const {
+    return modelled_seconds(map.slots_by_rank(), {.bytes = slowdown, .messages = slowdown});
+}
+
+double RunModel::seconds(const std::vector<int> &slots_by_rank) const {
+    return modelled_seconds(slots_by_rank, {.bytes = most_slowdown_, .messages = most_slowdown_});
+}
+
+// Transfer that holds up the run holds up every rank, so it is at most the least time in MPI.
+// The time for transfer grows about in proportion to the slowdown, so a few steps come near.
+double RunModel::slowdown_that_explains_run() const {
+    const RecordedJob &job = *recording_.job;
+    const double room = std::min(job.seconds - without_transfer_, job.least_mpi_seconds);
+    double slowdown = 1;
+    for (int step = 0; step < (simulates() ? 3 : 1); step++) {
+        const double transfer = modelled_seconds(recorded_map(), slowdown) - without_transfer_;
+        if (transfer <= 0)
+            break;
+        slowdown = std::clamp(slowdown * room / transfer, 1 / 16.0, 1e6);
+    }
+    return slowdown;
+}
+
+double RunModel::saving_at(const Map &map, double slowdown) const {
+    const RecordedJob &job = *recording_.job;
+    const double by_default = modelled_seconds(launch_.map, slowdown);
+    const double saved = by_default - modelled_seconds(map, slowdown);
+    if (!is_recorded_machine_) {
+        const double share = by_default > 0 ? saved / by_default : 0;
+        return are_costs_measured_ ? share : std::min(share, job.least_mpi_seconds / job.seconds);
+    }
+    const double already_saved =
+        recorded_map() == launch_.map ? 0 : by_default - modelled_seconds(recorded_map(), slowdown);
+    const double most_saved = std::max(job.least_mpi_seconds + already_saved, 0.0);
+    const double seconds = job.seconds - job.least_mpi_seconds + most_saved;
+    return seconds > 0 ? std::min(saved, most_saved) / seconds : 0;
+}
+
+std::optional<Saving> RunModel::saving(const Map &map) const {
+    if (!has_times(recording_))
+        return std::nullopt;
+    if (map == launch_.map)
+        return Saving{};
+    const double slowdown = std::min(most_slowdown_, 1.0);
+    const double expected = saving_at(map, slowdown);
+    if (are_costs_measured_)
+        return Saving{.expected = expected, .low = expected, .high = expected};
+    const auto [low, high] =
+        std::minmax({expected, saving_at(map, slowdown / doubt_in_costs),
+                     saving_at(map, is_recorded_machine_ ? most_slowdown_ : doubt_in_costs)});
+    return Saving{.expected = expected, .low = low, .high = high};
+}
+
+std::optional<TimeShares> RunModel::time_shares() const {
+    if (!has_times(recording_))
+        return std::nullopt;
+    const RecordedJob &job = *recording_.job;
+    const std::vector<int> slots = recorded_map().slots_by_rank();
+    const double modelled = seconds(slots) - without_transfer_;
+    const double of_latency =
+        modelled_seconds(slots, {.bytes = 0, .messages = most_slowdown_}) - without_transfer_;
+    const double run = is_recorded_machine_ ? job.seconds : by_default_;
+    if (run <= 0)
+        return std::nullopt;
+    const double computing = std::min(computing_seconds(recording_).first / run, 1.0);
+    const double transfer = std::clamp(
+        (is_recorded_machine_ ? std::min(modelled, job.least_mpi_seconds) : modelled) / run, 0.0,
+        1 - computing);
+    return TimeShares{.seconds = run,
+                      .is_measured = is_recorded_machine_,
+                      .computing = computing,
+                      .waiting = 1 - computing - transfer,
+                      .transfer = transfer,
+                      .unexplained = std::max(1 - transfer - without_transfer_ / run, 0.0),
+                      .of_latency = modelled > 0 ? of_latency / modelled : 0};
+}
+
+} // namespace radixrank

@@ -1,0 +1,31 @@
+// The verdict on a run, in a few plain sentences: where its time goes, and what to do about it.
+#pragma once
+
+#include "core/advice/advice.hpp"
+
+namespace radixrank {
+
+struct RunSummary {
+    // The shares of the time, what holds the job back most, bad binding, and what a placement
+    // saves.
+    Words lines() const;
+
+    std::string bottleneck() const; // of the transfer
+    std::string name_of(const Candidate &candidate) const;
+    std::string resource_of(const PhasePrediction &phase) const;
+    int slowest_phase() const; // by default
+
+    const Recording &recording;
+    const Workload &workload;
+    const Layout &layout;
+    const Advice &advice;
+};
+
+// For RADIXRANK_SUMMARY, which is why it searches less than `advise`.
+std::string summary_at_end(Recording recording, const RecordedJob &job, AdviceOptions options);
+
+// "8%", "0.4%" or "2 to 34%".
+std::string share_text(double share);
+std::string saving_text(const Saving &saving);
+
+} // namespace radixrank
