@@ -56,7 +56,6 @@ check "the map is not blamed if the job fails without it too" fails_anyway
 time_limits() {
     for run in 1 2 3; do
         killed_when "is_recorded limit $run" KILL 8 RADIXRANK_{HIERARCHY=2x4,LEARN=limit}
-        ((run > 1)) || raise_mpi_share limit
     done
     has err "LEARN has renumbered"
     equal "$(job limit 'j["state"], j["runs"]')" "placed 3"

@@ -57,6 +57,9 @@ END
 # Two nodes have four ranks each. With a stride of 3, only a map that joins ranks 0 and 4 gains.
 keeps_gpus() {
     build steady.c
+    build_preload fake_cluster
+    set_preload "$LIBRARY" "$WORK/fake_cluster.so"
+    export FAKE_HOSTS="a a a a b b b b" FAKE_CORES="0 1 2 3 0 1 2 3" FAKE_MACHINE="core:4 pu:1"
     prints $IN_ORDER learning gpus CUDA_VISIBLE_DEVICES=0,1
     prints $IN_ORDER learning gpus CUDA_VISIBLE_DEVICES=0,1
     renumbers learning gpus CUDA_VISIBLE_DEVICES=0,1 RADIXRANK_MOVE=ranks

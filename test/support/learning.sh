@@ -28,6 +28,3 @@ job() {
     radixrank jobs "$1" --json >jobs.json
     json jobs.json "*(lambda j: [$2])(d['jobs'][0])"
 }
-
-# The pauses of a run that is to be killed may leave MPI too small a share of its time.
-raise_mpi_share() { sed -i 's/"mpi_\(share\|seconds\)": [^,]*/"mpi_\1": 0.9/' "$1"/*/*.json; }

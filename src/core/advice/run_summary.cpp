@@ -8,8 +8,8 @@
 namespace radixrank {
 namespace {
 
-// A job that computes for more of its time has nothing to blame.
-constexpr double efficient_share = 0.9;
+// Of the run. A smaller loss is not worth a cause.
+constexpr double notable_share = 0.1;
 
 std::string percent_number(double share) {
     const double percent = std::max(100 * share, 0.0);
@@ -38,26 +38,31 @@ std::string cause_of_waiting(const Recording &recording, const TimeShares &time)
     const double most =
         computing.empty() ? mean : *std::max_element(computing.begin(), computing.end());
     if (2 * (most - mean) < (time.waiting - time.unexplained) * time.seconds)
-        return "Waiting holds it back most. The ranks compute for about as long as each other, but "
+        return "Waiting holds it back. The ranks compute for about as long as each other, but "
                "not at the same times.";
     std::vector<int> busy;
     for (int rank = 0; rank < count_of(computing); rank++)
         if (2 * computing[rank] >= most + mean)
             busy.push_back(rank);
-    return "Uneven work holds it back most: " + ranks_text(busy) +
+    return "Uneven work holds it back: " + ranks_text(busy) +
            (busy.size() == 1 ? " computes for " : " compute for up to ") + seconds_text(most) +
            ", and the mean is " + seconds_text(mean) + ".";
 }
 
-std::string cause_line(const RunSummary &summary, const TimeShares &time) {
-    if (time.computing >= efficient_share)
-        return "Little time is lost to MPI.";
+// The largest cause. If that is not known, the next too.
+Words cause_lines(const RunSummary &summary, const TimeShares &time) {
+    if (time.computing >= 1 - notable_share)
+        return {"Little time is lost to MPI."};
     const double for_computing = time.waiting - time.unexplained;
-    if (time.unexplained > std::max(for_computing, time.transfer))
-        return "Neither the computing nor the traffic explains most of the waiting. Ranks may wait "
-               "for a core, for files, or for a slower network than the costs say.";
-    return for_computing >= time.transfer ? cause_of_waiting(summary.recording, time)
-                                          : summary.bottleneck();
+    const double known = std::max(for_computing, time.transfer);
+    Words lines;
+    if (time.unexplained > known)
+        lines.emplace_back("Much of the waiting is unexplained: it may be for a core, for files, "
+                           "or for a slower network than the costs say.");
+    if (lines.empty() || known >= notable_share)
+        lines.push_back(for_computing >= time.transfer ? cause_of_waiting(summary.recording, time)
+                                                       : summary.bottleneck());
+    return lines;
 }
 
 std::string remedy_line(const RunSummary &summary) {
@@ -91,11 +96,9 @@ std::string saving_text(const Saving &saving) {
 }
 
 Words RunSummary::lines() const {
-    Words lines;
+    Words lines = advice.time ? cause_lines(*this, *advice.time) : Words{bottleneck()};
     if (advice.time)
-        lines = {shares_line(*this, *advice.time), cause_line(*this, *advice.time)};
-    else
-        lines = {bottleneck()};
+        lines.insert(lines.begin(), shares_line(*this, *advice.time));
     if (recording.job)
         for (const BindingFault &fault : recording.job->binding_faults)
             lines.push_back(fault.text());
@@ -115,14 +118,14 @@ std::string RunSummary::bottleneck() const {
     if (whole.seconds <= 0)
         return "No traffic between ranks was seen.";
     if (advice.time && advice.time->of_latency > 0.5)
-        return "Transfer holds it back most, in small messages that wait for each other.";
+        return "Transfer holds it back, in small messages that wait for each other.";
     const int number = slowest_phase();
     const PhasePrediction &phase = whole.phases[number];
     const auto starts = layout.node_starts();
     const auto node =
         std::upper_bound(starts.begin(), starts.end(), phase.slot) - starts.begin() - 1;
     const bool is_of_node = starts.size() > 2 && phase.level >= node_level(layout.levels());
-    return std::string(advice.time ? "Transfer holds it back most, at " : "The bottleneck is ") +
+    return std::string(advice.time ? "Transfer holds it back, at " : "The bottleneck is ") +
            resource_of(phase) + ": the busiest" +
            (is_of_node ? ", on node " + std::to_string(node) + "," : "") + " carries " +
            rounded_bytes(phase.bytes) + " in the " + workload.phases[number].subject + ".";
