@@ -24,7 +24,7 @@ dist_page_DATA = docs/advise.md docs/algorithms.md docs/architecture.md docs/col
 	docs/networks.md docs/nodes.md docs/recipes.md docs/recording.md docs/settings.md docs/sites.md \
 	docs/tutorial.md
 programdir = $(pagedir)/examples
-dist_program_DATA = docs/examples/halo.c docs/examples/summa.c
+dist_program_DATA = docs/examples/halo.c docs/examples/slow-network.json docs/examples/summa.c
 imagedir = $(pagedir)/images
 dist_image_DATA = docs/images/bench.svg docs/images/compare.svg docs/images/explain.svg
 exampledir = $(docdir)/config

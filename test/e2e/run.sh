@@ -40,7 +40,7 @@ options_of_settings() {
         *_TIMEOUT) option=(--init-timeout) value=7 ;;
         *_ORDER) value=spread ;;
         *_ON_ERROR) value=abort ;;
-        *_VERBOSE | *_GPU | *_HSPLIT) value=1 ;;
+        *_VERBOSE | *_GPU | *_HSPLIT | *_SUMMARY) value=1 ;;
         *) value=/$variable ;;
         esac
         [[ $value == 1 ]] || option+=("$value")

@@ -137,7 +137,7 @@ private:
     double simulated(const Map &map) {
         const auto [known, is_new] = simulated_.try_emplace(map.fingerprint());
         if (is_new)
-            known->second = run_.seconds(map.slots_by_rank());
+            known->second = run_.seconds(map);
         return known->second;
     }
 

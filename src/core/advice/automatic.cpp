@@ -71,7 +71,7 @@ AutomaticChoice adapted_to_job(const StoredAdvice &stored, const Recording &reco
     AutomaticChoice choice = stored.choice;
     if (!stored.is_for_this_launch && !broken_quota(quotas, launch.layout, launch.map)) {
         const RunModel run(recording, workload, launch, options.costs);
-        if (run.seconds_by_default() < run.seconds(choice.map.slots_by_rank()))
+        if (run.seconds_by_default() < run.seconds(choice.map))
             choice = {.map = launch.map, .label = "default"};
     }
     if (const Map routed =

@@ -11,6 +11,10 @@ constexpr std::size_t most_simulated_steps = 1 << 17;
 // not tell.
 constexpr double doubt_in_costs = 2;
 
+Slowdown all_slower(double factor) { return {.bytes = factor, .messages = factor}; }
+Slowdown bytes_slower(double factor) { return {.bytes = factor, .messages = 1}; }
+Slowdown messages_slower(double factor) { return {.bytes = 1, .messages = factor}; }
+
 bool has_times(const Recording &recording) { return recording.job && recording.job->seconds > 0; }
 
 // The mean and the most. A recording of version 1 knows only the mean.
@@ -33,11 +37,11 @@ RunModel::RunModel(const Recording &recording, const Workload &workload, const P
       is_recorded_machine_(has_times(recording) && recording.job->launch.layout.node_starts() ==
                                                        launch.layout.node_starts()),
       schedule_(Schedule::of(recording, most_simulated_steps)),
-      without_transfer_(simulates() ? modelled_seconds(launch.map, 0)
+      without_transfer_(simulates() ? modelled_seconds(launch.map, all_slower(0))
                                     : computing_seconds(recording).second) {
     if (is_recorded_machine_ && !are_costs_measured_)
-        most_slowdown_ = slowdown_that_explains_run();
-    by_default_ = modelled_seconds(launch.map, most_slowdown_);
+        most_slowdown_ = factor_that_explains_run(all_slower);
+    by_default_ = seconds(launch.map);
 }
 
 double RunModel::work() const {
@@ -55,40 +59,40 @@ const Map &RunModel::recorded_map() const {
 }
 
 // Without channels, all transfer is taken to hold up the busiest rank.
-double RunModel::modelled_seconds(const std::vector<int> &slots_by_rank, Slowdown slowdown) const {
+double RunModel::modelled_seconds(const Map &map, Slowdown slowdown) const {
     if (simulates())
-        return simulated_seconds(schedule_, resources_, slots_by_rank, slowdown);
+        return simulated_seconds(schedule_, resources_, map.slots_by_rank(), slowdown);
+    const auto [known, is_new] = by_phases_.try_emplace(map.fingerprint());
+    if (is_new)
+        known->second = phases_.predict(map);
     double seconds = without_transfer_;
-    for (const PhasePrediction &phase : phases_.predict(slots_by_rank).phases)
+    for (const PhasePrediction &phase : known->second.phases)
         seconds += slowdown.messages * phase.message_seconds +
                    slowdown.bytes * (phase.seconds - phase.message_seconds);
     return seconds;
 }
 
-double RunModel::modelled_seconds(const Map &map, double slowdown) const {
-    return modelled_seconds(map.slots_by_rank(), {.bytes = slowdown, .messages = slowdown});
-}
-
-double RunModel::seconds(const std::vector<int> &slots_by_rank) const {
-    return modelled_seconds(slots_by_rank, {.bytes = most_slowdown_, .messages = most_slowdown_});
+double RunModel::seconds(const Map &map) const {
+    return modelled_seconds(map, all_slower(most_slowdown_));
 }
 
 // Transfer that holds up the run holds up every rank, so it is at most the least time in MPI.
-// The time for transfer grows about in proportion to the slowdown, so a few steps come near.
-double RunModel::slowdown_that_explains_run() const {
+// The time for transfer is nearly linear in the factor, so a few secants come near.
+double RunModel::factor_that_explains_run(Slowdown (*slowed_by)(double factor)) const {
     const RecordedJob &job = *recording_.job;
-    const double room = std::min(job.seconds - without_transfer_, job.least_mpi_seconds);
-    double slowdown = 1;
-    for (int step = 0; step < (simulates() ? 3 : 1); step++) {
-        const double transfer = modelled_seconds(recorded_map(), slowdown) - without_transfer_;
-        if (transfer <= 0)
+    const double wanted = std::min(job.seconds, without_transfer_ + job.least_mpi_seconds);
+    const double at_zero = modelled_seconds(recorded_map(), slowed_by(0));
+    double factor = 1;
+    for (int step = 0; step < 4; step++) {
+        const double added = modelled_seconds(recorded_map(), slowed_by(factor)) - at_zero;
+        if (added <= 0)
             break;
-        slowdown = std::clamp(slowdown * room / transfer, 1 / 16.0, 1e6);
+        factor = std::clamp(factor * (wanted - at_zero) / added, 1 / 16.0, 1e6);
     }
-    return slowdown;
+    return factor;
 }
 
-double RunModel::saving_at(const Map &map, double slowdown) const {
+double RunModel::saving_at(const Map &map, Slowdown slowdown) const {
     const RecordedJob &job = *recording_.job;
     const double by_default = modelled_seconds(launch_.map, slowdown);
     const double saved = by_default - modelled_seconds(map, slowdown);
@@ -108,24 +112,31 @@ std::optional<Saving> RunModel::saving(const Map &map) const {
         return std::nullopt;
     if (map == launch_.map)
         return Saving{};
-    const double slowdown = std::min(most_slowdown_, 1.0);
-    const double expected = saving_at(map, slowdown);
-    if (are_costs_measured_)
-        return Saving{.expected = expected, .low = expected, .high = expected};
-    const auto [low, high] =
-        std::minmax({expected, saving_at(map, slowdown / doubt_in_costs),
-                     saving_at(map, is_recorded_machine_ ? most_slowdown_ : doubt_in_costs)});
-    return Saving{.expected = expected, .low = low, .high = high};
+    const double factor = std::min(most_slowdown_, 1.0);
+    const double expected = saving_at(map, all_slower(factor));
+    std::vector<double> savings = {expected};
+    if (!are_costs_measured_) {
+        savings.push_back(saving_at(map, all_slower(factor / doubt_in_costs)));
+        savings.push_back(
+            saving_at(map, all_slower(is_recorded_machine_ ? most_slowdown_ : doubt_in_costs)));
+    }
+    // A run that was slower than the costs say does not tell whether its bytes or its messages
+    // were.
+    if (most_slowdown_ > 1)
+        for (const auto slowed_by : {bytes_slower, messages_slower})
+            savings.push_back(saving_at(map, slowed_by(factor_that_explains_run(slowed_by))));
+    const auto [low, high] = std::minmax_element(savings.begin(), savings.end());
+    return Saving{.expected = expected, .low = *low, .high = *high};
 }
 
 std::optional<TimeShares> RunModel::time_shares() const {
     if (!has_times(recording_))
         return std::nullopt;
     const RecordedJob &job = *recording_.job;
-    const std::vector<int> slots = recorded_map().slots_by_rank();
-    const double modelled = seconds(slots) - without_transfer_;
+    const double modelled = seconds(recorded_map()) - without_transfer_;
     const double of_latency =
-        modelled_seconds(slots, {.bytes = 0, .messages = most_slowdown_}) - without_transfer_;
+        modelled_seconds(recorded_map(), {.bytes = 0, .messages = most_slowdown_}) -
+        without_transfer_;
     const double run = is_recorded_machine_ ? job.seconds : by_default_;
     if (run <= 0)
         return std::nullopt;

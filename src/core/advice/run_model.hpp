@@ -5,6 +5,8 @@
 #include "core/advice/model.hpp"
 #include "core/advice/simulation.hpp"
 
+#include <map>
+
 namespace radixrank {
 
 // Shares of a run's time in the launcher's order. The three are equal if the costs were measured.
@@ -46,7 +48,7 @@ public:
 
     // These are for choosing among maps. If the costs are only assumed, they are for the slowest
     // network that the recorded run leaves room for.
-    double seconds(const std::vector<int> &slots_by_rank) const;
+    double seconds(const Map &map) const;
     double seconds_by_default() const { return by_default_; }
     double seconds_without_transfer() const { return without_transfer_; }
 
@@ -58,10 +60,9 @@ public:
     std::optional<TimeShares> time_shares() const;
 
 private:
-    double modelled_seconds(const std::vector<int> &slots_by_rank, Slowdown slowdown) const;
-    double modelled_seconds(const Map &map, double slowdown) const;
-    double slowdown_that_explains_run() const;
-    double saving_at(const Map &map, double slowdown) const;
+    double modelled_seconds(const Map &map, Slowdown slowdown) const;
+    double factor_that_explains_run(Slowdown (*slowed_by)(double factor)) const;
+    double saving_at(const Map &map, Slowdown slowdown) const;
 
     const Recording &recording_;
     Resources resources_;
@@ -70,6 +71,8 @@ private:
     bool are_costs_measured_;
     bool is_recorded_machine_;
     Schedule schedule_;
+    mutable std::map<std::uint64_t, Prediction>
+        by_phases_; // without channels, by the map's fingerprint
     double without_transfer_ = 0;
     double most_slowdown_ = 1;
     double by_default_ = 0;

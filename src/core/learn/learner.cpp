@@ -119,7 +119,7 @@ LearntMap Learner::advise_on(Recording &recording, const RecordedJob &job,
     if (earlier && advice.best().kind != Candidate::Kind::launcher &&
         !broken_quota(advice.quotas, target_.launch.layout, earlier->map)) {
         const RunModel run(recording, workload, target_.launch, options_.costs);
-        if (const double kept = run.seconds(earlier->map.slots_by_rank());
+        if (const double kept = run.seconds(earlier->map);
             kept <= (1 + least_reason_to_change) * advice.best().run_seconds &&
             kept < run.seconds_by_default()) {
             map = earlier->map;

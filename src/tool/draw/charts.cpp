@@ -83,11 +83,12 @@ std::string rank_chart(const std::string &title, const std::string &unit,
         top += layer.values.front();
     const auto x = [&](double rank) { return corner.x + size.x * rank / ranks; };
     const auto y = [&](double value) { return corner.y + size.y * (1 - value / top); };
+    const int decimals = std::max(-static_cast<int>(std::floor(std::log10(tick_step(top)))), 0);
     Svg svg;
     for (int tick = 0; tick * tick_step(top) <= top; tick++) {
         const double value = tick * tick_step(top);
         svg.line({{corner.x - 4, y(value)}, {x(ranks), y(value)}}, grid);
-        svg.text({corner.x - 8, y(value) + 4}, significant(value, 3), Anchor::end);
+        svg.text({corner.x - 8, y(value) + 4}, fixed(value, decimals), Anchor::end);
     }
     for (int start = 0; start < ranks; start += width) {
         const int end = std::min(start + width, ranks);
@@ -97,7 +98,7 @@ std::string rank_chart(const std::string &title, const std::string &unit,
         for (int i = 0; i < count_of(layers); i++) {
             const double value = layers[i].values[rank];
             svg.box({x(start), y(below + value)}, {0.9 * (x(end) - x(start)), y(0) - y(value)},
-                    strong_colour(i).hex(), "none",
+                    layers[i].colour, "none",
                     "rank " + std::to_string(rank) + ": " + significant(value, 3) + " " + unit +
                         " " + layers[i].label);
             below += value;
@@ -108,7 +109,7 @@ std::string rank_chart(const std::string &title, const std::string &unit,
     svg.text({x(ranks / 2.0), y(0) + 34}, "rank", Anchor::middle);
     svg.text({corner.x - 8, 16}, unit, Anchor::end);
     for (int i = 0; i < count_of(layers); i++) {
-        svg.cell({corner.x + 120 * i, 6}, 12, strong_colour(i).hex(), "");
+        svg.cell({corner.x + 120 * i, 6}, 12, layers[i].colour, "");
         svg.text({corner.x + 120 * i + 18, 16}, layers[i].label);
     }
     return svg.finish({x(ranks) + 16, y(0) + 42}, title);

@@ -25,6 +25,7 @@ std::string ratio_chart(const std::string &title, const std::string &axis,
 
 struct Layer {
     std::string label;
+    std::string colour;
     std::vector<double> values = {}; // by rank
 };
 

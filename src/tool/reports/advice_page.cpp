@@ -59,8 +59,9 @@ std::string section(const TitledTable &titled) {
 // The transfer that holds up the run holds up every rank, and the rest of a rank's time is waiting.
 std::string time_section(const std::vector<double> &computing, const TimeShares &time) {
     const TimeUnit unit = TimeUnit::for_amount(time.seconds);
-    std::vector<Layer> layers = {
-        {.label = "computing"}, {.label = "waiting"}, {.label = "transfer"}};
+    std::vector<Layer> layers = {{.label = "computing", .colour = "#2572c0"},
+                                 {.label = "waiting", .colour = "#c9d0da"},
+                                 {.label = "transfer", .colour = "#e08a1e"}};
     for (const double seconds : computing) {
         const double own = std::min(seconds, time.seconds);
         const double transfer = std::min(time.transfer * time.seconds, time.seconds - own);

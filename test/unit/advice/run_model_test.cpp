@@ -262,7 +262,7 @@ TEST(Advice, KeepsEachSlotsKindOfRankAndIsTheBestThatDoes) {
         double least = HUGE_VAL;
         Ints ranks = sequence(8);
         do
-            least = keeps_kinds(ranks) ? std::min(least, model.seconds(inverse(ranks))) : least;
+            least = keeps_kinds(ranks) ? std::min(least, model.seconds(Map(ranks))) : least;
         while (std::next_permutation(ranks.begin() + 1, ranks.end()));
         const Advice advice = advise(workload, matrix, target, options);
         for (const Candidate &candidate : advice.candidates)
