@@ -15,7 +15,9 @@ Slowdown all_slower(double factor) { return {.bytes = factor, .messages = factor
 Slowdown bytes_slower(double factor) { return {.bytes = factor, .messages = 1}; }
 Slowdown messages_slower(double factor) { return {.bytes = 1, .messages = factor}; }
 
-bool has_times(const Recording &recording) { return recording.job && recording.job->seconds > 0; }
+const RecordedJob *timed_job_of(const Recording &recording) {
+    return recording.job && recording.job->seconds > 0 ? &*recording.job : nullptr;
+}
 
 // The mean and the most. A recording of version 1 knows only the mean.
 std::pair<double, double> computing_seconds(const Recording &recording) {
@@ -33,9 +35,9 @@ std::pair<double, double> computing_seconds(const Recording &recording) {
 RunModel::RunModel(const Recording &recording, const Workload &workload, const Placement &launch,
                    const LevelCosts &costs)
     : recording_(recording), resources_(launch.layout, costs), phases_(workload, resources_),
-      launch_(launch), are_costs_measured_(costs.is_measured),
-      is_recorded_machine_(has_times(recording) && recording.job->launch.layout.node_starts() ==
-                                                       launch.layout.node_starts()),
+      launch_(launch), are_costs_measured_(costs.is_measured), job_(timed_job_of(recording)),
+      is_recorded_machine_(job_ &&
+                           job_->launch.layout.node_starts() == launch.layout.node_starts()),
       schedule_(Schedule::of(recording, most_simulated_steps)),
       without_transfer_(simulates() ? modelled_seconds(launch.map, all_slower(0))
                                     : computing_seconds(recording).second) {
@@ -55,7 +57,10 @@ double RunModel::work() const {
 }
 
 const Map &RunModel::recorded_map() const {
-    return is_recorded_machine_ && recording_.job->placed ? *recording_.job->placed : launch_.map;
+    if (!is_recorded_machine_)
+        return launch_.map;
+    const std::optional<Map> &placed = job_->placed;
+    return placed ? *placed : launch_.map;
 }
 
 // Without channels, all transfer is taken to hold up the busiest rank.
@@ -79,7 +84,7 @@ double RunModel::seconds(const Map &map) const {
 // Transfer that holds up the run holds up every rank, so it is at most the least time in MPI.
 // The time for transfer is nearly linear in the factor, so a few secants come near.
 double RunModel::factor_that_explains_run(Slowdown (*slowed_by)(double factor)) const {
-    const RecordedJob &job = *recording_.job;
+    const RecordedJob &job = *job_;
     const double wanted = std::min(job.seconds, without_transfer_ + job.least_mpi_seconds);
     const double at_zero = modelled_seconds(recorded_map(), slowed_by(0));
     double factor = 1;
@@ -93,7 +98,7 @@ double RunModel::factor_that_explains_run(Slowdown (*slowed_by)(double factor)) 
 }
 
 double RunModel::saving_at(const Map &map, Slowdown slowdown) const {
-    const RecordedJob &job = *recording_.job;
+    const RecordedJob &job = *job_;
     const double by_default = modelled_seconds(launch_.map, slowdown);
     const double saved = by_default - modelled_seconds(map, slowdown);
     if (!is_recorded_machine_) {
@@ -108,7 +113,7 @@ double RunModel::saving_at(const Map &map, Slowdown slowdown) const {
 }
 
 std::optional<Saving> RunModel::saving(const Map &map) const {
-    if (!has_times(recording_))
+    if (!job_)
         return std::nullopt;
     if (map == launch_.map)
         return Saving{};
@@ -130,9 +135,9 @@ std::optional<Saving> RunModel::saving(const Map &map) const {
 }
 
 std::optional<TimeShares> RunModel::time_shares() const {
-    if (!has_times(recording_))
+    if (!job_)
         return std::nullopt;
-    const RecordedJob &job = *recording_.job;
+    const RecordedJob &job = *job_;
     const double modelled = seconds(recorded_map()) - without_transfer_;
     const double of_latency =
         modelled_seconds(recorded_map(), {.bytes = 0, .messages = most_slowdown_}) -

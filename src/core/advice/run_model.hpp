@@ -69,6 +69,7 @@ private:
     Model phases_;
     const Placement &launch_;
     bool are_costs_measured_;
+    const RecordedJob *job_; // null if the recording has no times
     bool is_recorded_machine_;
     Schedule schedule_;
     mutable std::map<std::uint64_t, Prediction>

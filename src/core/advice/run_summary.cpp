@@ -20,13 +20,12 @@ std::string ranks_text(const std::vector<int> &ascending) {
     return (ascending.size() == 1 ? "rank " : "ranks ") + runs_text(ascending, 4);
 }
 
-std::string shares_line(const RunSummary &summary, const TimeShares &time) {
-    const RecordedJob &job = *summary.recording.job;
+std::string shares_line(const RecordedJob &job, const TimeShares &time) {
     return printable(job.identity.name()) +
            (!time.is_measured ? " would run for "
             : job.is_partial  ? " had run for "
                               : " ran for ") +
-           seconds_text(time.seconds) + " on " + counted(summary.recording.ranks(), "rank") + ": " +
+           seconds_text(time.seconds) + " on " + counted(job.launch.size(), "rank") + ": " +
            share_text(time.computing) + " computing, " + share_text(time.waiting) +
            " waiting for other ranks, and " + share_text(time.transfer) + " transfer.";
 }
@@ -97,8 +96,8 @@ std::string saving_text(const Saving &saving) {
 
 Words RunSummary::lines() const {
     Words lines = advice.time ? cause_lines(*this, *advice.time) : Words{bottleneck()};
-    if (advice.time)
-        lines.insert(lines.begin(), shares_line(*this, *advice.time));
+    if (advice.time && recording.job)
+        lines.insert(lines.begin(), shares_line(*recording.job, *advice.time));
     if (recording.job)
         for (const BindingFault &fault : recording.job->binding_faults)
             lines.push_back(fault.text());
@@ -162,6 +161,7 @@ std::string RunSummary::resource_of(const PhasePrediction &phase) const {
 std::string summary_at_end(Recording recording, const RecordedJob &job, AdviceOptions options) {
     recording.job = job;
     options.effort = Effort::low;
+    options.kinds = job.programs;
     const MappingTarget target{.launch = job.launch};
     const Workload workload = Workload::take_from(recording);
     const Advice advice = advise(workload, recording, target, options);
@@ -172,8 +172,10 @@ std::string summary_at_end(Recording recording, const RecordedJob &job, AdviceOp
                       .lines();
     if (advice.saves_time && !advice.is_already_placed && advice.saving &&
         advice.saving->high >= advice.margin)
-        lines.emplace_back("RADIXRANK_LEARN=FOLDER applies that from the next run on, and "
-                           "`radixrank advise` explains it.");
+        lines.emplace_back(job.ties.value_or(Words()).empty()
+                               ? "RADIXRANK_LEARN=FOLDER applies that from the next run on."
+                               : "If the program works under any order, RADIXRANK_LEARN=FOLDER "
+                                 "with RADIXRANK_MOVE=ranks applies that from the next run on.");
     return join(lines, "\n");
 }
 

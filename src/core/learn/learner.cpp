@@ -24,8 +24,11 @@ int cores_per_rank() {
 }
 
 // A partial recording that is shorter than the one learnt from may hold only the program's start.
+// So may a trial, whose transfer then counted for less than that of a far longer run.
 bool is_news(const PastRun &run, const LearntMap &learnt) {
-    const bool has_changed = run.signature.differs_from(learnt.signature);
+    const bool has_changed =
+        run.signature.differs_from(learnt.signature) ||
+        (learnt.saving.high < least_predicted_gain && run.seconds > 2 * learnt.seconds);
     return run.is_partial ? has_changed && run.seconds >= learnt.seconds
                           : has_changed || learnt.is_from_partial;
 }

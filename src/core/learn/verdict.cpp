@@ -8,7 +8,6 @@
 namespace radixrank {
 namespace {
 
-constexpr double least_predicted_gain = 0.01;
 constexpr double least_loss = 0.02;
 constexpr double large_loss = 1.0 / 3;
 constexpr double least_noise = 0.005;

@@ -7,6 +7,9 @@
 
 namespace radixrank {
 
+// Of the run, for a map to be used.
+constexpr double least_predicted_gain = 0.01;
+
 // The advice for one job on one shape of allocation.
 struct LearntMap {
     std::string shape;

@@ -11,7 +11,7 @@ std::string mpi_library_name() {
     std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
     int length = 0;
     RR_MPI(Get_library_version)(text.data(), &length);
-    std::string name = join(words_of(split(text.c_str(), ",\n").front()), " ");
+    std::string name = join(words_of(split(text, ",\n").front()), " ");
     for (const char *needless : {" Version:", "(R)", " Library", " for Linux* OS"})
         name = replaced(name, needless, "");
     return replaced(name, "MPI v", "MPI ");

@@ -37,9 +37,11 @@ public:
         timing_ = timing;
         if (timing != Timing::none)
             entered_at_ = now();
-        if (counts_cpu_time)
-            cpu_outside_ += std::min(entered_at_ - left_at_,
-                                     nanoseconds(CLOCK_THREAD_CPUTIME_ID) - cpu_at_leaving_);
+        if (counts_cpu_time) {
+            // A thread that takes over another's counters has a CPU clock that is behind.
+            const std::int64_t on_cpu = nanoseconds(CLOCK_THREAD_CPUTIME_ID) - cpu_at_leaving_;
+            cpu_outside_ += std::max<std::int64_t>(std::min(entered_at_ - left_at_, on_cpu), 0);
+        }
     }
 
     void leave() { leave_into(inside_); }

@@ -50,6 +50,8 @@ void hook_persistent_requests() {
     });
     RR_HOOK(Request_free, [](auto call, MPI_Request *handle) {
         if (handle) {
+            if (ThreadCounters *own = ThreadCounters::of_this_thread())
+                own->channels.forget(*handle);
             const std::scoped_lock lock(requests->mutex);
             requests->by_request.erase(*handle);
         }

@@ -191,6 +191,7 @@ void start_watching_run() noexcept {
 }
 
 void start_recording_clocks() noexcept {
+    const DefaultFloatingPoint floating_point;
     recording_step([] { recorder->usage_at_start = usage_so_far(); });
     if (ThreadCounters *own = ThreadCounters::of_this_thread())
         own->clock.restart();

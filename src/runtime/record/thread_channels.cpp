@@ -1,11 +1,13 @@
 #include "runtime/record/thread_channels.hpp"
 
+#include "runtime/mpi/failure.hpp"
+
 namespace radixrank {
 namespace {
 
 constexpr std::size_t most_channel_ends = 1024;
 
-// A program may free its requests and never wait for them.
+// Another thread may complete this one's requests.
 constexpr std::size_t most_followed_calls = 16384;
 
 } // namespace
@@ -25,6 +27,7 @@ ChannelCounter &ThreadChannels::end(std::uint64_t communicator, std::string_view
 
 void ThreadChannels::begin_stretch(ChannelCounter &end, std::uint64_t bytes, MPI_Request request,
                                    bool is_root) {
+    const DefaultFloatingPoint floating_point;
     const Moment start{.order = moments_++, .computed = clock_.seconds_outside()};
     const std::scoped_lock lock(growth_);
     end.begin_stretch(bytes, start, is_root);
@@ -37,6 +40,7 @@ void ThreadChannels::finish_followed(MPI_Request request) {
     const auto [first, last] = followed_.equal_range(request);
     if (first == last)
         return;
+    const DefaultFloatingPoint floating_point;
     const double computed = clock_.seconds_outside();
     const std::scoped_lock lock(growth_);
     for (auto call = first; call != last; ++call)

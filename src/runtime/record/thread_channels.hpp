@@ -44,6 +44,8 @@ public:
             finish_followed(request);
     }
 
+    void forget(MPI_Request request) { followed_.erase(request); }
+
     bool follows_any() const { return !followed_.empty(); }
     bool follows(MPI_Request request) const { return followed_.count(request) > 0; }
 

@@ -166,7 +166,7 @@ void Coordinator::note_ties(const std::vector<std::string> &parts) {
 }
 
 // A program may choose among its GPUs by its rank modulo their number, or by its place among its
-// node's ranks. Ranks that are alike in both can trade places and leave every choice as it was.
+// node's ranks. If only ranks that are alike in both trade places, no GPU gets more of them.
 std::vector<int> Coordinator::kinds_that_keep_gpus() const {
     std::unordered_map<std::string, int> numbers;
     std::vector<int> on_node(job_.hosts.size());
@@ -186,7 +186,7 @@ LearntChoice Coordinator::ask_learner(const Placement &launch) {
     AdviceOptions options = advice_options(settings_, launch.layout, job_);
     if (settings_.move == Move::safe &&
         std::any_of(gpus_seen_.begin(), gpus_seen_.end(), [](int gpus) { return gpus > 1; }))
-        options.kinds = kinds_that_keep_gpus();
+        recording_.programs = options.kinds = kinds_that_keep_gpus();
     const auto learner = std::make_shared<Learner>(folder, job_.identity, launch, options,
                                                    settings_.move, recording_.ties);
     const auto map = std::make_shared<std::optional<Map>>();
@@ -325,7 +325,7 @@ void Coordinator::plan_recording(const Plan &plan) {
     if (recording_.snapshots.folder.empty())
         recording_.snapshots.first_seconds = 0;
     recording_.summary = settings_.summary;
-    if (contains(job_.programs, 1))
+    if (recording_.programs.empty() && contains(job_.programs, 1))
         recording_.programs = job_.programs;
     recording_.identity = job_.identity;
     recording_.order = recording_.learner ? plan.choice : settings_.order_text();
