@@ -67,7 +67,7 @@ keeps_gpus() {
     renumbers learning other-gpus CUDA_VISIBLE_DEVICES=0,1 STRIDE=7
     equal "$("$PYTHON" -c "print(*(rank % 4 for rank in [$(<out)]))")" "0 1 2 3 0 1 2 3"
 }
-check "ranks that see two GPUs move only so that each keeps its choice" keeps_gpus
+check "ranks that see two GPUs move only so that each keeps its remainder" keeps_gpus
 
 script_has_log() { is_free none 9>>script.log; }
 check "free: a file that the job script has open" script_has_log

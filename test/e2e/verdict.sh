@@ -2,6 +2,8 @@
 # The verdict says where a run's time went, and promises only what a placement can change.
 # shellcheck source=test/support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
+# shellcheck source=test/support/learning.sh
+source "$SOURCE/test/support/learning.sh"
 build uneven.c
 build coupled.c
 SLOW=$SOURCE/test/support/slow_network.json
@@ -81,5 +83,14 @@ coupled() {
     one_message "advice.json moves ranks between this job's programs"
 }
 check "advice for a coupled job is the map that it gets" coupled
+
+after_trial() {
+    build steady.c
+    prints $IN_ORDER learning learnt
+    sed -i 's/"saving": .*/"saving": [0, 0, 0],/; s/"seconds": .*/"seconds": 1e-6,/' learnt/*/map-*.json
+    prints $IN_ORDER learning learnt
+    renumbers learning learnt
+}
+check "LEARN judges a job with no gain again after a far longer run" after_trial
 
 finish

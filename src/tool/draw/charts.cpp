@@ -72,8 +72,8 @@ double tick_step(double range) {
 
 std::string rank_chart(const std::string &title, const std::string &unit,
                        const std::vector<Layer> &layers) {
-    constexpr Point corner = {56, 34};
-    constexpr Point size = {740, 220};
+    static constexpr Point corner = {56, 34};
+    static constexpr Point size = {740, 220};
     constexpr int most_columns = 256;
     const std::vector<double> &first = layers.front().values;
     const int ranks = count_of(first);
