@@ -33,6 +33,7 @@ E2E_TESTS = \
 	test/e2e/networks.sh \
 	test/e2e/orders.sh \
 	test/e2e/phases.sh \
+	test/e2e/pinning.sh \
 	test/e2e/recipes.sh \
 	test/e2e/record.sh \
 	test/e2e/run.sh \

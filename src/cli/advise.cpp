@@ -7,7 +7,6 @@
 #include "core/order/map_file.hpp"
 #include "tool/launch/process.hpp"
 #include "tool/reports/advice_report.hpp"
-#include "tool/reports/jobs_report.hpp"
 
 #include <filesystem>
 
@@ -70,7 +69,10 @@ AdviceRequest request_from(const Arguments &arguments) {
         request.repeat = given(arguments, cluster_options() + route_options() + options_of_auto() +
                                               options_that_auto_lacks());
     try {
-        request.of_learn = JobSummary::of(Entry(request.profile)).verdict;
+        const Entry entry(std::filesystem::canonical(request.profile, ignored));
+        KnownProgram program = KnownProgram::with(entry);
+        if (KnownProgram::Job *job = program.job(entry.name()))
+            request.of_learn = JobSummary::of(program, *job);
     } catch (const Error &) {
         request.of_learn.reset(); // it is no entry
     }

@@ -27,11 +27,11 @@ Command jobs_command() {
         .usage = "FOLDER... [--json]",
         .description =
             "For each job that has run with RADIXRANK_LEARN=FOLDER, gives its share of time in "
-            "MPI, the predicted and the measured gain, and what its next run will do. Those "
-            "with the most core-hours to save come first.\nThe state is placed, or says why the "
-            "job keeps the launcher's order: learning, no gain, tied, watching, failed, slower or "
-            "changing. For a map that is held back, it gives the reason and the setting that "
-            "allows it.",
+            "MPI, the predicted gain, the measured gain with its range, what its last run got and "
+            "what its next will get. Those with the most core-hours to save come first.\nThe state "
+            "is placed, or says why the job stays as launched: learning, no gain, tied, watching, "
+            "failed, slower or changing. For a change that is held back, it gives the reason and "
+            "the setting that allows it.",
         .options = {{"folder", "FOLDER...", "one or more (RADIXRANK_LEARN)"},
                     {"--json", "", "print JSON"}},
         .examples = {{"Which of my jobs gain?", "radixrank jobs ~/radixrank"}},

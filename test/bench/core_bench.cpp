@@ -40,7 +40,7 @@ void measure_grid(const Grid &grid, const std::string &hierarchy) {
                 hierarchy.c_str());
 }
 
-// A periodic 100 x 100 halo on 10,000 ranks, whose entry has as many runs as it keeps.
+// A periodic 100 x 100 halo on 10,000 ranks, as a restart chain.
 void measure_learning() {
     constexpr int side = 100;
     constexpr int ranks = side * side;
@@ -57,10 +57,17 @@ void measure_learning() {
     Settings settings;
     settings.load(Environment({"RADIXRANK_HIERARCHY=125,2,40", "RADIXRANK_ORDER=packed"}).values);
     const Placement launch = make_plan(settings, job).job.launch;
-    for (int run = 1; run <= 21; run++) {
+    // The history then holds as many runs as it keeps. One run in 25 puts their files together.
+    constexpr int runs = 1024;
+    double slowest_start = 0;
+    for (int run = 1; run <= runs; run++) {
         const auto start = std::chrono::steady_clock::now();
-        Learner learner(folder, {}, launch, advice_options(settings, launch.layout), Move::safe,
-                        {});
+        Learner learner(folder,
+                        {.identity = {.program = "halo",
+                                      .command = {"halo", "-in", "in.melt", "-var", "step",
+                                                  std::to_string(run)}},
+                         .for_ranks = {.target = {.launch = launch},
+                                       .options = advice_options(settings, launch.layout)}});
         learner.choose();
         const auto placed = std::chrono::steady_clock::now();
         Recording recording = halo;
@@ -70,15 +77,19 @@ void measure_learning() {
                                        .mpi = "mpich",
                                        .seconds = 100,
                                        .mpi_seconds = 30,
-                                       .ties = Words()});
+                                       .ties = Words(),
+                                       .least_mpi_seconds = 30});
         learner.note_exit(true);
         const std::chrono::duration<double> at_start = placed - start;
         const std::chrono::duration<double> at_end = std::chrono::steady_clock::now() - placed;
-        if (run == 1 || run == 21)
+        if (run == 1 || run == runs)
             std::printf(
                 "learning  run %d of 10,000 ranks: %.3f s at the start, %.3f s at the end, %s\n",
                 run, at_start.count(), at_end.count(), learner.choice_text().c_str());
+        if (run > runs - 25)
+            slowest_start = std::max(slowest_start, at_start.count());
     }
+    std::printf("learning  the slowest start of the last 25: %.3f s\n", slowest_start);
     std::filesystem::remove_all(folder);
 }
 

@@ -58,12 +58,12 @@ time_limits() {
         killed_when "is_recorded limit $run" KILL 8 RADIXRANK_{HIERARCHY=2x4,LEARN=limit}
     done
     has err "LEARN has renumbered"
-    equal "$(job limit 'j["state"], j["runs"]')" "placed 3"
+    equal "$(job limit 'j["reason"], j["runs"], j["last_got"]')" "None 3 map"
 }
 # is_recorded FOLDER RUN: whether the job's first partial recording has been stored in that run.
 is_recorded() {
-    [[ $(grep -L '"seconds": 0.0,' "$1"/*/run-* 2>/dev/null | wc -l) == "$2" && -e $(echo "$1"/*/phases.csv) ]]
+    [[ $(grep -L '"seconds": 0.0,' "$1"/.history-*/run-* 2>/dev/null | wc -l) == "$2" && -e $(echo "$1"/*/phases.csv) ]]
 }
-check "a job whose every run meets its time limit learns, and keeps its map" time_limits
+check "a job whose every run meets its time limit learns, and has not failed" time_limits
 
 finish

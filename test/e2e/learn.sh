@@ -22,21 +22,51 @@ ADVISED=$(by_auto)
 second_run() {
     unequal "$ADVISED" $IN_ORDER
     prints $IN_ORDER learning first
+    cp -a first once
     gets "$ADVISED" learning first
-    gets "$ADVISED" learning first
-    equal "$(job first 'j["program"], j["ranks"], j["runs"], j["state"], j["measured_gain"] is None')" "steady 8 3 placed False"
-    equal "$(stat -c %a first/*)" 700
+    equal "$(job first 'j["program"], j["ranks"], j["runs"], j["state"], j["last_got"], j["next_gets"]')" "steady 8 2 placed map map"
+    equal "$(job first 'j["measured_gain"], j["measured_gain_interval"], j["core_hours_saved"]')" "None None 0.0"
+    equal "$(stat -c %a first/* first/.history-* | xargs)" "700 700"
     exits 0 radixrank jobs first first
-    has out steady placed
+    has out steady placed "not yet known"
     exits 0 radixrank advise first/*
+    has out "not yet known"
 }
-check "the second run is placed as auto would place it, and later ones alike" second_run
+check "the second run is placed as auto would place it, and proves nothing yet" second_run
 
-# copy_of_first FOLDER: without the runs that had the map, whose times are noise.
-copy_of_first() {
-    cp -a first "$1"
-    grep -L '"map": null' "$1"/*/run-* | xargs rm
+# copy_of_first FOLDER: as it was after one run.
+copy_of_first() { cp -a once "$1"; }
+
+# experiment FOLDER SECONDS: prints what each of eight runs got, if those with the map take so long
+# and the others take 10.
+experiment() {
+    for _ in {1..8}; do
+        exits 0 learning "$1"
+        retime "$1" "$2 if got == 'map' else 10"
+        [[ $(<out) == "$IN_ORDER" ]] && printf - || printf m
+        cat err >>"$1.messages"
+    done
 }
+
+proven() {
+    equal "$(experiment proven 8)" -mm-mmmm
+    equal "$(job proven 'j["state"], j["last_got"], j["next_gets"], round(j["measured_gain"], 3)')" "placed map map 0.2"
+    equal "$(job proven '0 < j["measured_gain_interval"][0] < 0.2 < j["measured_gain_interval"][1]')" True
+    equal "$(job proven 'round(j["core_hours_saved"] * 3600)')" $((6 * 8 * 2))
+    exits 0 radixrank advise proven/*/
+    head -n 1 out >first_line
+    has first_line "Measured in 8 runs, the map saves 20.0% of a run"
+    exits 0 radixrank advise proven/* --json
+    equal "$(json out 'len(d["measured_gain_interval"])')" 2
+}
+check "control runs prove a gain, which jobs and advise give with its range" proven
+
+slower() {
+    equal "$(experiment slow 30)" -mm-----
+    equal "$(grep -c "because runs with the map were slower" slow.messages)" 1
+    equal "$(job slow 'j["state"], round(j["measured_gain"], 3), j["next_gets"]')" "slower -2.0 launcher"
+}
+check "a job goes back to the launcher's order if its runs were slower, and says so once" slower
 
 held_fixed() {
     copy_of_first fixed
@@ -51,9 +81,41 @@ own_entries() {
     prints $IN_ORDER preloaded 8 RADIXRANK_{HIERARCHY=2x4,LEARN=apart} ./steady other
     prints 0,1,2,3 preloaded 4 RADIXRANK_{HIERARCHY=2x2,LEARN=apart} ./steady
     prints 0 preloaded 1 RADIXRANK_LEARN=apart ./steady
-    equal "$(find apart -mindepth 1 -maxdepth 1 | wc -l)" 3
+    radixrank jobs apart --json >jobs.json
+    equal "$(json jobs.json '*sorted((j["ranks"], j["runs"]) for j in d["jobs"])')" "(4, 1) (8, 2)"
 }
-check "other arguments and sizes have their own entries, and one rank has none" own_entries
+check "a job is its size and its traffic, whatever its arguments; one rank has none" own_entries
+
+copied() {
+    copy_of_first copied
+    cp steady renamed
+    LEARNING_PROGRAM=(./renamed)
+    gets "$ADVISED" learning copied
+    $MPICC -O1 -o renamed "$SOURCE/test/programs/steady.c"
+    prints $IN_ORDER learning copied
+}
+check "a program is known by its content" copied
+
+chain() {
+    for step in 1 2 3; do
+        LEARNING_PROGRAM=(./steady -step "$step" "part$step.log")
+        if ((step < 3)); then prints $IN_ORDER learning chain; else gets "$ADVISED" learning chain; fi
+    done
+}
+check "a chain is placed once two steps have had the same traffic" chain
+
+# in_folder NAME SETTING...
+in_folder() (mkdir -p "$1" && cd "$1" && LEARNING_PROGRAM=(../steady) && learning ../by-folder "${@:2}")
+
+folders() {
+    prints $IN_ORDER in_folder a
+    prints $IN_ORDER in_folder b STRIDE=1
+    gets "$ADVISED" in_folder a
+    prints $IN_ORDER in_folder b STRIDE=1
+    exits 0 radixrank jobs by-folder
+    has out "in $(realpath a) " "in $(realpath b) "
+}
+check "one command has another kind of work in each folder, and jobs tells them apart" folders
 
 other_nodes() {
     copy_of_first other
@@ -67,32 +129,38 @@ changed_traffic() {
     advised=$(by_auto $pairs STRIDE=7)
     prints $IN_ORDER learning changed $pairs
     prints $IN_ORDER learning changed $pairs STRIDE=7
+    prints $IN_ORDER learning changed $pairs STRIDE=7
     gets "$advised" learning changed $pairs STRIDE=7 RADIXRANK_REPORT=report.json
     has report.json "learnt: "
 }
-check "it learns again when its traffic has changed" changed_traffic
+check "it learns again when its traffic has changed for good" changed_traffic
 
-slower() {
-    cp -a first slow
-    "$PYTHON" - slow/*/run-* <<'END'
-import json, sys
-for path in sys.argv[1:]:
-    run = json.load(open(path))
-    json.dump({**run, "seconds": 2e-3 if run["map"] else 1e-3}, open(path, "w"))
-END
-    equal "$(job slow 'j["state"], round(j["measured_gain"], 3)')" "slower -1.0"
-    goes_on "because runs with the map were slower" learning slow
+at_once() {
+    copy_of_first together
+    for run in {1..5}; do learning together PAUSE=100000 >"map.$run" 2>"err.$run" & done
+    wait
+    within "$(cat map.? | grep -cx "$ADVISED")" 2 3
+    cat err.? >err
+    lacks err warning
+    equal "$(job together 'j["runs"]')" 6
 }
-check "it goes back to the launcher's order if its runs were slower" slower
+check "of runs that start together, only a few try an unproven map" at_once
 
+# damaged FILES
 damaged() {
-    copy_of_first damaged
-    truncate -s 50 damaged/*/map-*.json
-    mkfifo "$(echo damaged/*)/run-1.json"
+    rm -rf damaged && copy_of_first damaged
+    # shellcheck disable=SC2206
+    local files=(damaged/$1)
+    truncate -s 50 "${files[0]}"
+    mkfifo "$(echo damaged/.history-*)/run-1.json"
+    exits 0 radixrank jobs damaged
+    one_message "${files[0]}" damaged
     goes_on "is damaged" learning damaged
     gets "$ADVISED" learning damaged
 }
-check "a damaged entry costs one warning, and is learnt again" damaged
+for files in '*/map-*.json' '*/job.json' '.history-*/run-*.json'; do
+    check "a damaged $files is named, costs one warning, and is learnt again" damaged "$files"
+done
 
 touch file
 check "so does a folder that cannot be made" goes_on "cannot make the folder" learning file/folder
@@ -108,7 +176,7 @@ check "and an MPI that the installation cannot serve" without_runtime
 scripts() {
     needs_mpi4py
     cp "$SOURCE/test/programs/ranks.py" one.py
-    cp one.py two.py
+    { cat one.py && echo "# another"; } >two.py
     for script in one.py two.py; do prints 0,1 preloaded 2 RADIXRANK_LEARN=scripts "${MPI4PY[@]}" $script; done
     radixrank jobs scripts --json >jobs.json
     equal "$(json jobs.json '*sorted(j["program"] for j in d["jobs"])')" "one.py two.py"

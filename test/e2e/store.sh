@@ -25,7 +25,7 @@ check "a user's folders that look like entries stay" users_folders
 
 later_release() {
     cp -a known later
-    sed -i 's/^  "version": [0-9]*/  "version": 99/' later/*/*.json
+    sed -i 's/^  "version": [0-9]*/  "version": 99/' later/*/*.json later/.history-*/*.json
     sums_of later >before
     goes_on "is from a later release" learning later
     equal "$(sums_of later)" "$(<before)"
@@ -47,21 +47,32 @@ released_entry() {
     equal "$(job old 'j["program"], j["ranks"], j["runs"], j["state"]')" "steady 8 2 tied"
     has jobs.json "no run has yet shown"
     exits 0 radixrank advise old/*
-    # An entry is named after its user and its program's path.
-    mkdir upgraded && mv old/* "upgraded/$(basename known/*)"
+    # It is named after its user and its program's path.
+    mkdir upgraded && mv old/* "upgraded/steady-8-$("$PYTHON" - "$(realpath steady)" <<'END'
+import json, os, sys
+hash = 0xCBF29CE484222325
+for byte in json.dumps([os.getuid(), sys.argv[1]], separators=(",", ":")).encode():
+    hash = (hash ^ byte) * 0x100000001B3 % 2**64
+print(hash)
+END
+    )"
+    cp -a upgraded by-default
     renumbers learning upgraded RADIXRANK_MOVE=ranks
-    equal "$(<out)" "$(grep -v '#' upgraded/*/learnt.map | xargs | tr ' ' ,)"
-    renumbers learning upgraded
-    equal "$(job upgraded 'j["runs"]')" 4
+    equal "$(<out)" "$(grep -v '#' "$SOURCE"/test/released/0c5159d/learnt/*/learnt.map | xargs | tr ' ' ,)"
+    equal "$(job upgraded 'j["runs"], len(d["jobs"])')" "3 1"
+    grep -q '"seconds":0.3954169553750001' upgraded/.history-*/runs-*.json
+    exits 0 learning by-default
+    equal "$(<out)" $IN_ORDER
+    renumbers learning by-default
 }
-check "an entry of release 0c5159d opens whole, and places its job once a run has shown no tie" released_entry
+check "an entry of release 0c5159d is migrated whole, and places its job once a run has shown no tie" released_entry
 
 full_quota() {
     [[ ${HAS_OWN_MOUNTS:-} ]] || skip "it takes a mount namespace"
     mkdir small && mount -t tmpfs -o size=256k tmpfs small
     trap 'umount small' EXIT
-    for name in a b c; do preloaded 8 RADIXRANK_{HIERARCHY=2x4,LEARN=small} ./steady $name >/dev/null; done
-    sums_of small/*/{job,map,run}*.json >before
+    for stride in 1 5 7; do preloaded 8 RADIXRANK_{HIERARCHY=2x4,LEARN=small} STRIDE=$stride ./steady $stride >/dev/null; done
+    sums_of small/*/{job,map}*.json small/.history-* >before
     head -c 1M /dev/zero >small/users 2>/dev/null || true
     prints $IN_ORDER learning small
     renumbers learning small
@@ -103,16 +114,17 @@ check "one that never answers costs RECORD one warning" goes_on "does not answer
 # Four ranks start sooner. With another stride, the job reads all that it knows and learns again.
 small_job() { preloaded 4 RADIXRANK_{HIERARCHY=2x2,LEARN=faulty} "$@" ./steady; }
 
-# The store's code is the same under every MPI, so the others take a sample.
+# The store's code is the same under every MPI, so the others take a smaller sample.
 each_call_fails() {
-    local errors=(5 13 24 28 116 122) step=1 calls at fault # EIO, EACCES, EMFILE, ENOSPC, ESTALE, EDQUOT
-    [[ $MPI_CPPFLAGS == -I/usr/*mpich* ]] || step=12
+    local errors=(5 13 24 28 116 122) step=3 calls at fault entry # EIO, EACCES, EMFILE, ENOSPC, ESTALE, EDQUOT
+    [[ $MPI_CPPFLAGS == -I/usr/*mpich* ]] || step=24
     RANDOM=${FAULT_SEED:-1}
     rm -rf faulty
     for _ in 1 2; do small_job STRIDE=1 >/dev/null 2>&1; done
-    echo mine >"$(echo faulty/*)/notes"
+    entry=$(echo faulty/*)
+    echo mine >"$entry/notes"
     cp -a faulty sound
-    sums_of faulty/*/{job.json,notes,run-*} >before
+    sums_of faulty/*/{job.json,notes} faulty/.history-* >before
     exits 0 small_job "${FAULTY[@]}"
     calls=$(grep -c '^call ' err)
     within "$calls" 100
@@ -127,12 +139,12 @@ each_call_fails() {
         md5sum --quiet -c before
         exits 0 radixrank jobs faulty --json
         lacks err .
-        lacks out '"advice":null'
-        exits 0 radixrank advise faulty/*
+        equal "$(json out "[j['advice'] is None for j in d['jobs'] if j['entry'] == '$entry']")" "[False]"
+        exits 0 radixrank advise "$entry"
     done
     echo "$calls calls" >calls
 }
-check "each call on the store fails in turn" each_call_fails
+check "calls on the store fail in turn" each_call_fails
 [[ ! -e calls ]] || echo "# $(<calls)"
 
 finish

@@ -94,7 +94,7 @@ check "jobs and advise give the reason, and MOVE=ranks or a stated order overrul
 wrapped_later() {
     is_free none
     # shellcheck disable=SC2016
-    goes_on "LEARN is back to the launcher's order, because rank 1 has another working folder" with_habit none 'cd d$r;'
+    goes_on "LEARN is back to the launcher's order, because rank 1 differs from rank 0" with_habit none 'PIECE=$r'
 }
 check "a tie that a placed job starts with holds that very run" wrapped_later
 

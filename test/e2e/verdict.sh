@@ -87,7 +87,7 @@ check "advice for a coupled job is the map that it gets" coupled
 after_trial() {
     build steady.c
     prints $IN_ORDER learning learnt
-    sed -i 's/"saving": .*/"saving": [0, 0, 0],/; s/"seconds": .*/"seconds": 1e-6,/' learnt/*/map-*.json
+    sed -i 's/"saving": .*/"saving": [0, 0, 0],/; s/"seconds": .*/"seconds": 1e-6,/' learnt/*/{map-*,job}.json
     prints $IN_ORDER learning learnt
     renumbers learning learnt
 }

@@ -3,7 +3,8 @@
  *   FAKE_HOSTS     each launcher rank's host, separated by blanks
  *   FAKE_CORES     each launcher rank's core, or range FIRST-LAST, likewise
  *   FAKE_MACHINE   every node's hardware, as an hwloc synthetic description or an XML file
- *   FAKE_LOG       a file that gets a line for each discovery and each PMPI collective
+ *   FAKE_LOG       a file that gets a line for each discovery, PMPI collective and pin; with it,
+ *                  a pin only seems to succeed
  */
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -67,8 +68,25 @@ int PMPI_Get_processor_name(char *name, int *length) {
     return 0;
 }
 
+static char pinned_cores[32];
+
+int sched_setaffinity(pid_t pid, size_t size, const cpu_set_t *mask) {
+    if (!FROM_RUNTIME() || !getenv("FAKE_LOG"))
+        return ((__typeof__(&sched_setaffinity))dlsym(RTLD_NEXT, __func__))(pid, size, mask);
+    int first = 0;
+    while (!CPU_ISSET_S(first, size, mask))
+        first++;
+    snprintf(pinned_cores, sizeof pinned_cores, "%d-%d", first,
+             first + CPU_COUNT_S(size, mask) - 1);
+    if (pid == 0)
+        log_event(pinned_cores);
+    return 0;
+}
+
 int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *mask) {
-    const char *cores = FROM_RUNTIME() ? own_item("FAKE_CORES") : NULL;
+    const char *cores = !FROM_RUNTIME() ? NULL
+                        : *pinned_cores ? pinned_cores
+                                        : own_item("FAKE_CORES");
     if (!cores)
         return ((int (*)(pid_t, size_t, cpu_set_t *))dlsym(RTLD_NEXT, __func__))(pid, size, mask);
     char *end;

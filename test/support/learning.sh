@@ -23,6 +23,16 @@ goes_on() {
     equal "$(<out)" $IN_ORDER
 }
 
+# retime FOLDER EXPRESSION: sets the seconds of each run, by a Python expression of what it `got`.
+retime() {
+    "$PYTHON" - "$2" "$1"/.history-*/run-*[0-9].json <<'END'
+import json, sys
+for path in sys.argv[2:]:
+    run = json.load(open(path))
+    json.dump({**run, "seconds": eval(sys.argv[1], {"got": run["got"]})}, open(path, "w"))
+END
+}
+
 # job FOLDER EXPRESSION: of its first job, `j`.
 job() {
     radixrank jobs "$1" --json >jobs.json

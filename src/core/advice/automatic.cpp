@@ -19,19 +19,6 @@ struct StoredAdvice {
     std::vector<int> apart = {};
 };
 
-// The launch as it is where the switches are not known: the nodes are in the launcher's order.
-Placement without_switches(const Placement &launch) {
-    const auto &levels = launch.layout.levels();
-    const int switches = switch_levels(levels);
-    const auto all = launch.layout.breaks();
-    const Map slots = to_file_order(launch, Map::identity(launch.map.size()));
-    std::vector<int> breaks;
-    for (const int slot : slots.ranks_by_slot())
-        breaks.push_back(std::max(all[slot] - switches, 0));
-    return {Layout::from_breaks({levels.begin() + switches, levels.end()}, breaks),
-            to_file_order(launch, launch.map)};
-}
-
 // Nothing if it was stored for another recording or machine.
 std::optional<StoredAdvice> read_stored(const Recording &recording, const std::string &path,
                                         const MappingTarget &target) {

@@ -255,11 +255,6 @@ std::vector<std::string> all_names_in(const std::string &folder) {
     return names;
 }
 
-void make_private_folder(const std::string &path) {
-    if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST)
-        throw_file_error("make the folder", path, "Name a place that you may write to.");
-}
-
 void make_folder(const std::string &path) {
     std::error_code error;
     std::filesystem::create_directories(path, error);

@@ -91,9 +91,6 @@ std::vector<std::string> all_names_in(const std::string &folder);
 // With its parents. Throws unless the folder then exists.
 void make_folder(const std::string &path);
 
-// The same for its owner alone, in a folder that exists.
-void make_private_folder(const std::string &path);
-
 // "PATH:LINE", for Error::at.
 std::string file_line(const std::string &path, std::int64_t line);
 

@@ -1,10 +1,12 @@
 #include "core/base/folder.hpp"
 
 #include "core/base/checksum.hpp"
+#include "core/base/file.hpp"
 #include "core/base/text.hpp"
 
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <memory>
 
 #include <dirent.h>
@@ -12,6 +14,16 @@
 #include <unistd.h>
 
 namespace radixrank {
+namespace {
+
+struct stat link_status(const std::string &path) {
+    struct stat status{};
+    if (::lstat(path.c_str(), &status) != 0)
+        status = {};
+    return status;
+}
+
+} // namespace
 
 std::string unique_name() {
     std::array<char, 256> host = {};
@@ -51,6 +63,41 @@ std::vector<std::string> names_starting_with(const std::string &folder, const st
 }
 
 bool path_exists(const std::string &path) { return ::access(path.c_str(), F_OK) == 0; }
+
+bool is_absent(const std::string &path) { return !path_exists(path) && errno == ENOENT; }
+
+bool is_real_folder(const std::string &path) { return S_ISDIR(link_status(path).st_mode); }
+
+bool is_own_folder(const std::string &path) {
+    const struct stat status = link_status(path);
+    return S_ISDIR(status.st_mode) && status.st_uid == ::geteuid();
+}
+
+bool make_own_folder(const std::string &path) {
+    if (::mkdir(path.c_str(), 0700) == 0)
+        return true;
+    if (errno != EEXIST)
+        throw_file_error("make the folder", path, "Name a place that you may write to.");
+    if (!is_own_folder(path))
+        throw Error(quote(path) + " is not a folder of yours.", "Name a folder of your own.");
+    return false;
+}
+
+double changed_at(const std::string &path) {
+    const timespec time = link_status(path).st_mtim;
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+void sort_newest_first(std::vector<std::string> &paths) {
+    std::vector<std::pair<double, std::string>> dated;
+    for (const auto &path : paths) {
+        const double time = changed_at(path);
+        dated.emplace_back(time > 0 ? time : HUGE_VAL, path);
+    }
+    std::sort(dated.rbegin(), dated.rend());
+    for (std::size_t i = 0; i < paths.size(); i++)
+        paths[i] = dated[i].second;
+}
 
 bool is_abandoned(const std::string &path) {
     struct stat status{};

@@ -21,17 +21,6 @@ double central_mass(double angle, int freedom) {
     return odd ? (angle + std::sin(angle) * sum) / M_PI_2 : std::sin(angle) * sum;
 }
 
-// The t for which the distribution has `confidence` of its mass between -t and t.
-double student_t(double confidence, int freedom) {
-    double low = 0;
-    double high = M_PI_2;
-    for (int step = 0; step < 50; step++) {
-        const double middle = (low + high) / 2;
-        (central_mass(middle, freedom) < confidence ? low : high) = middle;
-    }
-    return std::sqrt(freedom) * std::tan(low);
-}
-
 double squared_log_deviations(const Sample &sample) {
     const double mean = geometric_mean(sample);
     double sum = 0;
@@ -42,6 +31,16 @@ double squared_log_deviations(const Sample &sample) {
 
 } // namespace
 
+double student_t(double confidence, int freedom) {
+    double low = 0;
+    double high = M_PI_2;
+    for (int step = 0; step < 50; step++) {
+        const double middle = (low + high) / 2;
+        (central_mass(middle, freedom) < confidence ? low : high) = middle;
+    }
+    return std::sqrt(freedom) * std::tan(low);
+}
+
 double geometric_mean(const Sample &sample) {
     double sum = 0;
     for (const double value : sample)
@@ -49,26 +48,18 @@ double geometric_mean(const Sample &sample) {
     return std::exp(sum / count_of(sample));
 }
 
-std::optional<LogRatio> LogRatio::of(const Sample &numerator, const Sample &denominator,
-                                     Noise noise, double least_noise) {
-    const int most_freedom = count_of(numerator) + count_of(denominator) - 2;
-    const std::size_t fewest = noise == Noise::own ? 2 : 1;
-    if (numerator.size() < fewest || denominator.size() < fewest || most_freedom < 1)
+std::optional<LogRatio> LogRatio::of(const Sample &numerator, const Sample &denominator) {
+    if (numerator.size() < 2 || denominator.size() < 2)
         return std::nullopt;
-    const double shared_variance =
-        (squared_log_deviations(numerator) + squared_log_deviations(denominator)) / most_freedom;
     const auto variance_of_mean = [&](const Sample &sample) {
-        const double variance = noise == Noise::own
-                                    ? squared_log_deviations(sample) / (count_of(sample) - 1)
-                                    : shared_variance;
-        return std::max(variance, least_noise * least_noise) / count_of(sample);
+        return squared_log_deviations(sample) / (count_of(sample) - 1) / count_of(sample);
     };
     const double a = variance_of_mean(numerator);
     const double b = variance_of_mean(denominator);
     LogRatio ratio{.value = std::log(geometric_mean(numerator) / geometric_mean(denominator)),
                    .standard_error = std::sqrt(a + b),
-                   .freedom = most_freedom};
-    if (noise == Noise::own && a + b > 0) {
+                   .freedom = count_of(numerator) + count_of(denominator) - 2};
+    if (a + b > 0) {
         const double freedom =
             (a + b) * (a + b) /
             (a * a / (count_of(numerator) - 1) + b * b / (count_of(denominator) - 1));

@@ -8,17 +8,16 @@ namespace radixrank {
 
 using Sample = std::vector<double>;
 
-double geometric_mean(const Sample &sample);
+// The t for which the distribution has `confidence` of its mass between -t and t.
+double student_t(double confidence, int freedom);
 
-// Whether each sample has its own noise, as in Welch's form of the test, or both have the same.
-// That assumption finds a difference in fewer runs, and lets one sample be a single value.
-enum class Noise { own, shared };
+double geometric_mean(const Sample &sample);
 
 // The logarithm of a ratio of geometric means.
 struct LogRatio {
-    // Nothing if there are too few values to show the noise. `least_noise` is a share of a value.
-    static std::optional<LogRatio> of(const Sample &numerator, const Sample &denominator,
-                                      Noise noise, double least_noise = 0);
+    // Nothing if either has too few values to show its own noise, as Welch's form of the test
+    // needs.
+    static std::optional<LogRatio> of(const Sample &numerator, const Sample &denominator);
 
     // Half the width of the interval.
     double margin(double confidence) const;

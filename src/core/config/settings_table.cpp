@@ -40,7 +40,7 @@ Move parse_move(const std::string &text) {
     const Words &names = move_names();
     const auto found = std::find(names.begin(), names.end(), lower(text));
     if (found == names.end())
-        throw Error("unknown value.", "Write none, safe or ranks.");
+        throw Error("unknown value.", "Write none, cores, safe or ranks.");
     return static_cast<Move>(found - names.begin());
 }
 
@@ -174,7 +174,8 @@ std::vector<SettingRow> make_table() {
          .shared = false},
         {.name = "move",
          .value = "WHAT",
-         .summary = "what LEARN may change: none, ranks, or safe (default), which is ranks if "
+         .summary = "what LEARN may change: none, cores, ranks, or safe (default), which is cores, "
+                    "and ranks if "
                     "nothing ties them to their places",
          .read = [](Settings &settings, Text text) { settings.move = parse_move(text); },
          .shared = false},

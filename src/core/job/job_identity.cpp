@@ -1,5 +1,7 @@
 #include "core/job/job_identity.hpp"
 
+#include "core/base/checksum.hpp"
+#include "core/base/file.hpp"
 #include "core/base/text.hpp"
 #include "core/launcher/launchers.hpp"
 
@@ -29,6 +31,19 @@ std::string date_now() {
 
 std::string file_name_of(const std::string &path) { return path.substr(path.rfind('/') + 1); }
 
+// Of its size and its start, where a linker puts the checksum of the whole build. A file that may
+// be run but not read goes by its `name`.
+std::string content_of(const std::string &path, const std::string &name) {
+    std::string start(mebibyte, '\0');
+    const auto length = std::ifstream(path).read(start.data(), mebibyte).gcount();
+    start.resize(length);
+    std::error_code ignored;
+    return Checksum()
+        .add(length > 0 ? start : name)
+        .add(std::to_string(std::filesystem::file_size(path, ignored)))
+        .decimal();
+}
+
 } // namespace
 
 std::string script_of(const std::string &program, const std::vector<std::string> &command) {
@@ -56,6 +71,7 @@ JobIdentity JobIdentity::of_this_process() {
         .program = executable.filename(),
         .executable = executable,
         .command = command_of_process(),
+        .folder = std::filesystem::read_symlink("/proc/self/cwd", ignored),
         .date = date_now(),
         .job_id = first_value(current_environment(), column_of(schedulers(), &Scheduler::job_id))};
     identity.script = script_of(identity.program, identity.command);
@@ -63,6 +79,15 @@ JobIdentity JobIdentity::of_this_process() {
 }
 
 std::string JobIdentity::name() const { return script.empty() ? program : file_name_of(script); }
+
+bool JobIdentity::names_script(const std::string &argument) const {
+    return !script.empty() && file_name_of(argument.substr(argument.find('=') + 1)) == name();
+}
+
+std::string JobIdentity::content() const {
+    return content_of("/proc/self/exe", executable) +
+           (starts_with(script, "/") ? content_of(script, script) : script);
+}
 
 bool JobIdentity::is_same_program(const JobIdentity &other) const {
     return script.empty() || other.script.empty() ? program == other.program

@@ -83,6 +83,16 @@ std::string first_value(const Variables &variables, const Words &names) {
     return "";
 }
 
+int cores_per_rank(const Variables &variables) {
+    Words names = column_of(schedulers(), &Scheduler::cores_per_rank);
+    names.emplace_back("OMP_NUM_THREADS");
+    int most = 1;
+    for (const std::string &name : names)
+        if (const auto count = parse_unsigned(value_of(variables, name), 1024))
+            most = std::max(most, static_cast<int>(*count));
+    return most;
+}
+
 bool is_launcher_command(const std::string &file_name) {
     for (const std::string &command : column_of(launchers(), &Launcher::commands))
         if (command.back() == '*' ? starts_with(file_name, command.substr(0, command.size() - 1))

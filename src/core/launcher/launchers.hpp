@@ -55,6 +55,9 @@ Words column_of(const std::vector<Row> &table, std::string_view Row::*field) {
 // Of the first that is set and not empty; else empty.
 std::string first_value(const Variables &variables, const Words &names);
 
+// As the batch system or OMP_NUM_THREADS says; else 1.
+int cores_per_rank(const Variables &variables);
+
 bool is_launcher_command(const std::string &file_name);
 
 } // namespace radixrank

@@ -3,6 +3,8 @@
 namespace radixrank {
 namespace {
 
+constexpr int good_runs_that_excuse = 3;
+
 // Time limits are kept to within seconds, and so are signs of life.
 bool is_much_shorter(const Ending &ending, const Ending &usual) {
     return ending.lifetime < 0.8 * usual.lifetime - 1;
@@ -31,23 +33,33 @@ std::string how_worse(const PastRun &run, const PastRun &usual) {
 
 } // namespace
 
-// A run is judged by the last one in the launcher's order before it. If the first one after it ends
-// no better, as with a wrong input or a shorter time limit, the map was not to blame.
-std::string failure_among(const std::vector<PastRun> &runs) {
-    const auto is_control = [](const PastRun &run) {
-        return run.map.empty() && !run.ending.is_going;
+// A run is judged by the last one as launched before it. If the first one after it ends no better,
+// as with a wrong input or a shorter time limit, the change was not to blame. Nor was it for a rare
+// mishap among runs that went well, such as a node that fails or a user who cancels.
+std::string failure_among(const Runs &runs, bool (*change)(Treatment)) {
+    const auto is_control = [](const PastRun *run) {
+        return run->treatment == Treatment::launcher && !run->ending.is_going;
     };
     const PastRun flawless{.ending = {.has_finalized = true, .has_exited = true}};
-    const PastRun *before = nullptr;
-    for (auto run = runs.begin(); run != runs.end(); ++run) {
-        if (is_control(*run))
-            before = &*run;
-        if (run->map.empty() || run->ending.is_going)
+    const PastRun *before = &flawless;
+    int good_in_a_row = 0;
+    for (auto place = runs.begin(); place != runs.end(); ++place) {
+        const PastRun &run = **place;
+        if (is_control(&run))
+            before = &run;
+        if (!run.got(change) || run.ending.is_going)
             continue;
-        const auto after = std::find_if(run, runs.end(), is_control);
-        const std::string how = how_worse(*run, before ? *before : flawless);
-        if (!how.empty() && (after == runs.end() || !how_worse(*run, *after).empty()))
-            return "run " + std::to_string(run->number) + ", which had the map, " + how;
+        const std::string how = how_worse(run, *before);
+        if (how.empty()) {
+            good_in_a_row++;
+            continue;
+        }
+        const auto after = std::find_if(place, runs.end(), is_control);
+        if (after != runs.end() && (how_worse(run, **after).empty() ||
+                                    std::exchange(good_in_a_row, 0) >= good_runs_that_excuse))
+            continue;
+        return "run " + std::to_string(run.number) +
+               (change == pins ? ", which was pinned, " : ", which had the map, ") + how;
     }
     return "";
 }

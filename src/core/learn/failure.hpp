@@ -1,12 +1,12 @@
-// Whether a run with a map has ended worse than the job does in the launcher's order.
+// Whether a run that LEARN has changed has ended worse than the job does as launched.
 #pragma once
 
 #include "core/learn/run.hpp"
 
 namespace radixrank {
 
-// "run 2, which had the map, was killed or crashed"; empty if none has failed. `runs` are from the
-// oldest to the newest.
-std::string failure_among(const std::vector<PastRun> &runs);
+// "run 2, which had the map, crashed, hung or was killed"; empty if no run with that change, which
+// is `renumbers` or `pins`, has failed.
+std::string failure_among(const Runs &runs, bool (*change)(Treatment));
 
 } // namespace radixrank

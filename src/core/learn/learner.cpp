@@ -1,77 +1,55 @@
 #include "core/learn/learner.hpp"
 
-#include "core/base/checksum.hpp"
-#include "core/base/error.hpp"
-#include "core/base/file.hpp"
 #include "core/base/folder.hpp"
-#include "core/base/text.hpp"
 #include "core/launcher/launchers.hpp"
 #include "core/learn/liveness.hpp"
-#include "core/order/map_file.hpp"
+#include "core/learn/room.hpp"
 #include "core/recording/recording_folder.hpp"
+
+#include <unistd.h>
 
 namespace radixrank {
 namespace {
 
-// A job keeps its map unless the new advice is predicted to shorten the run by more than this.
-constexpr double least_reason_to_change = 0.02;
-
-int cores_per_rank() {
-    Words names = column_of(schedulers(), &Scheduler::cores_per_rank);
-    names.emplace_back("OMP_NUM_THREADS");
-    const auto count = parse_unsigned(first_value(current_environment(), names), 1024);
-    return std::max(static_cast<int>(count.value_or(1)), 1);
+Allocation allocation_of(const StartingRun &run) {
+    const Placement &launch = run.for_ranks.target.launch;
+    const auto quotas = quotas_for({}, run.for_ranks.options.apart, launch);
+    return {.shape = run.for_ranks.shape(),
+            .shape_within_nodes = run.within_nodes ? run.within_nodes->shape() : "",
+            .cores = cores_per_rank(current_environment()) * launch.size(),
+            .can_spread = run.can_spread,
+            .needs_map = broken_quota(quotas, launch.layout, launch.map) != nullptr};
 }
 
-// A partial recording that is shorter than the one learnt from may hold only the program's start.
-// So may a trial, whose transfer then counted for less than that of a far longer run.
-bool is_news(const PastRun &run, const LearntMap &learnt) {
-    const bool has_changed =
-        run.signature.differs_from(learnt.signature) ||
-        (learnt.saving.high < least_predicted_gain && run.seconds > 2 * learnt.seconds);
-    return run.is_partial ? has_changed && run.seconds >= learnt.seconds
-                          : has_changed || learnt.is_from_partial;
+// Another job has made the folder, and writes this next.
+std::optional<Entry::Description> awaited_description(Entry &entry) {
+    for (int attempt = 0; attempt < 40 && !entry.is_described() && !is_abandoned(entry.path());
+         attempt++)
+        ::usleep(25000);
+    return entry.description();
 }
 
 } // namespace
 
-std::string shape_of(const Placement &launch, const AdviceOptions &options) {
-    const int switches = std::max(node_level(launch.layout.levels()), 0);
-    std::vector<int> breaks = launch.layout.breaks();
-    for (int &shared : breaks)
-        shared = std::max(shared - switches, 0);
-    const auto &costs = options.costs.per_byte;
-    return Checksum()
-        .add(join(breaks, ",") + ";" + join(options.apart, ",") + ";" + join(options.kinds, ","))
-        .add(join(std::vector<double>(costs.begin() + switches, costs.end()), ","))
-        .add(fingerprint_text(to_file_order(launch, launch.map)))
-        .decimal();
-}
-
-Learner::Learner(std::string folder, JobIdentity identity, Placement launch, AdviceOptions options,
-                 Move move, Words ties)
-    : folder_(std::move(folder)), identity_(std::move(identity)),
-      target_{.launch = std::move(launch)}, options_(std::move(options)),
-      ties_at_start_(std::move(ties)),
-      entry_(Entry::of_job(folder_, identity_, target_.launch.size())), run_name_(unique_name()),
-      run_{.date = identity_.date,
-           .job_id = identity_.job_id,
-           .shape = shape_of(target_.launch, options_),
-           .move = move,
+Learner::Learner(std::string folder, StartingRun starting)
+    : folder_(std::move(folder)), starting_(std::move(starting)),
+      history_(History::of_program(folder_, starting_.identity)),
+      run_{.date = starting_.identity.date,
+           .job_id = starting_.identity.job_id,
+           .allocation = allocation_of(starting_),
+           .move = starting_.move,
+           .program = starting_.identity.name(),
+           .command = starting_.identity.command,
+           .treatment = std::nullopt,
            .is_partial = true,
-           .cores = cores_per_rank() * target_.launch.size(),
-           .ties = ties_at_start_,
-           .process = this_process_text()} {}
+           .ties = starting_.ties,
+           .process = this_process_text()} {
+    run_.name = unique_name();
+}
 
 void Learner::warn(const std::string &cause) {
     if (!std::exchange(has_warned_, true))
         say({"warning: RADIXRANK_LEARN: ", cause, "\nThe job goes on."});
-}
-
-void Learner::warn_of_damage() {
-    if (!entry_.damaged_files.empty())
-        warn(quote(entry_.path() + "/" + entry_.damaged_files.front()) +
-             " is damaged, and is left out.");
 }
 
 template <class Step>
@@ -85,163 +63,288 @@ bool Learner::attempt(Step step) {
     }
 }
 
-// On a full disk, what killed jobs have left goes first, and then the recordings of the jobs that
-// ran longest ago. Their maps and runs stay, which are small and place them all the same.
-template <class Write>
-void Learner::making_room(Write write) {
-    std::optional<std::vector<Entry>> others;
-    for (;;) {
-        try {
-            return write();
-        } catch (const DiskFull &) {
-            if (!others) {
-                others = other_entries(folder_, entry_);
-                tidy_recording_folder(entry_.path());
-                for (const Entry &other : *others)
-                    tidy_recording_folder(other.path());
-                continue;
-            }
-            while (!others->empty() && !remove_recording(others->back().path()))
-                others->pop_back();
-            if (others->empty())
-                throw;
-            others->pop_back();
-        }
-    }
+void Learner::write(const std::function<void()> &step) const {
+    making_room(folder_, run_.entry, step);
 }
 
-LearntMap Learner::advise_on(Recording &recording, const RecordedJob &job,
-                             const std::optional<LearntMap> &earlier) const {
-    const Signature signature = Signature::of(recording);
-    recording.job = job;
-    const Workload workload = Workload::take_from(recording);
-    const Advice advice = advise(workload, recording, target_, options_);
-    Map map = advice.best().map();
-    std::string label = advice.best().label();
-    std::optional<Saving> saving = advice.saving;
-    if (earlier && advice.best().kind != Candidate::Kind::launcher &&
-        !broken_quota(advice.quotas, target_.launch.layout, earlier->map)) {
-        const RunModel run(recording, workload, target_.launch, options_.costs);
-        if (const double kept = run.seconds(earlier->map);
-            kept <= (1 + least_reason_to_change) * advice.best().run_seconds &&
-            kept < run.seconds_by_default()) {
-            map = earlier->map;
-            label = earlier->label;
-            saving = run.saving(map);
-        }
-    }
-    return {.shape = run_.shape,
-            .map = map,
-            .label = label,
-            .saving = saving.value_or(Saving()),
-            .is_needed = advice.evens_computing || advice.launcher().broken_quota >= 0,
-            .signature = signature,
-            .seconds = job.seconds,
-            .is_from_partial = job.is_partial};
-}
-
-// It is worked out now for a new shape of allocation, and after a run that was killed.
-std::optional<LearntMap> Learner::latest_advice(const std::vector<PastRun> &runs) {
-    const int ranks = target_.launch.size();
-    auto earlier = entry_.learnt_map(run_.shape, ranks);
-    const auto last = std::find_if(runs.rbegin(), runs.rend(),
-                                   [](const PastRun &run) { return run.is_recorded(); });
-    const bool was_killed = last != runs.rend() && last->is_partial;
-    if (earlier ? !was_killed || !is_news(*last, *earlier) : !entry_.damaged_files.empty())
-        return earlier;
-    std::string stored = entry_.path() + "/partial";
-    if (!was_killed || !RecordingHead::in(stored))
-        stored = entry_.path();
-    if (!RecordingHead::in(stored))
-        return earlier;
-    attempt([&] {
-        Recording recording = read_recording(stored, ranks);
-        if (!recording.job)
+// Advice that is missing, or is from an older recording than the entry's. Without a `recording`,
+// the entry's is read.
+void Learner::update_advice(Job &job, JobFacts &facts, Recording *recording) {
+    const Entry &entry = job.entry;
+    std::optional<Recording> stored;
+    std::optional<Workload> workload;
+    const auto update = [&](const AdviceQuestion &question, std::optional<LearntAdvice> &advice) {
+        if ((advice && advice->seconds == job.description.seconds) ||
+            (!recording && !RecordingHead::in(entry.path())))
             return;
-        const LearntMap learnt = advise_on(recording, RecordedJob(*recording.job), earlier);
-        making_room([&] { entry_.store(learnt, target_.launch); });
-        earlier = learnt;
+        if (!recording)
+            recording = &stored.emplace(read_recording(entry.path(), job.description.ranks));
+        if (!workload)
+            workload = Workload::take_from(*recording);
+        const bool is_for_ranks = &question == &starting_.for_ranks;
+        const auto borrowed =
+            is_for_ranks && predicted_.empty() ? placement_.advised : std::nullopt;
+        LearntAdvice fresh =
+            LearntAdvice::of(*recording, *workload, question, advice ? advice->best : borrowed);
+        fresh.seconds = job.description.seconds;
+        write([&] { entry.store(question.shape(), fresh); });
+        if (is_for_ranks)
+            write([&] {
+                entry.store_map_file("learnt.map", fresh.best.map, question.target.launch);
+            });
+        advice = std::move(fresh);
+    };
+    attempt([&] {
+        update(starting_.for_ranks, facts.advice);
+        if (starting_.within_nodes && facts.wants_map_within_nodes())
+            update(*starting_.within_nodes, facts.advice_within_nodes);
     });
-    return earlier;
 }
 
-std::optional<Map> Learner::choose() {
-    std::optional<Map> chosen;
+// As used.map, which later advice leaves alone.
+void Learner::note_map(const Job &job, const JobFacts &facts) const {
+    const auto last = std::find_if(facts.runs.rbegin(), facts.runs.rend(),
+                                   [](const PastRun *run) { return run->got(renumbers); });
+    if (placement_.advised && renumbers(placement_.treatment) &&
+        (last == facts.runs.rend() || (*last)->map != placement_.advised->fingerprint() ||
+         !path_exists(job.entry.path() + "/used.map")))
+        write([&] {
+            job.entry.store_map_file("used.map", placement_.advised->map,
+                                     starting_.for_ranks.target.launch);
+        });
+}
+
+void Learner::choose_in(KnownProgram &program, Job &job, const std::vector<int> &related) {
+    run_.entry = predicted_ = job.entry.name();
+    JobFacts facts = program.facts_of(job, run_, related);
+    facts.ties = starting_.ties;
+    if (job.entry.damaged_files.empty())
+        update_advice(job, facts, nullptr);
+    const Outlook outlook = Outlook::of(facts);
+    state_ = outlook.state;
+    placement_.treatment = outlook.next;
+    if (const AdvisedMap *advised = facts.map_of(outlook.next))
+        placement_.advised = *advised;
+    note_map(job, facts);
+
+    // It is said once, in the first run that is held back after one that was not.
+    const auto last_news =
+        std::find_if(facts.runs.rbegin(), facts.runs.rend(), [&](const PastRun *run) {
+            return run->was_held || run->got(renumbers) ||
+                   (state_ == JobState::failed && run->got(pins));
+        });
+    const bool is_held = outlook.hold ? outlook.hold->state != JobState::watching
+                                      : state_ == JobState::slower && outlook.next == outlook.best;
+    if (!is_held || last_news == facts.runs.rend() || (*last_news)->was_held)
+        return;
+    run_.was_held = true;
+    way_back_ = "LEARN is back to the launcher's order, because " +
+                (outlook.hold ? outlook.hold->reason : "runs with the map were slower") + ". " +
+                (outlook.hold && outlook.hold->state == JobState::tied
+                     ? "Files from a run with the map may need RADIXRANK_ORDER=file:" +
+                           printable(job.entry.path()) + "/used.map"
+                     : "See `radixrank jobs`.");
+}
+
+// A job at a new size gets what has proved a gain at another, as far as that is a recipe.
+void Learner::borrow_from(KnownProgram &program, Job &job, const std::vector<int> &related) {
+    const Outlook shown = program.outlook_for(job);
+    const PastRun *last = program.last_run_of(job);
+    if (!last || shown.best == Treatment::launcher || !shown.measured_gain ||
+        !shown.measured_gain->is_gain())
+        return;
+    JobFacts there = program.facts_of(job, *last, related);
+    there.ties = starting_.ties;
+    if (const AdvisedMap *advised = there.map_of(shown.best);
+        advised && renumbers(shown.best) &&
+        (run_.move == Move::ranks || (run_.move == Move::safe && there.tie().empty())))
+        placement_.advised = by_recipe(advised->recipe, starting_.for_ranks);
+    const bool spreads = pins(shown.best) && starting_.can_spread && run_.move != Move::none;
+    if (placement_.advised)
+        placement_.treatment = spreads ? Treatment::pinned_with_map : Treatment::map;
+    else if (spreads)
+        placement_.treatment = Treatment::pinned;
+}
+
+// The run is noted before the history is read, so that runs which start together see each other.
+LearntPlacement Learner::choose() {
     can_record_ = attempt([&] {
-        making_room([&] { entry_.prepare(identity_, target_.launch.size()); });
-        const std::vector<PastRun> runs = entry_.runs();
-        for (const PastRun &run : runs)
-            run_.number = std::max(run_.number, run.number + 1);
-        const auto learnt = latest_advice(runs);
-        if (learnt)
-            verdict_ = Verdict::on(*learnt, runs, run_.move, ties_at_start_);
-        const bool is_placed = learnt && verdict_.state == JobState::placed;
-        run_.state = verdict_.state;
-        run_.map = is_placed ? fingerprint_text(learnt->map) : "";
-        warn_of_damage();
-        entry_.tidy();
-        if (is_placed && (runs.empty() || runs.back().map != run_.map ||
-                          !path_exists(entry_.path() + "/used.map")))
-            making_room([&] { entry_.store_used(learnt->map, target_.launch); });
-        making_room([&] { entry_.store(run_, run_name_); });
-        goes_back_ = !runs.empty() && !verdict_.reason.empty() && run_.move != Move::none &&
-                     (!runs.back().map.empty() ||
-                      (run_.state == JobState::failed && runs.back().state != JobState::failed));
-        if (is_placed) {
-            label_ = learnt->label;
-            chosen = learnt->map;
-        }
+        const JobIdentity &identity = starting_.identity;
+        run_.signs = Signs::of(identity, starting_.for_ranks.target.launch.size());
+        write([&] {
+            make_folder(folder_);
+            make_own_folder(history_.path());
+            history_.store(run_);
+            migrate(Entry::of_version_1(folder_, identity, run_.signs.ranks), history_, run_,
+                    identity);
+        });
+        KnownProgram program(history_, run_.name);
+        const Recognition found = program.recognise(run_.signs);
+        Job *job = program.job(found.kind);
+        if (job && found.is_of_other_size)
+            borrow_from(program, *job, found.related);
+        else if (job)
+            choose_in(program, *job, found.related);
+        else if (found.is_unpredictable)
+            state_ = JobState::changing;
+        if (const Words damaged = program.damaged_files(); !damaged.empty())
+            warn(quote(damaged.front()) + " is damaged, and is left out.");
+        if (job)
+            job->entry.tidy();
+        // One of the runs that start together is enough for this.
+        if (std::none_of(program.runs().begin(), program.runs().end(), [&](const PastRun *run) {
+                return !run->treatment && run->ending.is_going && run->name < run_.name;
+            }))
+            write([&] { program.tidy(); });
+        run_.treatment = placement_.treatment;
+        run_.map = placement_.advised ? placement_.advised->fingerprint() : "";
+        write([&] { history_.store(run_); });
     });
-    if (!can_record_)
-        run_.state = JobState::learning;
-    return can_record_ ? chosen : std::nullopt;
+    if (!can_record_) {
+        remove_plain_file(run_path().c_str());
+        state_ = JobState::learning;
+        placement_ = {};
+    }
+    return placement_;
 }
 
-std::string Learner::announcement(int ranks_moved) const {
-    if (goes_back_)
-        return "LEARN is back to the launcher's order, because " + verdict_.reason + ". " +
-               (run_.state == JobState::tied
-                    ? "Files from a run with the map may need RADIXRANK_ORDER=file:" +
-                          printable(entry_.path()) + "/used.map"
-                    : "See `radixrank jobs`.");
-    if (ranks_moved == 0)
-        return "";
-    return "LEARN has renumbered " + std::to_string(ranks_moved) + " of " +
-           counted(target_.launch.size(), "rank") + " (" + label_ +
-           "). RADIXRANK_MOVE=none turns that off.";
+std::string Learner::announcement(int ranks_renumbered, int ranks_pinned) const {
+    const std::string all = " of " + counted(run_.signs.ranks, "rank");
+    Words changes;
+    if (ranks_renumbered > 0)
+        changes.push_back("renumbered " + std::to_string(ranks_renumbered) + all);
+    if (ranks_pinned > 0)
+        changes.push_back("pinned " + std::to_string(ranks_pinned) + all);
+    if (changes.empty() || !way_back_.empty())
+        return way_back_ + (changes.empty() ? "" : " It has " + changes.back() + ".");
+    return "LEARN has " + join(changes, " and ") +
+           (placement_.advised ? " (" + placement_.advised->label + ")" : "") +
+           ". RADIXRANK_MOVE=none turns that off.";
 }
 
 std::string Learner::choice_text() const {
-    return "learnt: " + (label_.empty() ? job_state_names()[static_cast<int>(run_.state)] : label_);
+    const Treatment treatment = placement_.treatment;
+    if (treatment == Treatment::launcher)
+        return "learnt: " + (state_ == JobState::placed ? "control" : name_of(state_));
+    Words parts;
+    if (pins(treatment))
+        parts.emplace_back("pinned");
+    if (placement_.advised)
+        parts.push_back(placement_.advised->label);
+    return "learnt: " + join(parts, ", ");
 }
 
-void Learner::learn_from(Recording &recording, const RecordedJob &job) {
+Entry::Description Learner::description_by_run(const Signature &signature) const {
+    return {.identity = starting_.identity,
+            .ranks = run_.signs.ranks,
+            .history = history_.name(),
+            .signature = signature,
+            .seconds = run_.seconds,
+            .is_partial = run_.is_partial};
+}
+
+// Runs that end together try the same names in turn, and so come to share an entry.
+Learner::Job Learner::found_job(const KnownProgram &program, const Signature &signature) {
+    for (int number = 0;; number++) {
+        Entry entry = Entry::named(folder_, starting_.identity, run_.signs.ranks,
+                                   history_.name() + " " + std::to_string(number));
+        if (program.has_lost(entry.name()))
+            continue;
+        bool is_new = false;
+        write([&] { is_new = make_own_folder(entry.path()); });
+        const auto known = is_new ? std::nullopt : awaited_description(entry);
+        if (known && known->signature.differs_from(signature))
+            continue;
+        if (known)
+            return Job{.entry = entry, .description = *known};
+        write([&] { entry.describe(description_by_run(signature)); });
+        founded_ = entry.name();
+        return Job{.entry = entry, .description = description_by_run(signature)};
+    }
+}
+
+// Nothing if the run's traffic is new, but cannot be trusted to be a kind of work: it may follow
+// the placement, or be only the program's start.
+std::optional<Learner::Job> Learner::job_of_run(KnownProgram &program, const Signature &signature) {
+    const Job *predicted = program.job(predicted_);
+    const Job *founded = program.job(founded_);
+    for (const Job *job : {predicted, founded})
+        if (job && !job->description.signature.differs_from(signature))
+            return *job;
+    if (founded && founded->description.is_partial)
+        founded->entry.remove();
+    const bool is_only_start =
+        predicted && run_.is_partial && run_.seconds < predicted->description.seconds;
+    if (is_only_start || (predicted && placement_.treatment != Treatment::launcher &&
+                          !predicted->description.is_partial))
+        return std::nullopt;
+    if (const Job *known = program.job_with(signature, run_.signs.ranks))
+        return *known;
+    return found_job(program, signature);
+}
+
+void Learner::learn_from(Recording &recording, const RecordedJob &recorded) {
     attempt([&] {
-        run_.is_partial = job.is_partial;
-        run_.seconds = job.seconds;
-        run_.mpi_share = job.mpi_share();
+        run_.is_partial = recorded.is_partial;
+        run_.seconds = recorded.seconds;
+        run_.mpi_share = recorded.mpi_share();
         run_.work = work_of(recording);
-        run_.signature = Signature::of(recording);
-        run_.ties = job.ties;
-        run_.ending.has_finalized = !job.is_partial;
-        making_room([&] { entry_.store(run_, run_name_); });
-        const auto earlier = entry_.learnt_map(run_.shape, recording.ranks());
-        const bool has_news = !earlier || is_news(run_, *earlier);
-        if (!has_news && RecordingHead::in(entry_.path()))
-            return;
-        limit_entries(folder_, entry_);
-        // A disk may have room for the map, though not for the recording.
-        attempt([&] { making_room([&] { write_recording(entry_.path(), recording, job); }); });
-        if (has_news && !job.is_partial) {
-            const LearntMap learnt = advise_on(recording, job, earlier);
-            making_room([&] { entry_.store(learnt, target_.launch); });
-        }
+        run_.ties = recorded.ties;
+        run_.ending.has_finalized = !recorded.is_partial;
+        const Signature signature = Signature::of(recording);
+        std::optional<Job> job;
+        attempt([&] {
+            Entry predicted(folder_ + "/" + predicted_);
+            const auto known = predicted_.empty() ? std::nullopt : predicted.description();
+            if (known && founded_.empty() && !known->signature.differs_from(signature)) {
+                job = Job{.entry = predicted, .description = *known};
+                return;
+            }
+            KnownProgram program(history_, run_.name);
+            job = job_of_run(program, signature);
+        });
+        run_.entry = job ? job->entry.name() : predicted_;
+        run_.other_traffic = job ? std::nullopt : std::optional(signature);
+        write([&] { history_.store(run_); });
+        if (job)
+            improve(*job, recording, recorded);
     });
+}
+
+// Gives the entry this run's recording if that is its first or a better one, and the advice on it.
+// A short trial's transfer counts for less than that of a far longer run.
+void Learner::improve(Job &job, Recording &recording, const RecordedJob &recorded) {
+    Entry::Description &description = job.description;
+    JobFacts facts{.related = {&run_}, .allocation = run_.allocation, .move = run_.move};
+    facts.advice = job.entry.advice(run_.allocation.shape, description.ranks);
+    const bool was_too_short = facts.advice && !facts.advice->is_worth_a_trial() &&
+                               recorded.seconds > 2 * description.seconds;
+    const bool is_better = recorded.is_partial ? description.is_partial && was_too_short
+                                               : description.is_partial || was_too_short;
+    const bool is_first = job.entry.name() == founded_ && description.seconds == recorded.seconds;
+    // One that has just joined a new entry leaves the recording to the run that made it.
+    if (!is_better && !is_first && (predicted_.empty() || RecordingHead::in(job.entry.path())))
+        return;
+    // A disk may have room for the map, though not for the recording.
+    attempt([&] { write([&] { write_recording(job.entry.path(), recording, recorded); }); });
+    if (is_better) {
+        description.seconds = recorded.seconds;
+        description.is_partial = recorded.is_partial;
+        write([&] { job.entry.describe(description); });
+    }
+    limit_entries(folder_);
+    if (recorded.is_partial)
+        return;
+    if (facts.wants_map_within_nodes())
+        facts.advice_within_nodes =
+            job.entry.advice(run_.allocation.shape_within_nodes, description.ranks);
+    recording.job = recorded;
+    update_advice(job, facts, &recording);
 }
 
 void Learner::note_exit(bool has_finalized) {
     run_.ending = {.has_finalized = has_finalized, .has_exited = true};
-    attempt([&] { making_room([&] { entry_.store(run_, run_name_); }); });
+    attempt([&] { write([&] { history_.store(run_); }); });
 }
 
 } // namespace radixrank

@@ -1,66 +1,83 @@
-// RADIXRANK_LEARN in one job, on rank 0: it places the job by its entry, and adds this run to that.
+// RADIXRANK_LEARN in one run, on rank 0: it places the run by its program's history, and adds the
+// run to that.
 #pragma once
 
-#include "core/advice/advice.hpp"
-#include "core/learn/entry.hpp"
+#include "core/learn/known_program.hpp"
 
 namespace radixrank {
+
+struct StartingRun {
+    JobIdentity identity;
+    Move move = Move::safe;
+    Words ties = {}; // that the ranks start with
+    AdviceQuestion for_ranks;
+    bool can_spread = false; // as in Allocation
+    // Of the processes that may trade cores, once they are spread. Nothing if none may.
+    std::optional<AdviceQuestion> within_nodes = {};
+};
+
+struct LearntPlacement {
+    Treatment treatment = Treatment::launcher;
+    std::optional<AdvisedMap> advised = {}; // the answer to one of the run's two questions
+};
 
 // Trouble with the folder is never thrown. The job gets one warning, and goes on.
 class Learner {
 public:
     // `folder` must be a full path, since the program may change its working folder.
-    // `ties` are those that the ranks start with.
-    Learner(std::string folder, JobIdentity identity, Placement launch, AdviceOptions options,
-            Move move, Words ties);
+    Learner(std::string folder, StartingRun starting);
 
-    // Notes the run's start. Nothing for the launcher's order, which a run that cannot be noted
-    // keeps: its failure would go unnoticed.
-    std::optional<Map> choose();
+    // Notes the run's start. A run that cannot be noted stays as launched, since its failure would
+    // go unnoticed.
+    LearntPlacement choose();
+
+    const StartingRun &starting() const { return starting_; }
+    const std::string &history_path() const { return history_.path(); }
+    std::string run_path() const { return history_.run_path(run_.name); }
 
     // These hold after choose().
     bool can_record() const { return can_record_; }
-    const std::string &entry_path() const { return entry_.path(); }
-    std::string run_path() const { return entry_.run_path(run_name_); }
     std::string choice_text() const;
 
-    // One line for a run whose order LEARN has changed, or has changed back; else empty.
-    std::string announcement(int ranks_moved) const;
+    // One line for a run that LEARN has changed, or has changed back; else empty.
+    std::string announcement(int ranks_renumbered, int ranks_pinned) const;
 
     // With what the run has recorded so far, or in all. It may use up the recording's flows. The
     // advice on a partial one waits for the next run's start, as the program has the core now.
-    void learn_from(Recording &recording, const RecordedJob &job);
+    void learn_from(Recording &recording, const RecordedJob &recorded);
 
     // Of rank 0, with status 0.
     void note_exit(bool has_finalized);
 
 private:
+    using Job = KnownProgram::Job;
+
     template <class Step>
     bool attempt(Step step);
-    template <class Write>
-    void making_room(Write write);
+    void write(const std::function<void()> &step) const;
     void warn(const std::string &cause);
-    void warn_of_damage();
-    LearntMap advise_on(Recording &recording, const RecordedJob &job,
-                        const std::optional<LearntMap> &earlier) const;
-    std::optional<LearntMap> latest_advice(const std::vector<PastRun> &runs);
+
+    void choose_in(KnownProgram &program, Job &job, const std::vector<int> &related);
+    void borrow_from(KnownProgram &program, Job &job, const std::vector<int> &related);
+    void update_advice(Job &job, JobFacts &facts, Recording *recording);
+    void note_map(const Job &job, const JobFacts &facts) const;
+
+    std::optional<Job> job_of_run(KnownProgram &program, const Signature &signature);
+    Job found_job(const KnownProgram &program, const Signature &signature);
+    Entry::Description description_by_run(const Signature &signature) const;
+    void improve(Job &job, Recording &recording, const RecordedJob &recorded);
 
     std::string folder_;
-    JobIdentity identity_;
-    MappingTarget target_;
-    AdviceOptions options_;
-    Words ties_at_start_;
-    Entry entry_;
-    std::string run_name_;
+    StartingRun starting_;
+    History history_;
     PastRun run_;
-    Verdict verdict_;
-    std::string label_;
-    bool goes_back_ = false;
+    std::string predicted_; // the entry's name, or empty
+    std::string founded_;   // likewise, if this run has made one for a partial recording
+    LearntPlacement placement_;
+    JobState state_ = JobState::learning;
+    std::string way_back_; // the announcement of a run that is held back
     bool can_record_ = false;
     bool has_warned_ = false;
 };
-
-// Equal for allocations that one map serves: those that differ only in their hosts and switches.
-std::string shape_of(const Placement &launch, const AdviceOptions &options);
 
 } // namespace radixrank

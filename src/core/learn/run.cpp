@@ -3,13 +3,13 @@
 namespace radixrank {
 
 const Words &move_names() {
-    static const auto *const names = new Words{"none", "safe", "ranks"};
+    static const auto *const names = new Words{"none", "cores", "safe", "ranks"};
     return *names;
 }
 
-const Words &job_state_names() {
-    static const auto *const names = new Words{"learning", "placed", "no gain", "slower",
-                                               "changing", "tied",   "failed",  "watching"};
+const Words &treatment_names() {
+    static const auto *const names =
+        new Words{"launcher", "map", "runner-up", "pinned", "pinned by map", "pinned, map"};
     return *names;
 }
 

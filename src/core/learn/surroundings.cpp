@@ -4,7 +4,6 @@
 #include "core/base/file.hpp"
 #include "core/base/variables.hpp"
 #include "core/launcher/launched_rank.hpp"
-#include "core/topology/gpu_drivers.hpp"
 
 #include <filesystem>
 
@@ -111,21 +110,6 @@ std::string Surroundings::difference_from(const Surroundings &of_rank_0) const {
         if (!name.empty())
             return "differs from rank 0 in the variable " + printable(name);
     return "";
-}
-
-int gpus_to_choose_from() {
-    std::optional<int> visible;
-    for (const char *name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                             "ZE_AFFINITY_MASK"})
-        if (const auto list = variable(name))
-            visible = std::min(visible.value_or(INT32_MAX), count_of(split(*list, ",")));
-    if (visible)
-        return *visible;
-    int most = 0;
-    for (const Vendor vendor : {Vendor::nvidia, Vendor::amd, Vendor::intel})
-        if (const auto gpus = gpus_from_driver(vendor, ""))
-            most = std::max(most, count_of(*gpus));
-    return most;
 }
 
 } // namespace radixrank

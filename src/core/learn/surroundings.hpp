@@ -23,7 +23,4 @@ struct Surroundings {
     std::string written_file; // one of those that are open, if any is for writing; not serialized
 };
 
-// How many GPUs this process could choose from.
-int gpus_to_choose_from();
-
 } // namespace radixrank

@@ -121,6 +121,18 @@ Map to_file_order(const Placement &launch, const Map &map) {
     return entries_at(map, slots_of_entries(launch));
 }
 
+Placement without_switches(const Placement &launch) {
+    const auto &levels = launch.layout.levels();
+    const int switches = switch_levels(levels);
+    const auto all = launch.layout.breaks();
+    const Map slots = to_file_order(launch, Map::identity(launch.map.size()));
+    std::vector<int> breaks;
+    for (const int slot : slots.ranks_by_slot())
+        breaks.push_back(std::max(all[slot] - switches, 0));
+    return {Layout::from_breaks({levels.begin() + switches, levels.end()}, breaks),
+            to_file_order(launch, launch.map)};
+}
+
 std::string map_file_text(const Placement &launch, const Map &map) {
     const Map in_file = to_file_order(launch, map);
     std::string text;

@@ -17,6 +17,9 @@ Map read_map_file(const std::string &path, int slots);
 Map from_file_order(const Placement &launch, const Map &in_file);
 Map to_file_order(const Placement &launch, const Map &map);
 
+// The launch as it is where the switches are not known: the nodes are in the launcher's order.
+Placement without_switches(const Placement &launch);
+
 // The file that gives `map` under that launch.
 std::string map_file_text(const Placement &launch, const Map &map);
 

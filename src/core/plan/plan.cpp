@@ -36,6 +36,13 @@ std::string site_lines(const Settings &settings, const Plan &plan) {
     return lines;
 }
 
+Map map_with(const std::vector<int> &ranks_by_process, const Placement &launch) {
+    std::vector<int> ranks;
+    for (const int process : launch.map.ranks_by_slot())
+        ranks.push_back(ranks_by_process[process]);
+    return Map(ranks);
+}
+
 class Planner {
 public:
     Planner(const Settings &settings, Machine machine, const Job &job)
@@ -62,10 +69,10 @@ public:
                   plan);
         } else if (settings_.order.kind != Kind::none) {
             apply(stated_map(plan), plan);
-        } else if (job_.learnt) {
-            if (job_.learnt->map)
-                apply(*job_.learnt->map, plan);
-            plan.choice = job_.learnt->text;
+        } else {
+            if (!job_.learnt.ranks_by_process.empty())
+                apply(map_with(job_.learnt.ranks_by_process, launch), plan);
+            plan.choice = job_.learnt.text;
         }
         if (recording_ && recording_->job)
             check_program_of(*recording_->job, plan);
@@ -193,10 +200,7 @@ private:
 } // namespace
 
 Placement Plan::placement() const {
-    std::vector<int> ranks;
-    for (const int process : job.launch.map.ranks_by_slot())
-        ranks.push_back(ranks_by_process[process]);
-    return {job.launch.layout, Map(ranks)};
+    return {job.launch.layout, map_with(ranks_by_process, job.launch)};
 }
 
 int Plan::moved() const {

@@ -9,8 +9,8 @@
 namespace radixrank {
 
 struct LearntChoice {
-    std::optional<Map> map; // nothing for the launcher's order
-    std::string text;
+    std::vector<int> ranks_by_process = {}; // empty for the launcher's order
+    std::string text = {};
 };
 
 // By launcher rank.
@@ -28,7 +28,7 @@ struct Job {
     std::vector<std::vector<Gpu>> gpus = {};
 
     GroupPlacer place = {};
-    std::optional<LearntChoice> learnt = {};
+    LearntChoice learnt = {};
     JobIdentity identity = {};
 };
 

@@ -97,4 +97,19 @@ std::optional<std::vector<DriverGpu>> gpus_from_driver(Vendor vendor, const std:
                                     : gpus_with_render_nodes(root);
 }
 
+int gpus_to_choose_from() {
+    std::optional<int> visible;
+    for (const char *name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                             "ZE_AFFINITY_MASK"})
+        if (const auto list = variable(name))
+            visible = std::min(visible.value_or(INT32_MAX), count_of(split(*list, ",")));
+    if (visible)
+        return *visible;
+    int most = 0;
+    for (const Vendor vendor : {Vendor::nvidia, Vendor::amd, Vendor::intel})
+        if (const auto gpus = gpus_from_driver(vendor, ""))
+            most = std::max(most, count_of(*gpus));
+    return most;
+}
+
 } // namespace radixrank

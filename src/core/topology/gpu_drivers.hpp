@@ -16,4 +16,7 @@ struct DriverGpu {
 // for each partition. Nothing if the driver does not say. `root` goes before /dev, /proc and /sys.
 std::optional<std::vector<DriverGpu>> gpus_from_driver(Vendor vendor, const std::string &root);
 
+// How many GPUs this process could choose from.
+int gpus_to_choose_from();
+
 } // namespace radixrank

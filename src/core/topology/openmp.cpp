@@ -37,6 +37,8 @@ Function *openmp_function(const char *name) {
     return reinterpret_cast<Function *>(openmp_symbol(name));
 }
 
+} // namespace
+
 bool variables_bind_threads() {
     const std::string policy = lower(trim(variable_text("OMP_PROC_BIND")));
     if (!policy.empty())
@@ -46,8 +48,6 @@ bool variables_bind_threads() {
            (!intel.empty() && intel.find("none") == std::string::npos &&
             intel.find("disabled") == std::string::npos);
 }
-
-} // namespace
 
 CpuSet openmp_places(AskRuntime ask) {
     if (!variables_bind_threads() ||

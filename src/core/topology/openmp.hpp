@@ -5,6 +5,9 @@
 
 namespace radixrank {
 
+// Whether they tell any runtime to bind its threads.
+bool variables_bind_threads();
+
 // GCC's runtime reads the process's mask when it is loaded, and LLVM's and Intel's at their first
 // use, which asking them would be.
 enum class AskRuntime { if_started_on_loading, always };

@@ -102,6 +102,20 @@ std::string Exchange::broadcast(std::string bytes) const {
     return bytes;
 }
 
+std::string Exchange::scatter_texts(const std::vector<std::string> &texts) const {
+    std::size_t longest = 0;
+    for (const std::string &text : texts)
+        longest = std::max(longest, text.size());
+    const auto length = static_cast<int>(greatest(static_cast<std::int64_t>(longest)));
+    std::string all;
+    for (const std::string &text : texts)
+        all += text + std::string(length - text.size(), '\0');
+    std::string mine(length, '\0');
+    checkpoint();
+    check(RR_MPI(Scatter)(all.data(), length, MPI_BYTE, mine.data(), length, MPI_BYTE, 0, comm_));
+    return mine.substr(0, mine.find('\0'));
+}
+
 OwnedComm Exchange::split(int colour, int key) const {
     checkpoint();
     OwnedComm part = OwnedComm::made_by(

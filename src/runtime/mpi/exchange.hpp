@@ -69,6 +69,9 @@ public:
         return mine;
     }
 
+    // The same for short texts, each of which travels at the length of the longest.
+    std::string scatter_texts(const std::vector<std::string> &texts) const;
+
     // If it returns, it has succeeded on all members.
     OwnedComm split(int colour, int key) const;
 

@@ -1,8 +1,8 @@
-// Leaves a note beside the run's file in LEARN's entry, since rank 0 may never hear what another
+// Leaves a note beside the run's file in LEARN's history, since rank 0 may never hear what another
 // rank has done.
 #pragma once
 
-#include "core/learn/entry.hpp"
+#include "core/learn/history.hpp"
 
 namespace radixrank {
 

@@ -1,5 +1,5 @@
-// Under LEARN, tells the job's entry that the run is alive, and how it ends. A crash or a kill
-// needs no handler: it shows as a run that fell silent.
+// Under LEARN, tells the program's history that the run is alive, and how it ends. A crash or a
+// kill needs no handler: it shows as a run that fell silent.
 #pragma once
 
 #include "runtime/startup/coordinator.hpp"

@@ -181,15 +181,15 @@ std::vector<int> Coordinator::kinds_that_keep_gpus() const {
     return kinds;
 }
 
-LearntChoice Coordinator::ask_learner(const Placement &launch) {
+void Coordinator::ask_learner(const Placement &launch) {
     const std::string folder = std::filesystem::absolute(settings_.learn);
-    AdviceOptions options = advice_options(settings_, launch.layout, job_);
+    StartingRun run = starting_run(settings_, launch, job_, room_);
+    run.ties = recording_.ties;
     if (settings_.move == Move::safe &&
         std::any_of(gpus_seen_.begin(), gpus_seen_.end(), [](int gpus) { return gpus > 1; }))
-        recording_.programs = options.kinds = kinds_that_keep_gpus();
-    const auto learner = std::make_shared<Learner>(folder, job_.identity, launch, options,
-                                                   settings_.move, recording_.ties);
-    const auto map = std::make_shared<std::optional<Map>>();
+        recording_.programs = run.for_ranks.options.kinds = kinds_that_keep_gpus();
+    const auto learner = std::make_shared<Learner>(folder, std::move(run));
+    const auto placement = std::make_shared<LearntPlacement>();
     // A folder may answer after we have given up on it. Whoever comes second then takes the run
     // back, which would otherwise seem to have had the map and to have crashed.
     const auto leave = [learner, has_one_left = std::make_shared<std::atomic<bool>>(false)] {
@@ -198,17 +198,26 @@ LearntChoice Coordinator::ask_learner(const Placement &launch) {
     };
     try {
         use_folder(folder, patience_at_start, [=] {
-            *map = learner->choose();
+            *placement = learner->choose();
             leave();
         });
     } catch (const HungFolder &hung) {
         leave();
         say({"warning: RADIXRANK_LEARN: ", hung.what(), " The job goes on as launched."});
-        return {.map = {}, .text = "learnt: nothing"};
+        job_.learnt.text = "learnt: nothing";
+        return;
     }
     if (learner->can_record())
         recording_.learner = learner;
-    return {.map = *map, .text = learner->choice_text()};
+    job_.learnt.text = learner->choice_text();
+    const Words launch_cores = job_.cores;
+    apply_learnt(*placement, learner->starting(), room_, job_);
+    if (job_.cores == launch_cores)
+        return;
+    for (std::size_t process = 0; process < launch_cores.size(); process++)
+        pins_.push_back(job_.cores[process] == launch_cores[process] ? "" : job_.cores[process]);
+    if (learner->starting().can_spread)
+        recording_.binding_faults.clear();
 }
 
 Selection Coordinator::selection() const {
@@ -216,12 +225,14 @@ Selection Coordinator::selection() const {
             .source = settings_.source("select"),
             .cores_per_rank = settings_.cores_per_rank,
             .gpus = settings_.gpu,
-            .judges_bindings = may_record()};
+            .judges_bindings = may_record(),
+            .seeks_room = !settings_.learn.empty() && settings_.select.empty() && !settings_.gpu};
 }
 
 void Coordinator::locate(const std::vector<std::string> &probes) {
     job_.gpus.resize(job_.hosts.size());
     std::vector<FaultyRanks> faults;
+    const bool seeks_room = selection().seeks_room;
     for (std::size_t process = 0; process < probes.size(); process++) {
         const NodeProbe probe = NodeProbe::deserialize(probes[process]);
         job_.positions[process].location = probe.location;
@@ -229,6 +240,8 @@ void Coordinator::locate(const std::vector<std::string> &probes) {
             job_.gpus[job_.positions[process].node] = probe.gpus;
         job_.cores.push_back(probe.cores);
         faults.push_back(probe.faults);
+        if (seeks_room)
+            room_.push_back(probe.room);
         if (selection_warning_.empty())
             selection_warning_ = probe.warning;
         if (!error_ && !probe.error.empty())
@@ -246,7 +259,11 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
         if (settings_.summary)
             recording_.advice_options = advice_options(settings_, machine.launch().layout, job_);
         if (!settings_.learn.empty())
-            job_.learnt = ask_learner(machine.launch());
+            ask_learner(machine.launch());
+        if (!pins_.empty())
+            machine = Machine::of(settings_, job_);
+        const auto pinned = std::count_if(pins_.begin(), pins_.end(),
+                                          [](const auto &cores) { return !cores.empty(); });
         const Plan plan = make_plan(settings_, std::move(machine), job_);
         write_report(settings_, plan);
         if (!selection_warning_.empty())
@@ -254,7 +271,9 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
         for (const auto &warning : plan.warnings)
             say(warning);
         if (const std::string line =
-                recording_.learner ? recording_.learner->announcement(plan.moved()) : "";
+                recording_.learner
+                    ? recording_.learner->announcement(plan.moved(), static_cast<int>(pinned))
+                    : "";
             !line.empty())
             say(line);
         if (settings_.verbose)
@@ -265,6 +284,7 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
         for (std::size_t process = 0; process < assignments.size(); process++) {
             RankAssignment &assignment = assignments[process];
             assignment = {.reorder = reorder,
+                          .has_pins = pinned > 0,
                           .rank = plan.ranks_by_process[process],
                           .has_layout = has_layout};
             if (!plan.gpus.empty()) {
@@ -318,7 +338,7 @@ void Coordinator::plan_recording(const Plan &plan) {
                             .first_seconds = settings_.snapshot_after,
                             .nodes = count_of(job_.hosts)};
     if (recording_.learner) {
-        recording_.snapshots.folder = recording_.learner->entry_path();
+        recording_.snapshots.folder = recording_.learner->history_path();
         recording_.run_path = recording_.learner->run_path();
         settings_.features.record = true;
     }

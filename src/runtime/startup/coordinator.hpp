@@ -3,8 +3,7 @@
 #pragma once
 
 #include "core/base/error.hpp"
-#include "core/learn/learner.hpp"
-#include "core/plan/plan.hpp"
+#include "core/plan/learnt_plan.hpp"
 #include "runtime/startup/node_probe.hpp"
 #include "runtime/startup/process_info.hpp"
 
@@ -67,6 +66,7 @@ struct RankAssignment {
     int exit_status = 0; // the job ends if this is not 0
     bool failed = false; // under ON_ERROR=warn: go back to the launcher's binding
     bool reorder = false;
+    bool has_pins = false; // the cores of the processes that LEARN pins follow
     int rank = 0;
     bool has_layout = false; // the job layout and the features follow
     Vendor vendor = {};
@@ -97,6 +97,8 @@ public:
 
     const Settings &settings() const { return settings_; }
     const RecordingPlan &recording_plan() const { return recording_; }
+    // By launcher rank, the cores that LEARN pins it to, or nothing. It may be empty.
+    const Words &pins() const { return pins_; }
     // Serialized; empty unless the ranks are to get it.
     const std::string &job_layout() const { return job_layout_; }
 
@@ -108,7 +110,7 @@ private:
     void read_settings();
     void prepare_recording_folder();
     std::vector<int> kinds_that_keep_gpus() const;
-    LearntChoice ask_learner(const Placement &launch);
+    void ask_learner(const Placement &launch);
     void plan_recording(const Plan &plan);
     void write_report(const Settings &settings, const Plan &plan) const;
     void report_failure() const;
@@ -116,6 +118,8 @@ private:
     StartMode mode_;
     std::vector<ProcessInfo> processes_;
     std::vector<int> gpus_seen_; // at least 1; empty unless ties were looked for
+    std::vector<RoomOfProcess> room_;
+    Words pins_;
     std::string selection_warning_;
     bool is_registered_ = false;
     Job job_;

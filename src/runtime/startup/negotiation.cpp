@@ -3,6 +3,7 @@
 #include "core/base/bytes.hpp"
 #include "core/config/environment.hpp"
 #include "core/learn/surroundings.hpp"
+#include "core/topology/gpu_drivers.hpp"
 #include "core/topology/inspection.hpp"
 
 namespace radixrank {
@@ -83,6 +84,8 @@ StartupResult Negotiation::run(const Exchange &everyone) {
         assignments = coordinator.decide({});
 
     StartupResult result{.assignment = everyone.scatter(assignments)};
+    if (result.assignment.has_pins)
+        pin(everyone.scatter_texts(coordinator.pins()), self.cores);
     if (result.assignment.failed)
         restore_binding();
     else if (instruction.inspect) {
@@ -108,6 +111,15 @@ StartupResult Negotiation::run(const Exchange &everyone) {
         result.job = std::make_shared<JobLayout>(layout);
     }
     return result;
+}
+
+// A process that the system will not move stays where it is, which harms nothing.
+void Negotiation::pin(const std::string &cores, const std::string &launch_cores) {
+    if (cores.empty())
+        return;
+    launch_binding_ = CpuSet::parse(launch_cores);
+    if (!CpuSet::parse(cores).bind_this_process())
+        restore_binding();
 }
 
 void Negotiation::restore_binding() const {

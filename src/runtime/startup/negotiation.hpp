@@ -29,6 +29,7 @@ public:
     int give_up(MPI_Comm everyone, const std::exception &failure, rr_settings variables);
 
 private:
+    void pin(const std::string &cores, const std::string &launch_cores);
     void restore_binding() const;
 
     StartMode mode_;

@@ -7,6 +7,7 @@
 #include "core/topology/job_cpus.hpp"
 #include "core/topology/node_slots.hpp"
 #include "core/topology/openmp.hpp"
+#include "core/topology/pinning.hpp"
 
 namespace radixrank {
 namespace {
@@ -64,6 +65,25 @@ FaultyRanks faults_of(const NodeTopology &machine, const std::vector<CpuSet> &bi
     }
 }
 
+// Serialized, by process.
+std::vector<std::string> room_for(const std::vector<PinnedProcess> &processes,
+                                  const NodeTopology &machine) {
+    PinningRoom room{.trade_groups = sequence(count_of(processes))};
+    try {
+        room = PinningRoom::on(machine, processes, current_environment());
+    } catch (const Error &) {
+        room.spread.clear(); // as for a variable of the GPUs' that we cannot read
+    }
+    const std::vector<Location> locations = machine.locate(room.spread);
+    std::vector<std::string> parts;
+    for (std::size_t process = 0; process < processes.size(); process++)
+        parts.push_back(room.spread.empty()
+                            ? to_bytes(std::string(), Location(), room.trade_groups[process])
+                            : to_bytes(room.spread[process].text(), locations[process],
+                                       room.trade_groups[process]));
+    return parts;
+}
+
 void move_to(const std::string &cores, const Selection &selection) {
     if (!CpuSet::parse(cores).bind_this_process())
         throw Error("a rank's cpuset forbids binding it to core " + cores + ".",
@@ -77,12 +97,12 @@ void move_to(const std::string &cores, const Selection &selection) {
 
 Selection Selection::deserialize(const std::string &bytes) {
     Selection s;
-    from_bytes(bytes, s.order, s.source, s.cores_per_rank, s.gpus, s.judges_bindings);
+    from_bytes(bytes, s.order, s.source, s.cores_per_rank, s.gpus, s.judges_bindings, s.seeks_room);
     return s;
 }
 
 std::string Selection::serialize() const {
-    return to_bytes(order, source, cores_per_rank, gpus, judges_bindings);
+    return to_bytes(order, source, cores_per_rank, gpus, judges_bindings, seeks_room);
 }
 
 NodeProbe NodeProbe::take(const Exchange &world, int node, const std::string &cores,
@@ -121,11 +141,21 @@ NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &c
         for (const auto &mask : neighbours.gather(mask_at_launch().text()))
             masks |= CpuSet::parse(mask);
 
+    std::vector<PinnedProcess> to_pin;
+    if (selection.seeks_room)
+        for (const auto &bytes : neighbours.gather(PinnedProcess::this_process().serialize()))
+            to_pin.push_back(PinnedProcess::deserialize(bytes));
+
     std::vector<Location> locations(bindings.size());
+    std::vector<std::string> room;
     std::vector<std::string> moves;
     if (neighbours.rank() == 0) {
         attempt([&] {
-            const NodeTopology machine = NodeTopology::this_host(selection.gpus);
+            const NodeTopology machine =
+                NodeTopology::this_host(selection.gpus || std::any_of(to_pin.begin(), to_pin.end(),
+                                                                      [](const auto &process) {
+                                                                          return process.gpus > 0;
+                                                                      }));
             if (selection.gpus)
                 probe.gpus = gpus_to_share(machine, views);
             if (!selection.order.empty()) {
@@ -140,10 +170,15 @@ NodeProbe NodeProbe::take_among(const Exchange &neighbours, const std::string &c
             locations = machine.locate(bindings);
             if (selection.judges_bindings)
                 probe.faults = faults_of(machine, bindings, masks, selection);
+            if (selection.seeks_room)
+                room = room_for(to_pin, machine);
         });
     }
     probe.location = neighbours.scatter(locations);
-    from_bytes(neighbours.broadcast(to_bytes(moves)), moves);
+    from_bytes(neighbours.broadcast(to_bytes(moves, room)), moves, room);
+    if (!room.empty())
+        from_bytes(room[neighbours.rank()], probe.room.spread_cores, probe.room.spread_location,
+                   probe.room.trade_group);
     if (!moves.empty()) {
         probe.cores = moves[neighbours.rank()];
         attempt([&] {
@@ -159,13 +194,15 @@ NodeProbe NodeProbe::deserialize(const std::string &bytes) {
     NodeProbe probe;
     std::string gpus;
     from_bytes(bytes, probe.location, probe.cores, probe.error, probe.exit_status, probe.warning,
-               gpus, probe.faults);
+               gpus, probe.faults, probe.room.spread_cores, probe.room.spread_location,
+               probe.room.trade_group);
     probe.gpus = deserialize_gpus(gpus);
     return probe;
 }
 
 std::string NodeProbe::serialize() const {
-    return to_bytes(location, cores, error, exit_status, warning, serialize_gpus(gpus), faults);
+    return to_bytes(location, cores, error, exit_status, warning, serialize_gpus(gpus), faults,
+                    room.spread_cores, room.spread_location, room.trade_group);
 }
 
 } // namespace radixrank

@@ -2,6 +2,7 @@
 // RADIXRANK_SELECT it first moves them to the cores selected.
 #pragma once
 
+#include "core/plan/learnt_plan.hpp"
 #include "core/topology/binding_faults.hpp"
 #include "runtime/mpi/exchange.hpp"
 
@@ -13,6 +14,7 @@ struct Selection {
     int cores_per_rank = 1;
     bool gpus = false; // look for them too
     bool judges_bindings = false;
+    bool seeks_room = false; // for LEARN to pin the processes
 
     static Selection deserialize(const std::string &bytes);
     std::string serialize() const;
@@ -30,8 +32,9 @@ struct NodeProbe {
     Location location;
     std::string cores;
     std::string error;
-    int exit_status = 0;        // of the error
-    std::string warning;        // that the selection is going to be undone
+    int exit_status = 0; // of the error
+    std::string warning; // that the selection is going to be undone
+    RoomOfProcess room = {};
     std::vector<Gpu> gpus = {}; // these two from a node's first process
     FaultyRanks faults = {};
 

@@ -18,9 +18,7 @@ struct Share {
     std::vector<Gpu> gpus = {};
 };
 
-// By local rank. Even shares are equal, lie in one NUMA domain each if there are enough ranks, and
-// are beside the GPUs. More ranks than cores get a hardware thread each, or else share one.
-// Throws if the ranks cannot have what is asked.
+// By local rank. Throws if the ranks cannot have what is asked.
 std::vector<Share> node_shares(const NodeTopology &machine, const std::vector<Gpu> &gpus,
                                const ShareRequest &request);
 

@@ -16,7 +16,7 @@ double quantile(Sample sample, double share) {
 
 std::optional<Ratio> ratio_of(const Sample &numerator, const Sample &denominator,
                               double confidence) {
-    const auto ratio = LogRatio::of(numerator, denominator, Noise::own);
+    const auto ratio = LogRatio::of(numerator, denominator);
     if (!ratio)
         return std::nullopt;
     const double value = std::exp(ratio->value);

@@ -3,7 +3,6 @@
 #include "core/base/text.hpp"
 #include "core/order/order_spec.hpp"
 #include "tool/reports/advice_report.hpp"
-#include "tool/reports/jobs_report.hpp"
 
 #include <numeric>
 
@@ -186,14 +185,14 @@ std::string remark_on_learning(const AdviceReport &report) {
     const auto &job = report.recording.job;
     if (report.advice.best().kind == Candidate::Kind::launcher || !job)
         return "";
-    if (const auto &verdict = report.request.of_learn;
-        verdict && verdict->state != JobState::learning)
-        return why_not_placed(*verdict);
+    if (const auto &learnt = report.request.of_learn;
+        learnt && learnt->outlook.state != JobState::learning)
+        return why_not_placed(learnt->outlook);
     if (!job->ties || job->ties->empty())
         return "";
-    return why_not_placed({.state = JobState::tied,
-                           .predicted_gain = report.advice.saving.value_or(Saving()),
-                           .reason = printable(job->ties->front())});
+    return why_not_placed(
+        {.hold = Hold{.state = JobState::tied, .reason = printable(job->ties->front())},
+         .predicted_gain = report.advice.saving});
 }
 
 } // namespace

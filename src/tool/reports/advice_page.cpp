@@ -80,7 +80,7 @@ std::string AdviceReport::html() const {
     const auto maps =
         heat_maps(traffic, target.launch.layout, {target.launch.map, advice.best().map()});
     std::string html = std::string(head) + "<div class=\"verdict\">\n";
-    for (const std::string &line : summary().lines())
+    for (const std::string &line : verdict())
         html += element("p", line);
     html += "</div>\n" + element("p", explanation());
     if (const std::string command = command_for(advice.best()); !command.empty())

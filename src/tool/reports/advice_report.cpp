@@ -63,6 +63,14 @@ RunSummary AdviceReport::summary() const {
             .advice = advice};
 }
 
+Words AdviceReport::verdict() const {
+    Words lines = summary().lines();
+    if (const std::string measured = request.of_learn ? request.of_learn->measurement() : "";
+        !measured.empty())
+        lines.insert(lines.begin(), measured);
+    return lines;
+}
+
 std::optional<std::vector<int>> AdviceReport::node_tile(const Candidate &candidate) const {
     const Layout &layout = target.launch.layout;
     if (advice.grid.empty() || layout.node_starts().size() <= 2)
@@ -81,7 +89,7 @@ std::vector<const Communicator *> AdviceReport::communicators_by_bytes() const {
 }
 
 std::string AdviceReport::text(int top) const {
-    std::string text = paragraph(join(summary().lines(), "\n")) + paragraph(explanation());
+    std::string text = paragraph(join(verdict(), "\n")) + paragraph(explanation());
     for (const auto &remark : remarks())
         text += paragraph(remark);
     text += table_text(ranking(top)) + table_text(phase_table()) + table_text(communicator_table());
@@ -115,30 +123,32 @@ std::string AdviceReport::json() const {
                           {"best", to_json(advice.best().prediction.phases[phase])}});
     const auto &saving = advice.saving;
     const auto tile = node_tile(advice.best());
-    return document(
-        {{"ranks", recording.ranks()},
-         {"hierarchy", counts_of(target.launch.layout.levels())},
-         {"seconds", recording.job ? Json(recording.job->seconds) : Json()},
-         {"mpi_seconds", recording.job ? Json(recording.job->mpi_seconds) : Json()},
-         {"sampled", advice.sampled},
-         {"keep_default", advice.best().kind == Candidate::Kind::launcher},
-         {"best", entry_of(&advice.best())},
-         {"default", entry_of(&advice.launcher())},
-         {"portable", entry_of(advice.portable())},
-         {"command", or_null(command_for(advice.best()))},
-         {"verdict", summary().lines()},
-         {"time", advice.time ? to_json(*advice.time) : Json()},
-         {"saving_of_run", saving ? Json(saving->expected) : Json()},
-         {"saving_range", saving ? Json{saving->low, saving->high} : Json()},
-         {"binding_faults",
-          recording.job ? binding_faults_to_json(recording.job->binding_faults) : Json::array()},
-         {"grid", advice.grid.empty() ? Json() : Json(advice.grid)},
-         {"tile", tile ? Json(*tile) : Json()},
-         {"remarks", remarks()},
-         {"phases", phases},
-         {"candidates", candidates},
-         {"communicators", communicators},
-         {"read", summary_json(recording.matrix)}});
+    const Json advised = {
+        {"ranks", recording.ranks()},
+        {"hierarchy", counts_of(target.launch.layout.levels())},
+        {"seconds", recording.job ? Json(recording.job->seconds) : Json()},
+        {"mpi_seconds", recording.job ? Json(recording.job->mpi_seconds) : Json()},
+        {"sampled", advice.sampled},
+        {"keep_default", advice.best().kind == Candidate::Kind::launcher},
+        {"best", entry_of(&advice.best())},
+        {"default", entry_of(&advice.launcher())},
+        {"portable", entry_of(advice.portable())},
+        {"command", or_null(command_for(advice.best()))},
+        {"verdict", summary().lines()},
+        {"time", advice.time ? to_json(*advice.time) : Json()},
+        {"saving_of_run", saving ? Json(saving->expected) : Json()},
+        {"saving_range", saving ? Json{saving->low, saving->high} : Json()},
+        {"binding_faults",
+         recording.job ? binding_faults_to_json(recording.job->binding_faults) : Json::array()},
+        {"grid", advice.grid.empty() ? Json() : Json(advice.grid)},
+        {"tile", tile ? Json(*tile) : Json()},
+        {"remarks", remarks()},
+        {"phases", phases},
+        {"candidates", candidates},
+        {"communicators", communicators},
+        {"read", summary_json(recording.matrix)}};
+    return document(request.of_learn ? with_measurement(advised, request.of_learn->outlook)
+                                     : advised);
 }
 
 } // namespace radixrank

@@ -3,9 +3,9 @@
 
 #include "core/advice/level_totals.hpp"
 #include "core/advice/run_summary.hpp"
-#include "core/learn/verdict.hpp"
 #include "tool/draw/table.hpp"
 #include "tool/launch/injection.hpp"
+#include "tool/reports/job_summary.hpp"
 
 namespace radixrank {
 
@@ -17,7 +17,7 @@ struct AdviceRequest {
     bool own_hierarchy = false; // the user stated one, which a job must then state too
     Words settings = {};        // the options that auto has too
     Words repeat = {}; // if auto would advise otherwise: all options, to write the map with
-    std::optional<Verdict> of_learn = {}; // if the recording is in an entry of LEARN's
+    std::optional<JobSummary> of_learn = {}; // if the recording is in an entry of LEARN's
 };
 
 struct TitledTable {
@@ -33,6 +33,7 @@ struct AdviceReport {
     std::string html() const;
 
     RunSummary summary() const;
+    Words verdict() const; // what LEARN has measured, if anything, and then the summary
 
     // Sentences, in advice_explanation.cpp. Each string is a paragraph.
     std::string explanation() const; // the machine, and how the advice gains

@@ -1,28 +1,13 @@
-// What `radixrank jobs` prints: the entries of RADIXRANK_LEARN's folders.
+// What `radixrank jobs` prints.
 #pragma once
 
-#include "core/learn/entry.hpp"
+#include "tool/reports/job_summary.hpp"
 
 namespace radixrank {
 
-struct JobSummary {
-    static JobSummary of(Entry entry);
-
-    std::string path;
-    Entry::Description description;
-    int runs = 0;
-    std::optional<PastRun> last_run = {};
-    Verdict verdict = {};
-    std::string label = {};
-    double core_hours_to_save = 0; // in as many runs again
-    double core_hours_forgone = 0; // the same, for a map that is held back
-};
-
-// The reason, the gain forgone and the cure; empty unless a map that gains is held back.
-std::string why_not_placed(const Verdict &verdict);
-
 struct JobsReport {
-    // Throws if a folder cannot be read. An entry that cannot be is noted in `warnings`.
+    // Throws if a folder cannot be read. What is damaged in one, or cannot be read, is named in
+    // `warnings`.
     static JobsReport of(const std::vector<std::string> &folders);
 
     std::string text() const;

@@ -99,7 +99,7 @@ TEST(Settings, ASummaryInAFileEndsNoJobByItself) {
 TEST(Settings, BadValuesNameTheirVariable) {
     EXPECT_REFUSED(loaded({"RADIXRANK_BASE=slot"}), "RADIXRANK_BASE=slot: unknown value");
     EXPECT_REFUSED(loaded({"RADIXRANK_ON_ERROR=ignore"}), "Write abort or warn");
-    EXPECT_REFUSED(loaded({"RADIXRANK_MOVE=all"}), "Write none, safe or ranks");
+    EXPECT_REFUSED(loaded({"RADIXRANK_MOVE=all"}), "Write none, cores, safe or ranks");
     EXPECT_REFUSED(loaded({"RADIXRANK_VERBOSE=loud"}), "Write 1 or 0");
     EXPECT_REFUSED(loaded({"RADIXRANK_TIMEOUT=5s"}), "with no unit");
 }

@@ -20,12 +20,16 @@ std::string failure_in(const std::string &history) {
     for (const char letter : history) {
         const auto kind = static_cast<char>(std::tolower(letter));
         runs.push_back({.number = count_of(runs) + 1,
-                        .map = kind == letter ? "" : "7",
+                        .treatment = kind == letter ? Treatment::launcher : Treatment::map,
                         .seconds = 10,
                         .work = kind == 'h' ? 1.0 : 100.0,
                         .ending = endings.at(kind)});
     }
-    return failure_among(runs);
+    Runs all;
+    for (const PastRun &run : runs)
+        all.push_back(&run);
+    EXPECT_EQ(failure_among(all, pins), "");
+    return failure_among(all, renumbers);
 }
 
 TEST(Failure, IsAWorseEndThanInTheLaunchersOrder) {
@@ -42,6 +46,13 @@ TEST(Failure, IsNotHowTheJobEndsAnywayOrARunThatIsGoing) {
 TEST(Failure, IsNotTheMapsIfTheNextRunWithoutItFailsToo) {
     for (const char *history : {"oEe", "oLl", "oKgk", "oEeoO"})
         EXPECT_EQ(failure_in(history), "") << history;
+}
+
+TEST(Failure, IsNotARareMishapAmongRunsThatWentWell) {
+    for (const char *history : {"oOOOKo", "oOOOKoOOOKo"})
+        EXPECT_EQ(failure_in(history), "") << history;
+    for (const char *history : {"oOOOK", "oOOKo", "oOOOKoKo"})
+        EXPECT_NE(failure_in(history), "") << history;
 }
 
 TEST(Liveness, IsByTheProcessOnItsMachineAndElsewhereByTheLastTouch) {

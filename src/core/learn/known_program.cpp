@@ -1,0 +1,197 @@
+#include "core/learn/known_program.hpp"
+
+#include "core/base/folder.hpp"
+
+namespace radixrank {
+namespace {
+
+std::string folder_above(const std::string &path) {
+    const auto slash = path.rfind('/');
+    return slash == std::string::npos ? "." : path.substr(0, slash);
+}
+
+} // namespace
+
+KnownProgram::KnownProgram(History history, const std::string &own_run)
+    : history_(std::move(history)) {
+    if (!is_absent(history_.path()))
+        all_runs_ = history_.read();
+    std::set<std::string> entries;
+    for (const PastRun &run : all_runs_)
+        if (!run.entry.empty() && entries.insert(run.entry).second &&
+            is_absent(folder_above(history_.path()) + "/" + run.entry))
+            lost_.insert(run.entry);
+    for (const PastRun &run : all_runs_)
+        if (run.name != own_run && !has_lost(run.entry))
+            runs_.push_back(&run);
+}
+
+KnownProgram KnownProgram::with(Entry entry) {
+    auto description = entry.description();
+    if (!description)
+        throw Error(quote(entry.path() + "/job.json") + " is damaged or missing.",
+                    "The job's next run learns afresh.");
+    const bool is_of_version_1 = description->history.empty();
+    KnownProgram program(History(
+        is_of_version_1 ? entry.path() : folder_above(entry.path()) + "/" + description->history));
+    if (is_of_version_1 && !program.all_runs_.empty()) {
+        const PastRun &last = program.all_runs_.back();
+        description->signature = last.other_traffic.value_or(Signature());
+        entry.add_recording_of_version_1(last.allocation.shape, *description);
+        for (PastRun &run : program.all_runs_) {
+            run.entry = entry.name();
+            run.signs.ranks = description->ranks;
+            if (run.other_traffic && !run.other_traffic->differs_from(description->signature))
+                run.other_traffic.reset();
+        }
+    }
+    program.jobs_.emplace(entry.name(), Job{.entry = entry, .description = *description});
+    return program;
+}
+
+KnownProgram::Job *KnownProgram::job(const std::string &entry) {
+    if (entry.empty())
+        return nullptr;
+    auto known = jobs_.find(entry);
+    if (known == jobs_.end()) {
+        Entry found(folder_above(history_.path()) + "/" + entry);
+        const auto description = found.description();
+        if (!found.damaged_files.empty())
+            damaged_.push_back(found);
+        known = jobs_.try_emplace(entry).first;
+        if (description)
+            known->second.emplace(Job{.entry = found, .description = *description});
+    }
+    std::optional<Job> &read = known->second;
+    return read ? &*read : nullptr;
+}
+
+KnownProgram::Job *KnownProgram::job_with(const Signature &signature, int ranks) {
+    std::set<std::string_view> seen;
+    for (const PastRun *run : runs_)
+        if (run->signs.ranks == ranks && seen.insert(run->entry).second)
+            if (Job *known = job(run->entry);
+                known && !known->description.signature.differs_from(signature))
+                return known;
+    return nullptr;
+}
+
+// A run that was cut off soon may have shown only the program's start. Traffic that no entry has is
+// a kind of its own.
+std::string KnownProgram::kind_of(const PastRun &run) {
+    if (!run.is_recorded() || !run.other_traffic)
+        return run.is_recorded() ? run.entry : "";
+    if (const Job *predicted = job(run.entry);
+        predicted && run.is_partial && run.seconds < predicted->description.seconds)
+        return "";
+    const Job *other = job_with(*run.other_traffic, run.signs.ranks);
+    return other ? other->entry.name() : run.name;
+}
+
+Recognition KnownProgram::recognise(const Signs &signs) {
+    std::vector<KnownRun> known;
+    known.reserve(runs_.size());
+    for (const PastRun *run : runs_)
+        known.push_back({.signs = &run->signs,
+                         .kind = run->signs.options == signs.options ? kind_of(*run) : ""});
+    Recognition found = Recognition::of(signs, known);
+    if (is_unique_name(found.kind) || !job(found.kind))
+        found.kind.clear();
+    return found;
+}
+
+JobFacts KnownProgram::facts_of(Job &job, const PastRun &next, const std::vector<int> &related) {
+    JobFacts facts{.allocation = next.allocation, .move = next.move};
+    const std::string entry = job.entry.name();
+    for (int place = 0; place < count_of(runs_); place++) {
+        const PastRun *run = runs_[place];
+        const bool is_related = std::binary_search(related.begin(), related.end(), place);
+        if (!run->treatment) {
+            facts.starting_before += is_related && run->ending.is_going && run->name < next.name;
+            continue;
+        }
+        if (run->entry == entry)
+            facts.runs.push_back(run);
+        if (run->entry == entry || is_related)
+            facts.related.push_back(run);
+        if (run->entry == entry && run->other_traffic && kind_of(*run) == run->name)
+            facts.strays.push_back(run);
+    }
+    const int ranks = job.description.ranks;
+    facts.advice = job.entry.advice(next.allocation.shape, ranks);
+    if (facts.wants_map_within_nodes())
+        facts.advice_within_nodes = job.entry.advice(next.allocation.shape_within_nodes, ranks);
+    return facts;
+}
+
+const PastRun *KnownProgram::last_run_of(const Job &job) const {
+    const std::string entry = job.entry.name();
+    const auto last = std::find_if(runs_.rbegin(), runs_.rend(),
+                                   [&](const PastRun *run) { return run->entry == entry; });
+    return last == runs_.rend() ? nullptr : *last;
+}
+
+Outlook KnownProgram::outlook_for(Job &job) {
+    const PastRun *last = last_run_of(job);
+    if (!last)
+        return {};
+    const Recognition recognition = recognise(last->signs);
+    Outlook outlook = Outlook::of(facts_of(job, *last, recognition.related));
+    if (recognition.kind != job.entry.name()) {
+        outlook.next = Treatment::launcher;
+        outlook.state = JobState::changing;
+        outlook.hold = {.state = JobState::changing,
+                        .reason = "runs of its command have had other traffic too"};
+    }
+    return outlook;
+}
+
+Words KnownProgram::damaged_files() const {
+    Words paths = history_.damaged_files;
+    const auto add = [&](const Entry &entry) {
+        paths.insert(paths.end(), entry.damaged_files.begin(), entry.damaged_files.end());
+    };
+    std::for_each(damaged_.begin(), damaged_.end(), add);
+    for (const auto &[name, known] : jobs_)
+        if (known)
+            add(known->entry);
+    return paths;
+}
+
+void KnownProgram::tidy() {
+    for (const Entry &entry : std::exchange(damaged_, {}))
+        entry.remove();
+    Runs kept;
+    for (const PastRun &run : all_runs_)
+        if (run.ending.is_going || (run.treatment && !has_lost(run.entry)))
+            kept.push_back(&run);
+    history_.tidy(kept);
+}
+
+// The runs keep their names, so a second attempt adds none twice.
+void migrate(Entry entry, const History &history, const PastRun &starting,
+             const JobIdentity &identity) {
+    if (const auto found = is_own_folder(entry.path()) ? entry.description() : std::nullopt;
+        !found || !found->history.empty())
+        return;
+    KnownProgram old = KnownProgram::with(entry);
+    std::vector<PastRun> runs;
+    for (const PastRun *run : old.runs()) {
+        PastRun &moved = runs.emplace_back(*run);
+        moved.signs = starting.signs;
+        if (moved.allocation.shape == starting.allocation.shape)
+            moved.allocation = starting.allocation;
+    }
+    Runs moved;
+    for (const PastRun &run : runs)
+        moved.push_back(&run);
+    history.store_together(moved);
+    Entry::Description description = old.job(entry.name())->description;
+    description.identity.folder = identity.folder;
+    description.identity.date = runs.empty() ? identity.date : runs.front().date;
+    description.history = history.name();
+    entry.describe(description);
+    old.history().remove();
+}
+
+} // namespace radixrank
