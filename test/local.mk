@@ -81,5 +81,5 @@ test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
 # The end-to-end tests compile their own MPI programs, as users do.
 EXTRA_DIST += $(E2E_TESTS) test/programs test/released test/support test/unit
 CLEANFILES += $(EXTRA_PROGRAMS)
-EXTRA_DIST += test/packaging.sh test/restart_chains.sh
+EXTRA_DIST += test/learning_under_slurm.sh test/packaging.sh test/restart_chains.sh
 EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/test/bench/*.,c cpp py))

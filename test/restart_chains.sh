@@ -109,7 +109,7 @@ check GROMACS same_answers gromacs gmx_mpi
 check "Quantum ESPRESSO" same_answers quantum_espresso pw.x
 check OpenFOAM same_answers openfoam icoFoam
 check xdlu same_answers xdlu /usr/lib/*/scalapack/openmpi-tests/xdlu
-check "xdlu is placed" has summary "xdlu: 4 runs renumbered"
+check "xdlu is placed" has summary "xdlu: 3 runs renumbered"
 sed 's/^/# /' summary ./*.answers
 
 finish

@@ -77,7 +77,8 @@ LaunchSetup launch_setup_from(const Arguments &arguments) {
         throw Error(arguments.command + " needs a launch line.",
                     "Put it after --, as in: radixrank " + arguments.command +
                         " ... -- mpiexec -n 16" + (arguments.command == "bench" ? "" : " ./app"));
-    return {.launch = {arguments.launch_line, current_environment()},
+    const Launch launch{.command = arguments.launch_line, .environment = current_environment()};
+    return {.launch = launch,
             .library = library_path(arguments),
             .settings = settings_from(arguments),
             .timeout =

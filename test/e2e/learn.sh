@@ -49,10 +49,10 @@ experiment() {
 }
 
 proven() {
-    equal "$(experiment proven 8)" -mm-mmmm
-    equal "$(job proven 'j["state"], j["last_got"], j["next_gets"], round(j["measured_gain"], 3)')" "placed map map 0.2"
+    equal "$(experiment proven 8)" -mm-mmm-
+    equal "$(job proven 'j["state"], j["last_got"], j["next_gets"], round(j["measured_gain"], 3)')" "placed launcher map 0.2"
     equal "$(job proven '0 < j["measured_gain_interval"][0] < 0.2 < j["measured_gain_interval"][1]')" True
-    equal "$(job proven 'round(j["core_hours_saved"] * 3600)')" $((6 * 8 * 2))
+    equal "$(job proven 'round(j["core_hours_saved"] * 3600)')" $((5 * 8 * 2))
     exits 0 radixrank advise proven/*/
     head -n 1 out >first_line
     has first_line "Measured in 8 runs, the map saves 20.0% of a run"

@@ -28,6 +28,7 @@ check "also under MOVE=cores" second_run_has "0 1" RADIXRANK_MOVE=cores
 for setting in RADIXRANK_MOVE=none OMP_NUM_THREADS=2 OMP_PROC_BIND=true SLURM_CPUS_ON_NODE=1; do
     check "not with $setting" second_run_has "0+1 0+1" $setting
 done
+check "nor if OpenMP has decided on a thread for each core" second_run_has "0+1 0+1" LD_PRELOAD="$PRELOAD:libgomp.so.1"
 check "and not beyond the job's mask" second_run_has "1 1" taskset -c 1
 
 # found SECONDS STATE NEXT: pinned runs take so long, and others 10.

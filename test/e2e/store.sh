@@ -63,6 +63,7 @@ END
     grep -q '"seconds":0.3954169553750001' upgraded/.history-*/runs-*.json
     exits 0 learning by-default
     equal "$(<out)" $IN_ORDER
+    cmp by-default/*/{learnt,used}.map
     renumbers learning by-default
 }
 check "an entry of release 0c5159d is migrated whole, and places its job once a run has shown no tie" released_entry

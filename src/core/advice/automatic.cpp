@@ -34,12 +34,13 @@ std::optional<StoredAdvice> read_stored(const Recording &recording, const std::s
                 lacks_switches ? without_switches(target.launch) : target.launch;
             if (root.at("recording") != recording.checksum || !fits(launch))
                 return std::nullopt;
-            StoredAdvice stored{
-                .choice = {.map = Map(root.at("map").get<std::vector<int>>()),
-                           .label = printable(root.at("label").get<std::string>()) + ", stored"},
-                .is_for_this_launch =
-                    root.value("launch", "") == std::to_string(launch.map.fingerprint()),
-                .apart = root.value("apart", std::vector<int>())};
+            const AutomaticChoice choice{.map = Map(root.at("map").get<std::vector<int>>()),
+                                         .label = printable(root.at("label").get<std::string>()) +
+                                                  ", stored"};
+            StoredAdvice stored{.choice = choice,
+                                .is_for_this_launch = root.value("launch", "") ==
+                                                      std::to_string(launch.map.fingerprint()),
+                                .apart = root.value("apart", std::vector<int>())};
             const auto is_rank = [&](int rank) { return rank >= 0 && rank < recording.ranks(); };
             if (stored.choice.map.size() != recording.ranks() ||
                 !std::all_of(stored.apart.begin(), stored.apart.end(), is_rank))

@@ -142,9 +142,10 @@ bool Entry::remove_file(const std::string &name) const {
 std::optional<Entry::Description> Entry::description() {
     std::optional<Description> found;
     read_file(description_name, [&](const Json &root) {
-        Description read{.identity = {.program = root.at("program"),
-                                      .script = or_empty(root.at("script")),
-                                      .command = root.at("command")},
+        const JobIdentity identity{.program = root.at("program"),
+                                   .script = or_empty(root.at("script")),
+                                   .command = root.at("command")};
+        Description read{.identity = identity,
                          .ranks = static_cast<int>(figure_in(root, "ranks", most_slots))};
         if (root.at("version") != 1) {
             read.identity.folder = root.at("folder");
@@ -209,6 +210,11 @@ void Entry::store(const std::string &shape, const LearntAdvice &advice) const {
 
 void Entry::store_map_file(const std::string &name, const Map &map, const Placement &launch) const {
     write_own(name, map_file_text(launch, map));
+}
+
+void Entry::note_learnt_map_as_used() const {
+    if (const std::string text = read_system_file(path_ + "/learnt.map"); !text.empty())
+        write_own("used.map", text);
 }
 
 void Entry::tidy() {

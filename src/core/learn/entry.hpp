@@ -49,6 +49,8 @@ public:
     // "learnt.map" or "used.map", for users.
     void store_map_file(const std::string &name, const Map &map, const Placement &launch) const;
 
+    void note_learnt_map_as_used() const; // version 1 has no used.map
+
     // Notes that it is in use. Removes damaged files, old maps, and what killed jobs have left.
     void tidy();
 

@@ -177,7 +177,7 @@ struct Tally {
         Tally tally;
         for (const Trial &trial : trials)
             if (trial.candidate == candidate) {
-                (trial.cost ? tally.ended : tally.running)++;
+                (trial.is_running ? tally.running : tally.ended)++;
                 tally.last_number = trial.number;
             }
         return tally;
@@ -197,14 +197,23 @@ int number_of_first_control(const Trials &trials) {
     return first == trials.end() ? 0 : first->number - 1;
 }
 
+// The gaps between a candidate's runs double.
+bool has_waited(const Tally &own, double dearness, const Trials &trials) {
+    const int before_first = number_of_first_control(trials) - 1;
+    return trials.back().number + 1 - before_first >=
+           std::max(first_retry * dearness, 2.0 * (own.last_number - before_first));
+}
+
 bool is_due(int candidate, int best, const Trials &trials) {
     const Tally own = Tally::of(candidate, trials);
     const Tally of_best = Tally::of(best, trials);
     if (candidate != control && own.runs() < first_tries)
         return true;
     const auto loss = Contrast::of(candidate, best, trials);
-    if (own.running > 0 || !loss)
+    if (own.running > 0)
         return false;
+    if (!loss)
+        return has_waited(own, 1, trials);
     if (candidate == control && loss->comparisons < first_tries &&
         own.last_number < of_best.last_number)
         return true;
@@ -213,11 +222,10 @@ bool is_due(int candidate, int best, const Trials &trials) {
     const double doubt = (std::max(loss->value, 0.0) + least_difference) / loss->error;
     if (doubt * doubt / 2 + std::log(own.runs()) < std::log(of_best.runs()))
         return true;
-    // However sure that is, things change. So the gaps between its runs double.
-    const double dearness = std::max(std::expm1(loss->least) / cheap_loss, 1.0);
-    const int before_first = number_of_first_control(trials) - 1;
-    return trials.back().number + 1 - before_first >=
-           std::max(first_retry * dearness, 2.0 * (own.last_number - before_first));
+    // However sure that is, things change. And a gain is worth the control runs that prove it.
+    if (candidate == control && !MeasuredGain::of(best, trials).value_or(MeasuredGain()).is_gain())
+        return has_waited(own, 1, trials);
+    return has_waited(own, std::max(std::expm1(loss->least) / cheap_loss, 1.0), trials);
 }
 
 } // namespace
@@ -227,9 +235,11 @@ std::optional<MeasuredGain> MeasuredGain::of(int candidate, const Trials &trials
     if (!contrast || contrast->comparisons < first_tries || contrast->freedom < 2)
         return std::nullopt;
     const double margin = student_t(confidence_of_a_look, contrast->freedom) * contrast->error;
-    return MeasuredGain{.share = -std::expm1(contrast->value),
-                        .low = -std::expm1(contrast->value + margin),
-                        .high = -std::expm1(contrast->value - margin)};
+    const MeasuredGain gain{.share = -std::expm1(contrast->value),
+                            .low = -std::expm1(contrast->value + margin),
+                            .high = -std::expm1(contrast->value - margin)};
+    const bool says_something = gain.is_gain() || gain.is_loss() || gain.high - gain.low < 1;
+    return says_something ? std::optional(gain) : std::nullopt;
 }
 
 std::optional<double> time_ratio(int candidate, const Trials &trials) {
@@ -245,8 +255,10 @@ Decision Decision::after(const Trials &trials, const std::vector<int> &candidate
             best = candidate;
     if (best != control && Tally::of(best, trials).runs() < first_tries)
         return {.best = best, .next = best};
-    if (Tally::of(control, trials).runs() == 0 ||
-        (best != control && is_due(control, best, trials)))
+    const bool has_control = std::any_of(trials.begin(), trials.end(), [](const Trial &trial) {
+        return trial.candidate == control && (trial.cost || trial.is_running);
+    });
+    if (!has_control || (best != control && is_due(control, best, trials)))
         return {.best = best, .next = control};
     for (const int candidate : candidates)
         if (candidate != best && is_due(candidate, best, trials))

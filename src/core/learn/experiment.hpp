@@ -13,7 +13,8 @@ constexpr int control = 0;
 struct Trial {
     int candidate = control;
     int number = 0;                  // among the job's runs; old ones may be missing
-    std::optional<double> cost = {}; // seconds for a unit of work; nothing while it is running
+    std::optional<double> cost = {}; // seconds for a unit of work; nothing if it has no result
+    bool is_running = false;
 };
 
 // The oldest first.

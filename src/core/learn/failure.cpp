@@ -3,6 +3,7 @@
 namespace radixrank {
 namespace {
 
+constexpr int controls_that_judge = 3;
 constexpr int good_runs_that_excuse = 3;
 
 // Time limits are kept to within seconds, and so are signs of life.
@@ -33,23 +34,27 @@ std::string how_worse(const PastRun &run, const PastRun &usual) {
 
 } // namespace
 
-// A run is judged by the last one as launched before it. If the first one after it ends no better,
-// as with a wrong input or a shorter time limit, the change was not to blame. Nor was it for a rare
-// mishap among runs that went well, such as a node that fails or a user who cancels.
+// A run is judged by the last few as launched before it, since one may have been cancelled. If the
+// first one after it ends no better, as with a wrong input or a shorter time limit, the change was
+// not to blame. Nor was it for a rare mishap among runs that went well, such as a node that fails
+// or a user who cancels.
 std::string failure_among(const Runs &runs, bool (*change)(Treatment)) {
     const auto is_control = [](const PastRun *run) {
         return run->treatment == Treatment::launcher && !run->ending.is_going;
     };
     const PastRun flawless{.ending = {.has_finalized = true, .has_exited = true}};
-    const PastRun *before = &flawless;
+    Runs before;
     int good_in_a_row = 0;
     for (auto place = runs.begin(); place != runs.end(); ++place) {
         const PastRun &run = **place;
         if (is_control(&run))
-            before = &run;
+            before.push_back(&run);
         if (!run.got(change) || run.ending.is_going)
             continue;
-        const std::string how = how_worse(run, *before);
+        std::string how = before.empty() ? how_worse(run, flawless) : "";
+        for (int back = 1; how.empty() && back <= std::min(count_of(before), controls_that_judge);
+             back++)
+            how = how_worse(run, **(before.end() - back));
         if (how.empty()) {
             good_in_a_row++;
             continue;

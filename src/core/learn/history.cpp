@@ -7,6 +7,7 @@
 #include "core/learn/liveness.hpp"
 #include "core/learn/run_file.hpp"
 
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -72,7 +73,7 @@ void add_note(PastRun &run, const std::string &file, const std::string &text) {
 }
 
 // The latest runs stay, and each entry's last, its last tie, and those near a change of treatment.
-// Of the others the oldest go. If that is not enough, the cheapest go.
+// Of the others the oldest go. If that is not enough, the cheapest go, and failures last.
 Runs thinned(const Runs &runs) {
     enum Need { none, for_experiment, always };
     std::vector<Need> needs(runs.size(), none);
@@ -92,7 +93,10 @@ Runs thinned(const Runs &runs) {
     }
     const auto worth = [&](int run) {
         const bool is_recent = count_of(runs) - run <= History::most_runs / 10;
-        const double core_seconds = runs[run]->seconds * runs[run]->allocation.cores;
+        const bool may_have_failed =
+            !runs[run]->ending.has_exited || !runs[run]->ending.error.empty();
+        const double core_seconds =
+            may_have_failed ? HUGE_VAL : runs[run]->seconds * runs[run]->allocation.cores;
         return std::tuple(is_recent ? always : needs[run],
                           !is_recent && needs[run] == for_experiment ? core_seconds : 0, run);
     };

@@ -21,8 +21,14 @@ KnownProgram::KnownProgram(History history, const std::string &own_run)
         if (!run.entry.empty() && entries.insert(run.entry).second &&
             is_absent(folder_above(history_.path()) + "/" + run.entry))
             lost_.insert(run.entry);
+    // With an entry go the runs before it that never got one.
+    std::map<int, std::string> last_lost; // by size
     for (const PastRun &run : all_runs_)
-        if (run.name != own_run && !has_lost(run.entry))
+        if (has_lost(run.entry))
+            last_lost[run.signs.ranks] = run.name;
+    for (const PastRun &run : all_runs_)
+        if (run.name != own_run && !has_lost(run.entry) &&
+            (!run.entry.empty() || run.ending.is_going || run.name > last_lost[run.signs.ranks]))
             runs_.push_back(&run);
 }
 
@@ -76,13 +82,22 @@ KnownProgram::Job *KnownProgram::job_with(const Signature &signature, int ranks)
     return nullptr;
 }
 
-// A run that was cut off soon may have shown only the program's start. Traffic that no entry has is
-// a kind of its own.
+// Once another that was cut off has had the same traffic, that is how the job now runs.
+bool KnownProgram::shows_only_start(const PastRun &run, const Job &job) const {
+    const auto ended_alike = [&](const PastRun *other) {
+        return other->name < run.name && other->entry == job.entry.name() &&
+               !other->ending.is_going && other->other_traffic && run.other_traffic &&
+               !other->other_traffic->differs_from(*run.other_traffic);
+    };
+    return run.is_partial && run.seconds < job.description.seconds &&
+           (run.ending.is_going || std::none_of(runs_.begin(), runs_.end(), ended_alike));
+}
+
+// Traffic that no entry has is a kind of its own.
 std::string KnownProgram::kind_of(const PastRun &run) {
     if (!run.is_recorded() || !run.other_traffic)
         return run.is_recorded() ? run.entry : "";
-    if (const Job *predicted = job(run.entry);
-        predicted && run.is_partial && run.seconds < predicted->description.seconds)
+    if (const Job *predicted = job(run.entry); predicted && shows_only_start(run, *predicted))
         return "";
     const Job *other = job_with(*run.other_traffic, run.signs.ranks);
     return other ? other->entry.name() : run.name;
@@ -93,7 +108,8 @@ Recognition KnownProgram::recognise(const Signs &signs) {
     known.reserve(runs_.size());
     for (const PastRun *run : runs_)
         known.push_back({.signs = &run->signs,
-                         .kind = run->signs.options == signs.options ? kind_of(*run) : ""});
+                         .kind = run->signs.options == signs.options ? kind_of(*run) : "",
+                         .is_running = run->ending.is_going});
     Recognition found = Recognition::of(signs, known);
     if (is_unique_name(found.kind) || !job(found.kind))
         found.kind.clear();
@@ -140,8 +156,8 @@ Outlook KnownProgram::outlook_for(Job &job) {
     if (recognition.kind != job.entry.name()) {
         outlook.next = Treatment::launcher;
         outlook.state = JobState::changing;
-        outlook.hold = {.state = JobState::changing,
-                        .reason = "runs of its command have had other traffic too"};
+        outlook.hold_on_ranks = Hold{.state = JobState::changing,
+                                     .reason = "runs of its command have had other traffic too"};
     }
     return outlook;
 }
@@ -163,18 +179,25 @@ void KnownProgram::tidy() {
         entry.remove();
     Runs kept;
     for (const PastRun &run : all_runs_)
-        if (run.ending.is_going || (run.treatment && !has_lost(run.entry)))
+        if (run.ending.is_going ||
+            (run.treatment && std::binary_search(runs_.begin(), runs_.end(), &run)))
             kept.push_back(&run);
     history_.tidy(kept);
 }
 
-// The runs keep their names, so a second attempt adds none twice.
+// Jobs may do this at once. The runs keep their names, so none is added twice, and whoever finds
+// them gone leaves the rest to the job that took them.
 void migrate(Entry entry, const History &history, const PastRun &starting,
              const JobIdentity &identity) {
-    if (const auto found = is_own_folder(entry.path()) ? entry.description() : std::nullopt;
-        !found || !found->history.empty())
+    const auto is_of_version_1 = [&] {
+        const auto found = is_own_folder(entry.path()) ? entry.description() : std::nullopt;
+        return found && found->history.empty();
+    };
+    if (!is_of_version_1())
         return;
     KnownProgram old = KnownProgram::with(entry);
+    if (old.runs().empty() || !is_of_version_1())
+        return;
     std::vector<PastRun> runs;
     for (const PastRun *run : old.runs()) {
         PastRun &moved = runs.emplace_back(*run);
@@ -188,8 +211,10 @@ void migrate(Entry entry, const History &history, const PastRun &starting,
     history.store_together(moved);
     Entry::Description description = old.job(entry.name())->description;
     description.identity.folder = identity.folder;
-    description.identity.date = runs.empty() ? identity.date : runs.front().date;
+    description.identity.date = runs.front().date;
     description.history = history.name();
+    if (runs.back().got(renumbers))
+        entry.note_learnt_map_as_used();
     entry.describe(description);
     old.history().remove();
 }

@@ -41,6 +41,9 @@ public:
 
     const PastRun *last_run_of(const Job &job) const; // or null
 
+    // Whether a run's other traffic may be no more than that of the job's start.
+    bool shows_only_start(const PastRun &run, const Job &job) const;
+
     Recognition recognise(const Signs &signs);
 
     // For a run like `next`, in that entry, with the advice that is stored. `related` is by place

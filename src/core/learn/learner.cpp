@@ -17,8 +17,19 @@ Allocation allocation_of(const StartingRun &run) {
     return {.shape = run.for_ranks.shape(),
             .shape_within_nodes = run.within_nodes ? run.within_nodes->shape() : "",
             .cores = cores_per_rank(current_environment()) * launch.size(),
+            .nodes = run.nodes,
             .can_spread = run.can_spread,
             .needs_map = broken_quota(quotas, launch.layout, launch.map) != nullptr};
+}
+
+// For a new shape, if the recording has had to make room.
+std::optional<LearntAdvice> carried_over(const std::optional<LearntAdvice> &known,
+                                         const AdviceQuestion &question) {
+    auto made = known ? by_recipe(known->best.recipe, question) : std::nullopt;
+    if (!known || !made)
+        return std::nullopt;
+    made->saving = known->best.saving;
+    return LearntAdvice{.best = *made};
 }
 
 // Another job has made the folder, and writes this next.
@@ -120,30 +131,42 @@ void Learner::choose_in(KnownProgram &program, Job &job, const std::vector<int> 
     facts.ties = starting_.ties;
     if (job.entry.damaged_files.empty())
         update_advice(job, facts, nullptr);
+    if (const PastRun *last = program.last_run_of(job);
+        !facts.advice && last && last->allocation.shape != run_.allocation.shape)
+        facts.advice = carried_over(job.entry.advice(last->allocation.shape, run_.signs.ranks),
+                                    starting_.for_ranks);
     const Outlook outlook = Outlook::of(facts);
     state_ = outlook.state;
     placement_.treatment = outlook.next;
     if (const AdvisedMap *advised = facts.map_of(outlook.next))
         placement_.advised = *advised;
     note_map(job, facts);
+    note_way_back(job, facts, outlook);
+}
 
-    // It is said once, in the first run that is held back after one that was not.
-    const auto last_news =
-        std::find_if(facts.runs.rbegin(), facts.runs.rend(), [&](const PastRun *run) {
-            return run->was_held || run->got(renumbers) ||
-                   (state_ == JobState::failed && run->got(pins));
-        });
-    const bool is_held = outlook.hold ? outlook.hold->state != JobState::watching
-                                      : state_ == JobState::slower && outlook.next == outlook.best;
-    if (!is_held || last_news == facts.runs.rend() || (*last_news)->was_held)
-        return;
-    run_.was_held = true;
-    way_back_ = "LEARN is back to the launcher's order, because " +
-                (outlook.hold ? outlook.hold->reason : "runs with the map were slower") + ". " +
-                (outlook.hold && outlook.hold->state == JobState::tied
-                     ? "Files from a run with the map may need RADIXRANK_ORDER=file:" +
-                           printable(job.entry.path()) + "/used.map"
-                     : "See `radixrank jobs`.");
+// It is said once, in the first run that is held back after one that was not.
+void Learner::note_way_back(const Job &job, const JobFacts &facts, const Outlook &outlook) {
+    const Runs &runs = facts.related;
+    const auto last_news = std::find_if(runs.rbegin(), runs.rend(), [](const PastRun *run) {
+        return run->was_held || run->got(renumbers);
+    });
+    const auto &on_ranks = outlook.hold_on_ranks;
+    const bool is_held = on_ranks ? on_ranks->state != JobState::watching
+                                  : state_ == JobState::slower && outlook.next == outlook.best;
+    if (is_held && last_news != runs.rend() && !(*last_news)->was_held) {
+        run_.was_held = true;
+        way_back_ = "LEARN is back to the launcher's order, because " +
+                    (on_ranks ? on_ranks->reason : "runs with the map were slower") + ". " +
+                    (on_ranks && on_ranks->state == JobState::tied
+                         ? "Files from a run with the map may need RADIXRANK_ORDER=file:" +
+                               printable(job.entry.path()) + "/used.map"
+                         : "See `radixrank jobs`.");
+    } else if (const auto &on_cores = outlook.hold_on_cores;
+               on_cores && on_cores->state == JobState::failed && !runs.empty() &&
+               runs.back()->got(pins)) {
+        way_back_ = "LEARN no longer pins this job, because " + on_cores->reason +
+                    ". See `radixrank jobs`.";
+    }
 }
 
 // A job at a new size gets what has proved a gain at another, as far as that is a recipe.
@@ -155,9 +178,11 @@ void Learner::borrow_from(KnownProgram &program, Job &job, const std::vector<int
         return;
     JobFacts there = program.facts_of(job, *last, related);
     there.ties = starting_.ties;
+    // Files that are written for each node show no tie on a single one.
+    const bool is_shown_free = there.tie().empty() && last->allocation.nodes > 1;
     if (const AdvisedMap *advised = there.map_of(shown.best);
         advised && renumbers(shown.best) &&
-        (run_.move == Move::ranks || (run_.move == Move::safe && there.tie().empty())))
+        (run_.move == Move::ranks || (run_.move == Move::safe && is_shown_free)))
         placement_.advised = by_recipe(advised->recipe, starting_.for_ranks);
     const bool spreads = pins(shown.best) && starting_.can_spread && run_.move != Move::none;
     if (placement_.advised)
@@ -273,10 +298,9 @@ std::optional<Learner::Job> Learner::job_of_run(KnownProgram &program, const Sig
             return *job;
     if (founded && founded->description.is_partial)
         founded->entry.remove();
-    const bool is_only_start =
-        predicted && run_.is_partial && run_.seconds < predicted->description.seconds;
-    if (is_only_start || (predicted && placement_.treatment != Treatment::launcher &&
-                          !predicted->description.is_partial))
+    run_.other_traffic = signature;
+    if (predicted &&
+        (placement_.treatment != Treatment::launcher || program.shows_only_start(run_, *predicted)))
         return std::nullopt;
     if (const Job *known = program.job_with(signature, run_.signs.ranks))
         return *known;
@@ -332,6 +356,8 @@ void Learner::improve(Job &job, Recording &recording, const RecordedJob &recorde
         description.is_partial = recorded.is_partial;
         write([&] { job.entry.describe(description); });
     }
+    if (is_first && placement_.advised)
+        note_map(job, {});
     limit_entries(folder_);
     if (recorded.is_partial)
         return;

@@ -11,6 +11,7 @@ struct StartingRun {
     Move move = Move::safe;
     Words ties = {}; // that the ranks start with
     AdviceQuestion for_ranks;
+    int nodes = 1;           // real ones, whatever hierarchy is stated
     bool can_spread = false; // as in Allocation
     // Of the processes that may trade cores, once they are spread. Nothing if none may.
     std::optional<AdviceQuestion> within_nodes = {};
@@ -60,6 +61,7 @@ private:
     void choose_in(KnownProgram &program, Job &job, const std::vector<int> &related);
     void borrow_from(KnownProgram &program, Job &job, const std::vector<int> &related);
     void update_advice(Job &job, JobFacts &facts, Recording *recording);
+    void note_way_back(const Job &job, const JobFacts &facts, const Outlook &outlook);
     void note_map(const Job &job, const JobFacts &facts) const;
 
     std::optional<Job> job_of_run(KnownProgram &program, const Signature &signature);

@@ -17,21 +17,18 @@ int candidate_of(Treatment treatment) { return static_cast<int>(treatment); }
 
 // Only runs on like allocations are compared, once there are two. Until then the job goes by all.
 Runs comparable_runs(const JobFacts &facts) {
-    Runs measured;
+    Runs all;
     Runs alike;
     for (const PastRun *run : facts.runs) {
-        if (!run->treatment ||
-            (!run->ending.is_going && (!run->is_recorded() || run->other_traffic)))
-            continue;
         const bool is_alike = run->allocation.is_like(facts.allocation);
-        const AdvisedMap *advised = facts.map_of(*run->treatment);
+        const AdvisedMap *advised = facts.map_of(run->treatment.value_or(Treatment::launcher));
         if (is_alike && advised && advised->fingerprint() != run->map)
             continue; // the advice has changed since
-        measured.push_back(run);
+        all.push_back(run);
         if (is_alike)
             alike.push_back(run);
     }
-    return alike.size() >= 2 ? alike : measured;
+    return alike.size() >= 2 ? alike : all;
 }
 
 Trials trials_of(const Runs &runs) {
@@ -42,7 +39,8 @@ Trials trials_of(const Runs &runs) {
         trials.push_back(
             {.candidate = candidate_of(run->treatment.value_or(Treatment::launcher)),
              .number = run->number,
-             .cost = has_result ? std::optional(run->seconds / (run->work + 1)) : std::nullopt});
+             .cost = has_result ? std::optional(run->seconds / (run->work + 1)) : std::nullopt,
+             .is_running = run->ending.is_going && !has_result});
     }
     return trials;
 }
@@ -110,7 +108,8 @@ Decision decision_in(const JobFacts &facts, Trials trials, const std::vector<int
         return {.best = map, .next = map};
     for (int run = 0; run < facts.starting_before; run++)
         trials.push_back({.candidate = Decision::after(trials, candidates).next,
-                          .number = trials.empty() ? 1 : trials.back().number + 1});
+                          .number = trials.empty() ? 1 : trials.back().number + 1,
+                          .is_running = true});
     return Decision::after(trials, candidates);
 }
 
@@ -196,25 +195,28 @@ Outlook Outlook::of(const JobFacts &facts) {
     const Decision decision = decision_in(facts, trials, candidates);
     Outlook outlook{.best = static_cast<Treatment>(decision.best),
                     .next = static_cast<Treatment>(decision.next)};
-    if (on_ranks && is_on_offer(facts.advice))
-        outlook.hold = on_ranks;
-    else if (facts.allocation.can_spread || is_on_offer(facts.advice_within_nodes))
-        outlook.hold = on_cores;
+    if (is_on_offer(facts.advice))
+        outlook.hold_on_ranks = on_ranks;
+    if (facts.allocation.can_spread || is_on_offer(facts.advice_within_nodes))
+        outlook.hold_on_cores = on_cores;
     add_measurements(runs, trials, outlook);
-    outlook.has_proof |= outlook.hold && outlook.hold->state == JobState::failed;
+    for (const auto &hold : {on_ranks, on_cores})
+        outlook.has_proof = outlook.has_proof || (hold && hold->state == JobState::failed);
     if (facts.advice) {
         outlook.label = facts.advice->best.label;
         outlook.predicted_gain = facts.advice->best.saving;
     }
 
     const bool has_untried = std::any_of(candidates.begin(), candidates.end(), [&](int candidate) {
-        return !time_ratio(candidate, trials);
+        return std::all_of(trials.begin(), trials.end(), [&](const Trial &trial) {
+            return trial.candidate != candidate || trial.is_running;
+        });
     });
     const bool is_retried = outlook.next != Treatment::launcher && !outlook.has_proof;
     if (outlook.best != Treatment::launcher || has_untried || is_retried)
         outlook.state = JobState::placed;
-    else if (outlook.hold)
-        outlook.state = outlook.hold->state;
+    else if (const auto &hold = outlook.first_hold())
+        outlook.state = hold->state;
     else if (time_ratio(candidate_of(outlook.subject), trials).value_or(1) > 1 + least_loss)
         outlook.state = JobState::slower;
     else if (facts.advice)

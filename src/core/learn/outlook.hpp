@@ -44,12 +44,17 @@ struct JobFacts {
 struct Outlook {
     static Outlook of(const JobFacts &facts);
 
+    const std::optional<Hold> &first_hold() const {
+        return hold_on_ranks ? hold_on_ranks : hold_on_cores;
+    }
+
     // The experiment has shown a gain or a loss, or a change has made the job fail.
     bool has_proof = false;
     JobState state = JobState::learning;
     Treatment best = Treatment::launcher; // so far
     Treatment next = Treatment::launcher;
-    std::optional<Hold> hold = {};
+    std::optional<Hold> hold_on_ranks = {}; // these two only if there is a change to hold back
+    std::optional<Hold> hold_on_cores = {};
 
     // The treatment that the gains are of: the best, or else the one that was tried most.
     Treatment subject = Treatment::map;

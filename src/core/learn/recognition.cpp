@@ -103,7 +103,11 @@ Recognition Recognition::of(const Signs &signs, const std::vector<KnownRun> &run
         if (const Signs &past = *runs[run].signs;
             past.options == signs.options && past.values.size() == places)
             (past.ranks == signs.ranks ? of_this_size : of_other_sizes).push_back(run);
-    Recognition found{.is_of_other_size = of_this_size.empty()};
+    const auto has_shown_nothing_yet = [&](int run) {
+        return runs[run].is_running && runs[run].kind.empty();
+    };
+    Recognition found{.is_of_other_size = std::all_of(of_this_size.begin(), of_this_size.end(),
+                                                      has_shown_nothing_yet)};
     const std::vector<int> &family = found.is_of_other_size ? of_other_sizes : of_this_size;
     std::vector<bool> is_harmless = harmless_differences(family, runs, places);
     // Another size comes with other numbers, as in "-px 8" and "scaling/run-128".

@@ -13,10 +13,6 @@ struct Signs {
     // It looks up the sizes of the files that the arguments name.
     static Signs of(const JobIdentity &identity, int ranks);
 
-    bool operator==(const Signs &other) const {
-        return ranks == other.ranks && options == other.options && values == other.values;
-    }
-
     int ranks = 0;
     std::uint32_t options = 0; // the arguments that start with a dash, and the number of all
     // Three each for the folder and the arguments: its text without digits, its whole text, and the
@@ -27,6 +23,7 @@ struct Signs {
 struct KnownRun {
     const Signs *signs;
     std::string kind; // empty if it has not shown one
+    bool is_running = false;
 };
 
 struct Recognition {

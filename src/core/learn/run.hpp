@@ -35,6 +35,7 @@ struct Allocation {
     std::string shape = {};              // as in learnt_advice.hpp
     std::string shape_within_nodes = {}; // empty if no processes may trade cores
     int cores = 1;
+    int nodes = 1;
     bool can_spread = false; // pinning would give the processes cores of their own, or more room
     bool needs_map = false;  // the launcher's order breaks APART
 };

@@ -15,10 +15,11 @@ Enum named_in(const Json &root, const char *field, const Words &names) {
 
 // What both versions have.
 PastRun common_part_of(const Json &root) {
+    const Allocation allocation{.shape = root.at("shape"),
+                                .cores = static_cast<int>(figure_in(root, "cores", 1e9))};
     return {.date = root.at("date"),
             .job_id = or_empty(root.at("job_id")),
-            .allocation = {.shape = root.at("shape"),
-                           .cores = static_cast<int>(figure_in(root, "cores", 1e9))},
+            .allocation = allocation,
             .other_traffic =
                 root.contains("signature") ? std::optional(signature_in(root)) : std::nullopt,
             .map = or_empty(root.at("map")),
@@ -57,6 +58,7 @@ Json run_to_json(const PastRun &run) {
                  {"values", run.signs.values},
                  {"shape", allocation.shape},
                  {"cores", allocation.cores},
+                 {"nodes", allocation.nodes},
                  {"move", move_names()[static_cast<int>(run.move)]},
                  {"got", run.treatment ? Json(name_of(*run.treatment)) : Json()},
                  {"map", or_null(run.map)},
@@ -107,6 +109,7 @@ PastRun run_from_json(const Json &root) {
                  .options = root.at("options"),
                  .values = root.at("values")};
     run.allocation.shape_within_nodes = root.value("shape_within_nodes", "");
+    run.allocation.nodes = static_cast<int>(figure_in(root, "nodes", most_slots));
     run.allocation.can_spread = root.value("can_spread", false);
     run.allocation.needs_map = root.value("needs_map", false);
     run.move = named_in<Move>(root, "move", move_names());

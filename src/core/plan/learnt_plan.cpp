@@ -36,9 +36,10 @@ std::optional<AdviceQuestion> question_within_nodes(const Settings &settings, Jo
     const Placement spread = without_switches(Machine::of(settings, job).launch());
     if (spread.layout.depth() - node_level(spread.layout.levels()) < 3)
         return std::nullopt;
-    return AdviceQuestion{
-        .target = {.launch = spread},
-        .options = {.costs = advice_options(settings, spread.layout).costs, .kinds = groups}};
+    const MappingTarget target{.launch = spread};
+    const AdviceOptions options{.costs = advice_options(settings, spread.layout).costs,
+                                .kinds = groups};
+    return AdviceQuestion{.target = target, .options = options};
 }
 
 } // namespace
@@ -46,10 +47,13 @@ std::optional<AdviceQuestion> question_within_nodes(const Settings &settings, Jo
 StartingRun starting_run(const Settings &settings, const Placement &launch, const Job &job,
                          const std::vector<RoomOfProcess> &room) {
     const auto has_room = [](const RoomOfProcess &own) { return !own.spread_cores.empty(); };
+    const MappingTarget target{.launch = launch};
+    const AdviceQuestion for_ranks{.target = target,
+                                   .options = advice_options(settings, launch.layout, job)};
     return {.identity = job.identity,
             .move = settings.move,
-            .for_ranks = {.target = {.launch = launch},
-                          .options = advice_options(settings, launch.layout, job)},
+            .for_ranks = for_ranks,
+            .nodes = count_of(job.hosts),
             .can_spread = std::any_of(room.begin(), room.end(), has_room),
             .within_nodes = question_within_nodes(settings, job, room)};
 }

@@ -88,10 +88,12 @@ RecordedJob job_from(const Json &root, int ranks) {
                 std::all_of(shared.begin(), shared.end(), in_range) &&
                 count_of(root.at("launcher_ranks")) == ranks,
             "slots");
-    return {.launch = {Layout::from_breaks(levels, shared),
-                       Map(root.at("launcher_ranks").get<std::vector<int>>())},
+    const Placement launch{Layout::from_breaks(levels, shared),
+                           Map(root.at("launcher_ranks").get<std::vector<int>>())};
+    const JobIdentity identity{.program = root.at("program")};
+    return {.launch = launch,
             .order = root.at("order"),
-            .identity = {.program = root.at("program")},
+            .identity = identity,
             .mpi = root.at("mpi"),
             .seconds = amount(root.at("seconds")),
             .mpi_seconds = amount(root.at("mpi_seconds")),

@@ -129,8 +129,9 @@ std::optional<RecordingHead> RecordingHead::in(const std::string &folder) {
     visit_own_json(folder + "/" + recording_index_name, index_format, Recording::version,
                    [&](const Json &root) {
                        const std::string subfolder = root.value("subfolder", "");
-                       head = {.identity = {.program = root.at("program"),
-                                            .script = or_empty(root.value("script", Json()))},
+                       const JobIdentity identity{.program = root.at("program"),
+                                                  .script = or_empty(root.value("script", Json()))};
+                       head = {.identity = identity,
                                .is_partial = root.value("partial", false),
                                .subfolder = is_subfolder_name(subfolder) ? subfolder : ""};
                    });

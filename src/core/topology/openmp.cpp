@@ -66,6 +66,11 @@ CpuSet openmp_places(AskRuntime ask) {
     return places;
 }
 
+int openmp_threads_decided() {
+    const auto most_threads = openmp_function<int()>("omp_get_max_threads");
+    return most_threads && !openmp_symbol("__kmpc_fork_call") ? most_threads() : 1;
+}
+
 std::vector<CpuSet> openmp_thread_masks() {
     using Body = void(void *);
     // Every runtime has GCC's entry point.

@@ -150,7 +150,8 @@ bool is_improvement(const NodeTopology &machine, const Processes &processes,
 
 PinnedProcess PinnedProcess::this_process() {
     PinnedProcess own{.cpus = CpuSet::of_this_thread(),
-                      .threads = cores_per_rank(current_environment()),
+                      .threads =
+                          std::max(cores_per_rank(current_environment()), openmp_threads_decided()),
                       .gpus = gpus_to_choose_from()};
     own.places_own_threads = variables_bind_threads() || !(CpuSet::of_this_process() == own.cpus);
     for (const auto &[name, value] : gpu_variables_of_this_process())

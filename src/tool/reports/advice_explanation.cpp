@@ -191,7 +191,7 @@ std::string remark_on_learning(const AdviceReport &report) {
     if (!job->ties || job->ties->empty())
         return "";
     return why_not_placed(
-        {.hold = Hold{.state = JobState::tied, .reason = printable(job->ties->front())},
+        {.hold_on_ranks = Hold{.state = JobState::tied, .reason = printable(job->ties->front())},
          .predicted_gain = report.advice.saving});
 }
 

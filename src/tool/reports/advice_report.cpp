@@ -134,7 +134,7 @@ std::string AdviceReport::json() const {
         {"default", entry_of(&advice.launcher())},
         {"portable", entry_of(advice.portable())},
         {"command", or_null(command_for(advice.best()))},
-        {"verdict", summary().lines()},
+        {"verdict", verdict()},
         {"time", advice.time ? to_json(*advice.time) : Json()},
         {"saving_of_run", saving ? Json(saving->expected) : Json()},
         {"saving_range", saving ? Json{saving->low, saving->high} : Json()},

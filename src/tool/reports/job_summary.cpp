@@ -42,7 +42,7 @@ JobSummary JobSummary::of(KnownProgram &program, KnownProgram::Job &job) {
         summary.core_hours_to_save =
             std::max(outlook.measured_gain ? outlook.measured_gain->share : unmeasured, 0.0) *
             summary.core_hours;
-    if (outlook.hold && !outlook.hold->cure().empty())
+    if (outlook.hold_on_ranks && !outlook.hold_on_ranks->cure().empty())
         summary.core_hours_forgone = predicted * summary.core_hours;
     return summary;
 }
@@ -92,15 +92,19 @@ Json with_measurement(Json object, const Outlook &outlook) {
 }
 
 std::string why_not_placed(const Outlook &outlook) {
-    if (!outlook.hold)
-        return "";
-    const Saving forgone = outlook.predicted_gain.value_or(Saving());
-    const std::string cure = outlook.hold->cure();
-    return "LEARN keeps the launcher's order, because " + outlook.hold->reason + "." +
-           (forgone.high >= least_predicted_gain
-                ? " That forgoes a predicted " + saving_text(forgone) + " of the run."
-                : "") +
-           (cure.empty() ? "" : " " + cure);
+    Words sentences;
+    if (const auto &hold = outlook.hold_on_ranks) {
+        sentences.push_back("LEARN keeps the launcher's order, because " + hold->reason + ".");
+        if (const Saving forgone = outlook.predicted_gain.value_or(Saving());
+            forgone.high >= least_predicted_gain)
+            sentences.push_back("That forgoes a predicted " + saving_text(forgone) +
+                                " of the run.");
+        sentences.push_back(hold->cure());
+    }
+    if (const auto &hold = outlook.hold_on_cores;
+        hold && (sentences.empty() || hold->state != JobState::watching))
+        sentences.push_back("LEARN pins no process, because " + hold->reason + ". " + hold->cure());
+    return std::string(trim(join(sentences, " ")));
 }
 
 } // namespace radixrank

@@ -134,6 +134,7 @@ std::string last_got(const JobSummary &job) {
 Json job_to_json(const JobSummary &job) {
     const Outlook &outlook = job.outlook;
     const auto &predicted = outlook.predicted_gain;
+    const auto &hold = outlook.first_hold();
     return {{"program", job.description.identity.name()},
             {"command", job.description.identity.command},
             {"folder", or_null(job.description.identity.folder)},
@@ -149,8 +150,8 @@ Json job_to_json(const JobSummary &job) {
             {"state", name_of(outlook.state)},
             {"last_got", or_null(last_got(job))},
             {"next_gets", name_of(outlook.next)},
-            {"reason", outlook.hold ? Json(outlook.hold->reason) : Json()},
-            {"cure", or_null(outlook.hold ? outlook.hold->cure() : "")},
+            {"reason", hold ? Json(hold->reason) : Json()},
+            {"cure", or_null(hold ? hold->cure() : "")},
             {"advice", or_null(outlook.label)},
             {"entry", or_null(job.path)}};
 }

@@ -121,6 +121,17 @@ TEST(Experiment, ControlRunsComeEverMoreRarely) {
     EXPECT_EQ(controls, Ints({1, 4, 8, 16, 32, 64, 128, 256}));
 }
 
+TEST(Experiment, ALargeGainIsProvenThoughTheControlsVaryWildly) {
+    Trials trials;
+    const Times controls = {50, 5, 20, 10};
+    for (int number = 1; number <= 20; number++) {
+        const int next = Decision::after(trials, {1}).next;
+        trials.push_back(
+            {next, number, next == control ? controls.at(runs_with(control, trials)) : 1});
+    }
+    EXPECT_TRUE(MeasuredGain::of(1, trials).value_or(MeasuredGain()).is_gain());
+}
+
 TEST(Experiment, AnyPastLeadsToTheBetterCandidate) {
     Random random(5);
     for (int history = 0; history < 200; history++) {
@@ -170,6 +181,15 @@ TEST(Experiment, FindsTheBestOfSeveralCandidates) {
         EXPECT_GE(runs_with(2, replay(times, start, 60, {1, 0.9, 0.8, 1.2})), 40) << start;
 }
 
+TEST(Experiment, ACandidateWhoseRunsGiveNoResultGetsEverFewer) {
+    Trials trials;
+    for (int number = 1; number <= 40; number++) {
+        const int next = Decision::after(trials, {1}).next;
+        trials.push_back({next, number, next == control ? std::optional(1.0) : std::nullopt});
+    }
+    EXPECT_EQ(runs_with(1, trials), 5);
+}
+
 // Each wave starts before any of its runs has ended.
 Ints runs_with_map_by_wave(double factor) {
     Trials trials;
@@ -177,9 +197,9 @@ Ints runs_with_map_by_wave(double factor) {
     for (int wave = 0; wave < 4; wave++) {
         const int before = runs_with(1, trials);
         for (int run = 0; run < 15; run++)
-            trials.push_back({Decision::after(trials, {1}).next, count_of(trials) + 1, {}});
+            trials.push_back({Decision::after(trials, {1}).next, count_of(trials) + 1, {}, true});
         for (Trial &trial : trials)
-            trial.cost = trial.candidate == control ? 1 : factor;
+            trial = {trial.candidate, trial.number, trial.candidate == control ? 1 : factor};
         counts.push_back(runs_with(1, trials) - before);
     }
     return counts;

@@ -34,7 +34,8 @@ std::string failure_in(const std::string &history) {
 
 TEST(Failure, IsAWorseEndThanInTheLaunchersOrder) {
     EXPECT_EQ(failure_in("oOE"), "run 3, which had the map, failed: an error");
-    for (const char *history : {"oK", "oL", "oF", "lK", "lH", "lE", "oKooo", "oKO", "ogK", "K"})
+    for (const char *history :
+         {"oK", "oL", "oF", "lK", "lH", "lE", "oKooo", "oKO", "ogK", "okK", "K"})
         EXPECT_NE(failure_in(history), "") << history;
 }
 

@@ -9,12 +9,12 @@ TEST(Learner, ProvesAGainAndCountsOnlyThePlacedRunsHours) {
     EXPECT_EQ(job.run(2), "-m");
     EXPECT_FALSE(job.outlook().measured_gain);
     EXPECT_EQ(job.outlook().core_hours_saved, 0);
-    EXPECT_EQ(job.run(8), "m-mmmmmm");
+    EXPECT_EQ(job.run(8), "m-mmm-mm");
     const Outlook outlook = job.outlook();
     const MeasuredGain gain = outlook.measured_gain.value_or(MeasuredGain());
     EXPECT_TRUE(gain.is_gain());
     EXPECT_NEAR(gain.share, 0.2, 1e-9);
-    EXPECT_NEAR(outlook.core_hours_saved, 8 * 8 * 20 / 3600.0, 1e-9);
+    EXPECT_NEAR(outlook.core_hours_saved, 7 * 8 * 20 / 3600.0, 1e-9);
 }
 
 TEST(Learner, GivesUpAMapThatLosesHoweverLongItsRunsAre) {
@@ -115,7 +115,44 @@ TEST(Learner, ANewSizeStartsWithTheRecipeThatHasProvedAGain) {
     }
 }
 
-TEST(Learner, ButNotIfTheJobWasTiedThere) {
+TEST(Learner, SoDoAllThatStartTogetherAtIt) {
+    const Scratch scratch;
+    LearningJob job(scratch.path("f"));
+    job.run(10);
+    job.ranks = 16;
+    job.start().choose();
+    EXPECT_EQ(job.run(), "m");
+    EXPECT_TRUE(std::filesystem::exists(own_entries_in(job.folder).front().path() + "/used.map"));
+}
+
+TEST(Learner, ButNotFromOneNodeWhereNoTieCouldShow) {
+    const Scratch scratch;
+    LearningJob job(scratch.path("f"));
+    job.nodes = 1;
+    job.run(10);
+    job.ranks = 16;
+    EXPECT_EQ(job.run(), "-");
+}
+
+TEST(Learner, AJobThatIsAlwaysKilledSettlesTooIfItsTrafficFollowsThePlacement) {
+    const Scratch scratch;
+    LearningJob job(scratch.path("f"));
+    job.killed_after = 100;
+    job.stride_under_map = 1;
+    EXPECT_EQ(job.run(40).substr(8), std::string(32, '-'));
+}
+
+TEST(Learner, RunsThatAreKilledSoonWithNewTrafficBecomeANewJob) {
+    const Scratch scratch;
+    LearningJob job(scratch.path("f"));
+    job.run(5);
+    job.killed_after = 50;
+    job.stride = 1;
+    EXPECT_EQ(job.run(8), "m-------");
+    EXPECT_EQ(own_entries_in(job.folder).size(), 2U);
+}
+
+TEST(Learner, NorIfTheJobWasTiedThere) {
     const Scratch scratch;
     LearningJob job(scratch.path("f"));
     job.move = Move::ranks;

@@ -26,6 +26,7 @@ struct LearningJob {
              .for_ranks = {.target = {.launch = placement},
                            .options = {.costs = LevelCosts::usual(placement.layout.levels()),
                                        .apart = apart}},
+             .nodes = nodes,
              .can_spread = can_spread}};
     }
 
@@ -46,11 +47,12 @@ struct LearningJob {
                                        .order = "",
                                        .identity = {.program = "app"},
                                        .mpi = "mpich",
-                                       .seconds = seconds,
+                                       .seconds = killed_after > 0 ? killed_after : seconds,
                                        .mpi_seconds = 0.9 * seconds,
+                                       .is_partial = killed_after > 0,
                                        .ties = ties,
                                        .least_mpi_seconds = 0.9 * seconds});
-        learner.note_exit(true);
+        learner.note_exit(killed_after == 0);
     }
 
     // A letter for each run: - as launched, m with a map, p pinned, and b both.
@@ -76,11 +78,13 @@ struct LearningJob {
     std::string script = {}; // a module, which makes another program
     Words command = {"app"};
     int ranks = 8;
+    int nodes = 2; // real ones
     int stride = 0;
     int stride_under_map = 0;
     double work = 1;
     double map_factor = 0.8;
     double pin_factor = 0.9;
+    double killed_after = 0; // seconds
     bool can_spread = false;
     Move move = Move::safe;
     Words ties = {};

@@ -79,6 +79,38 @@ TEST(Room, ASweepEvictsNeitherAProvenGainNorAProvenLossNorARunningJob) {
     EXPECT_EQ(job.run(), "m");
 }
 
+TEST(Store, NoMissingOrSenselessFieldCrashesItsReaders) {
+    const Scratch scratch;
+    const LearningJob job(scratch.path("f"));
+    job.run(2);
+    const Entry entry = Entry::all_in(job.folder).front();
+    int refusals = 0;
+    for (const auto &file : std::filesystem::recursive_directory_iterator(job.folder)) {
+        if (file.path().extension() != ".json")
+            continue;
+        const std::string text = read_system_file(file.path());
+        for (const auto line : split(text, "\n")) {
+            if (!starts_with(line, "\""))
+                continue;
+            const std::string field(line.substr(0, line.find(':')));
+            for (const std::string &damage :
+                 {field + R"(: {}, "was":)", std::string(R"("was":)")}) {
+                std::ofstream(file.path()) << replaced(text, "  " + field + ":", damage);
+                try {
+                    KnownProgram program = KnownProgram::with(entry);
+                    program.outlook_for(*program.job(entry.name()));
+                    read_recording(entry.path(), {});
+                    refusals += !program.damaged_files().empty();
+                } catch (const Error &) {
+                    refusals++;
+                }
+            }
+        }
+        std::ofstream(file.path()) << text;
+    }
+    EXPECT_GT(refusals, 100);
+}
+
 TEST(Entry, IsRemovedWithoutAnyFileOfTheUsers) {
     const Scratch scratch;
     const Entry entry = Entry::named(scratch.path(""), {.program = "../a-b"}, 4, "key");
