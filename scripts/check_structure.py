@@ -25,7 +25,7 @@ FOLDERS = {
         "learn collective config plan"
     ).split(),
     "runtime": ["mpi", "startup", "communicators", "collectives", "record", ""],
-    "tool": "machine draw launch bind compare export doctor bench map reports".split(),
+    "tool": "machine draw launch bind export place compare doctor bench map reports".split(),
 }
 
 # The only file outside src/abi that is compiled as an ordinary MPI program.

@@ -7,6 +7,7 @@
 #include "core/order/order_spec.hpp"
 #include "core/topology/job_cpus.hpp"
 #include "tool/bind/node_shares.hpp"
+#include "tool/bind/pin_file.hpp"
 #include "tool/bind/rank_variables.hpp"
 #include "tool/draw/table.hpp"
 #include "tool/launch/process.hpp"
@@ -24,7 +25,9 @@ LaunchedRank local_rank_from(const Arguments &arguments) {
     if (!told && !rank && !arguments.has("--dry-run") && (!is_alone || ranks > 1))
         throw Error("the launcher does not say which of a node's ranks this is.",
                     "Give --local-rank and --procs from its variables, in a script.");
-    const LaunchedRank own{.local_rank = rank.value_or(told ? told->local_rank : 0),
+    const LaunchedRank own{.rank = told ? told->rank : std::nullopt,
+                           .ranks = told ? told->ranks : 0,
+                           .local_rank = rank.value_or(told ? told->local_rank : 0),
                            .local_ranks = ranks.value_or(told                ? told->local_ranks
                                                          : is_alone && !rank ? 1
                                                                              : 0)};
@@ -110,18 +113,37 @@ void warn_of_crowding(const std::vector<Share> &shares, const NodeTopology &mach
             " on this node.\nUse fewer ranks or threads, or give them more cores.");
 }
 
+// It needs no hwloc, and leaves threads and GPUs as they would be without `bind`.
+[[noreturn]] void pin_by_map(const Arguments &arguments) {
+    const LaunchedRank own = LaunchedRank::of(current_environment()).value_or(LaunchedRank());
+    const PinnedNode node = PinnedNode::read(arguments.required("--map"), own);
+    if (node.cpus.empty() || arguments.launch_line.empty())
+        throw Error("--pin-only needs a map with CPUs, and a program.", "Leave it out.");
+    const CpuSet &cpus = node.cpus[node.slot_of(own.rank.value_or(0))];
+    if (!cpus.bind_this_process())
+        throw Error("the system forbids binding a rank to the CPUs " + cpus.text() + ".",
+                    "Use the preload, which moves no process.", Fault::system);
+    exec_launch({.command = arguments.launch_line, .environment = current_environment()});
+}
+
 int run_bind(const Arguments &arguments) {
     if (arguments.launch_line.empty() && !arguments.has("--dry-run"))
         throw Error("bind needs a program.",
                     "Put it after --, as in: mpiexec -n 4 radixrank bind -- ./app");
+    if (arguments.has("--pin-only"))
+        pin_by_map(arguments);
     Settings settings;
     settings.load(Environment(own_entries()).values, ReadSite::if_needed);
     const auto threads_per_core = arguments.number("--threads-per-core");
     const LaunchedRank own = local_rank_from(arguments);
     const ShareRequest request = share_request_from(arguments, settings, own.local_ranks);
+    const auto mapped = arguments.has("--map")
+                            ? std::optional(PinnedNode::read(arguments.text("--map"), own))
+                            : std::nullopt;
     const NodeTopology machine = job_part_of_node(arguments);
-    const auto shares =
-        node_shares(machine, gpus_to_hand_out(arguments, settings, machine), request);
+    const auto gpus = gpus_to_hand_out(arguments, settings, machine);
+    const auto shares = mapped && !mapped->cpus.empty() ? shares_on(mapped->cpus, machine, gpus)
+                                                        : node_shares(machine, gpus, request);
     if (own.local_rank == 0)
         warn_of_crowding(shares, machine);
     if (arguments.has("--dry-run")) {
@@ -129,7 +151,7 @@ int run_bind(const Arguments &arguments) {
         return 0;
     }
 
-    const Share &share = shares[own.local_rank];
+    const Share &share = shares[mapped ? mapped->slot_of(own.rank.value_or(0)) : own.local_rank];
     if (!share.cores.threads().bind_this_process())
         throw Error(
             "the system forbids binding a rank to its share of the CPUs " +
@@ -168,6 +190,10 @@ Command bind_command() {
                      "the cores that `radixrank select` gives under this order"},
                     {"--cores-per-rank", "N",
                      "cores for each rank (an even share; with --select, OMP_NUM_THREADS or 1)"},
+                    {"--map", "FILE",
+                     "a map file: each rank takes the share of its slot, or the CPUs that the file "
+                     "gives it"},
+                    {"--pin-only", "", "with such CPUs, set no variable"},
                     {"--threads-per-core", "N",
                      "OpenMP places on each core (1, or as OMP_NUM_THREADS needs)"},
                     {"--reserved", "LIST", "cores to leave out, by OS number, as in 0,8,16-17"},

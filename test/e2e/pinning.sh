@@ -62,8 +62,8 @@ within_nodes() {
     local pins
     pins=$(on_fake_nodes "0 2 0 1 1 3 2 3" STRIDE=7 RADIXRANK_{MOVE=cores,REPORT=report.json})
     has err "LEARN has pinned"
-    json report.json '*(p["cores"] for p in sorted(d["processes"], key=lambda p: p["rank"]))' >cores
-    read -ra cores <cores
+    json report.json '*(p["cores"] for p in sorted(d["processes"], key=lambda p: p["rank"]))' >by_rank
+    read -ra cores <by_rank
     for pair in 0,1 2,7 3,6 4,5; do equal $((cores[${pair%,*}] / 2)) $((cores[${pair#*,}] / 2)); done
     equal "$(printf '%s\n' "${cores[@]}" | sort | xargs)" "0 0 1 1 2 2 3 3"
     for pin in $pins; do equal "${cores[${pin%:*}]}" "${pin#*:}"; done

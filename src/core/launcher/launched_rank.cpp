@@ -7,19 +7,25 @@
 namespace radixrank {
 
 std::optional<LaunchedRank> LaunchedRank::of(const Variables &variables) {
-    const auto number = [&](std::string_view name) {
-        return parse_unsigned(trim(value_of(variables, std::string(name))), INT_MAX);
+    const auto text = [&](std::string_view names) {
+        const auto words = words_of(names);
+        return first_value(variables, {words.begin(), words.end()});
+    };
+    const auto number = [&](std::string_view names) -> std::optional<int> {
+        return parse_unsigned(trim(text(names)), INT_MAX);
     };
     const Words signs = column_of(launchers(), &Launcher::signs_of_binding);
     for (const Launcher &launcher : launchers())
         if (const auto local_rank = number(launcher.local_rank))
-            return LaunchedRank{
-                .launcher = &launcher,
-                .local_rank = static_cast<int>(*local_rank),
-                .local_ranks = launcher.count_local_ranks
-                                   ? launcher.count_local_ranks(variables)
-                                   : static_cast<int>(number(launcher.local_ranks).value_or(0)),
-                .is_bound = !first_value(variables, signs).empty()};
+            return LaunchedRank{.launcher = &launcher,
+                                .rank = number(launcher.rank),
+                                .ranks = number(launcher.ranks).value_or(0),
+                                .node_name = text(launcher.node_name),
+                                .local_rank = *local_rank,
+                                .local_ranks = launcher.count_local_ranks
+                                                   ? launcher.count_local_ranks(variables)
+                                                   : number(launcher.local_ranks).value_or(0),
+                                .is_bound = !first_value(variables, signs).empty()};
     return std::nullopt;
 }
 

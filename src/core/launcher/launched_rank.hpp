@@ -10,9 +10,12 @@ struct LaunchedRank {
     static std::optional<LaunchedRank> of(const Variables &variables);
 
     const Launcher *launcher = nullptr;
-    int local_rank = 0;    // among the ranks on its node
-    int local_ranks = 0;   // 0 if the launcher does not say
-    bool is_bound = false; // by the launcher
+    std::optional<int> rank = {}; // in the job
+    int ranks = 0;                // 0 if the launcher does not say
+    std::string node_name = {};   // empty likewise
+    int local_rank = 0;           // among the ranks on its node
+    int local_ranks = 0;          // 0 if the launcher does not say
+    bool is_bound = false;        // by the launcher
 };
 
 // Whether any launcher has started it, also one that is not in the table.

@@ -13,6 +13,9 @@ struct Launcher {
     const char *local_rank = "";    // in a rank that it has started
 
     // What it gives a rank.
+    std::string_view rank = {}; // of these three, the first variable that is set counts
+    std::string_view ranks = {};
+    std::string_view node_name = {}; // as the launcher calls its host
     std::string_view local_ranks = {};
     int (*count_local_ranks)(const Variables &) = nullptr; // if no variable says; 0 if it cannot
     std::string_view signs_of_binding = {}; // without one, a narrow mask is the user's own

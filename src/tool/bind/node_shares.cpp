@@ -15,6 +15,30 @@ std::vector<SlotCores> selected_cores(const NodeTopology &machine, const ShareRe
                         request.ranks);
 }
 
+std::vector<Share> with_gpus(const std::vector<SlotCores> &cores, const NodeTopology &machine,
+                             const std::vector<Gpu> &gpus) {
+    std::vector<Share> shares;
+    for (const SlotCores &own : cores)
+        shares.push_back({.cores = own});
+    if (gpus.empty())
+        return shares;
+    // A rank that is to have several GPUs asks once for each.
+    const int each = std::max(count_of(gpus) / count_of(cores), 1);
+    std::vector<RankCores> askers;
+    for (const RankCores &rank : cores_of_ranks(machine, cores))
+        askers.insert(askers.end(), each, rank);
+    Traffic none;
+    none.ranks = count_of(askers);
+    std::vector<int> chosen = assign_gpus(gpus, askers, Graph(none));
+    for (int rank = 0; rank < count_of(cores); rank++) {
+        const auto first = chosen.begin() + rank * each;
+        std::sort(first, first + each);
+        for (auto gpu = first; gpu != first + each; ++gpu)
+            shares[rank].gpus.push_back(gpus[*gpu]);
+    }
+    return shares;
+}
+
 } // namespace
 
 std::vector<Share> node_shares(const NodeTopology &machine, const std::vector<Gpu> &gpus,
@@ -25,26 +49,24 @@ std::vector<Share> node_shares(const NodeTopology &machine, const std::vector<Gp
                                           .cores_per_rank = request.cores_per_rank,
                                           .reserved = request.reserved})
                            : selected_cores(machine, request);
-    std::vector<Share> shares;
-    for (const SlotCores &own : cores)
-        shares.push_back({.cores = own});
-    if (gpus.empty())
-        return shares;
-    // A rank that is to have several GPUs asks once for each.
-    const int each = std::max(count_of(gpus) / request.ranks, 1);
-    std::vector<RankCores> askers;
-    for (const RankCores &rank : cores_of_ranks(machine, cores))
-        askers.insert(askers.end(), each, rank);
-    Traffic none;
-    none.ranks = count_of(askers);
-    std::vector<int> chosen = assign_gpus(gpus, askers, Graph(none));
-    for (int rank = 0; rank < request.ranks; rank++) {
-        const auto first = chosen.begin() + rank * each;
-        std::sort(first, first + each);
-        for (auto gpu = first; gpu != first + each; ++gpu)
-            shares[rank].gpus.push_back(gpus[*gpu]);
+    return with_gpus(cores, machine, gpus);
+}
+
+std::vector<Share> shares_on(const std::vector<CpuSet> &cpus, const NodeTopology &machine,
+                             const std::vector<Gpu> &gpus) {
+    const std::vector<CpuSet> all = machine.cores();
+    std::vector<SlotCores> cores;
+    for (const CpuSet &own : cpus) {
+        std::vector<Core> &list = cores.emplace_back().cores;
+        for (int logical = 0; logical < count_of(all); logical++)
+            if (all[logical].intersects(own))
+                list.push_back({.logical = logical, .threads = all[logical] & own});
+        if (!machine.usable_threads().includes(own))
+            throw Error("the map gives a rank the CPUs " + own.text() + ", and the job has only " +
+                            machine.usable_threads().text() + " on this node.",
+                        "Let each rank use all of the job's: srun --cpu-bind=none.", Fault::system);
     }
-    return shares;
+    return with_gpus(cores, machine, gpus);
 }
 
 } // namespace radixrank

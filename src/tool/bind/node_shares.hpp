@@ -22,4 +22,8 @@ struct Share {
 std::vector<Share> node_shares(const NodeTopology &machine, const std::vector<Gpu> &gpus,
                                const ShareRequest &request);
 
+// The same for ranks whose CPUs are given.
+std::vector<Share> shares_on(const std::vector<CpuSet> &cpus, const NodeTopology &machine,
+                             const std::vector<Gpu> &gpus);
+
 } // namespace radixrank
