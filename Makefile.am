@@ -19,7 +19,7 @@ dist_man_MANS = docs/man/radixrank.1 docs/man/radixrank.3 docs/man/radixrank.7
 dist_doc_DATA = NEWS README
 pagedir = $(docdir)/docs
 dist_page_DATA = docs/advise.md docs/algorithms.md docs/architecture.md docs/collectives.md docs/communicators.md \
-	docs/compare.md docs/costs.md docs/install.md docs/learning.md \
+	docs/compare.md docs/costs.md docs/install.md docs/launchers.md docs/learning.md \
 	docs/limits.md docs/mapping.md docs/matrices.md docs/measurements.md docs/model.md \
 	docs/networks.md docs/nodes.md docs/recipes.md docs/recording.md docs/settings.md docs/sites.md \
 	docs/tutorial.md

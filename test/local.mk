@@ -49,6 +49,7 @@ E2E_TESTS = \
 	test/e2e/unknown_mpi.sh \
 	test/e2e/unusual_calls.sh \
 	test/e2e/verdict.sh \
+	test/e2e/via_launcher.sh \
 	test/e2e/within_limits.sh
 TESTS = $(E2E_TESTS)
 check_PROGRAMS =

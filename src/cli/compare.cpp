@@ -99,6 +99,7 @@ std::vector<Option> compare_setting_options() {
 Comparison comparison_from(const Arguments &arguments) {
     Comparison c;
     read_launch_and_selections(arguments, c);
+    c.goes_via_launcher = goes_via_launcher(arguments);
     for (const std::string &argument : arguments.all("--orders"))
         for (const auto &order :
              from_source("--orders", [&] { return parse_configurations(argument); }))
@@ -199,9 +200,13 @@ std::string lines_to_paste(const Comparison &c, const Configuration &best) {
         variables.push_back(name + "=" + value);
     if (c.setup.library != library_path({}))
         command.insert(command.end(), {"--library", c.setup.library});
+    if (c.goes_via_launcher)
+        command.insert(command.end(), {"--via", "launcher"});
     return "\nFor your job script:\n\n    " + shell_line(command) + " -- " +
-           shell_line(c.setup.launch.command) +
-           "\n\nor, between the launcher and the program:\n\n    " + shell_line(variables) + "\n";
+           shell_line(c.setup.launch.command) + "\n" +
+           (c.goes_via_launcher ? ""
+                                : "\nor, between the launcher and the program:\n\n    " +
+                                      shell_line(variables) + "\n");
 }
 
 int run_compare(const Arguments &arguments) {
@@ -271,6 +276,7 @@ Command compare_command() {
                 {"--output", "FOLDER",
                  "for results.json, results.csv, chart.svg and failed runs' output "
                  "(radixrank-compare)"},
+                via_option(),
                 {"--fresh", "", "do not resume"},
                 {"--dry-run", "", "say what would run"},
                 {"--quiet", "", "show no progress"},

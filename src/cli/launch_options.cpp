@@ -49,6 +49,20 @@ Option library_option() {
     return {"--library", "FILE", "the libradixrank.so of another installation"};
 }
 
+Option via_option() {
+    return {"--via", "HOW",
+            "preload (default), or launcher: the launcher places the ranks, so the program may be "
+            "static"};
+}
+
+bool goes_via_launcher(const Arguments &arguments) {
+    return arguments.has("--via") && arguments.read("--via", [](const std::string &how) {
+        if (lower(how) != "launcher" && lower(how) != "preload")
+            throw Error("unknown value.", "Write launcher or preload.");
+        return lower(how) == "launcher";
+    });
+}
+
 std::vector<Option> setting_options(OptionOf command) {
     std::vector<Option> options;
     for (const auto &row : settings_table())

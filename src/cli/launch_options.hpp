@@ -9,6 +9,10 @@ namespace radixrank {
 
 Option library_option();
 
+// --via, and whether it is "launcher".
+Option via_option();
+bool goes_via_launcher(const Arguments &arguments);
+
 // An option for each setting that the command takes, and --library.
 std::vector<Option> setting_options(OptionOf command);
 

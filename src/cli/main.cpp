@@ -5,6 +5,7 @@
 #include "tool/draw/table.hpp"
 #include "tool/launch/open_mpi_forwarding.hpp"
 #include "tool/launch/process.hpp"
+#include "tool/place/survey.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -100,6 +101,10 @@ int dispatch(Words words) {
     }
     if (name == "--print-library") {
         print_verbatim(library_path(Arguments()) + "\n");
+        return 0;
+    }
+    if (name == survey_option) {
+        print_verbatim(description_of_this_rank());
         return 0;
     }
     if (name == open_mpi_agent_option && !words.empty())

@@ -36,7 +36,7 @@ bool rr_has_unknown_function(char *message, size_t size) {
     snprintf(message, size,
              "%.300s %s %.100s, which radixrank " PACKAGE_VERSION " does not know. It may take a "
              "communicator, and would then miss the order.\nInstall a later radixrank, or have the "
-             "launcher place the ranks: see `radixrank export`.",
+             "launcher place the ranks: see `radixrank run --via launcher`.",
              *search.file ? search.file : "the program",
              rr_is_unknown_extension(search.name) ? "calls" : "has", search.name);
     return true;

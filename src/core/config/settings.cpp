@@ -47,8 +47,14 @@ void Settings::load(const Values &environment, ReadSite read_site) {
         read_setting(*this, *find_setting(name));
     for (const SettingRow &row : settings_table())
         read_setting(*this, row);
-    if (values.count("order") != 0)
+    if (values.count("order") != 0 && (placed.empty() || order.kind == OrderSpec::Kind::none))
         learn.clear();
+    if (!placed.empty()) {
+        order = OrderSpec();
+        select.clear();
+        report.clear();
+        verbose = false;
+    }
     if (read_site == ReadSite::always || asks_for_anything() || !routes.empty()) {
         add_site_values(values);
         for (const SettingRow &row : settings_table())

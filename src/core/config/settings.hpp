@@ -48,6 +48,7 @@ struct Settings {
     Move move = Move::safe;
     std::string launch_line;
     std::string inspection;
+    std::string placed; // a report; the launcher has then applied the order, and `order` is none
     std::string profile;
     std::string costs;
     RankList apart;

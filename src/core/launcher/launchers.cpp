@@ -20,7 +20,8 @@ int flux_tasks_on_node(const Variables &variables) {
 const std::vector<Launcher> &launchers() {
     static const auto *const table = new std::vector<Launcher>{
         // Open MPI, which forwards only what it is told to: see open_mpi_forwarding.hpp.
-        {.commands = "mpiexec* mpirun* orterun prterun",
+        {.name = "Open MPI",
+         .commands = "mpiexec* mpirun* orterun prterun",
          .local_rank = "OMPI_COMM_WORLD_LOCAL_RANK",
          .rank = "OMPI_COMM_WORLD_RANK",
          .ranks = "OMPI_COMM_WORLD_SIZE",
@@ -29,7 +30,8 @@ const std::vector<Launcher> &launchers() {
          .variable_starts = "OMPI_ OPAL_ ORTE_ PRTE_ PMIX_",
          .assigning_options = "x"},
         // Hydra, of MPICH and Intel MPI
-        {.commands = "mpiexec* mpirun*",
+        {.name = "Hydra",
+         .commands = "mpiexec* mpirun*",
          .local_rank = "MPI_LOCALRANKID",
          .rank = "PMI_RANK PMI_ID PMIX_RANK",
          .ranks = "PMI_SIZE",
@@ -42,21 +44,24 @@ const std::vector<Launcher> &launchers() {
          .list_options = "envlist genvlist",
          .none_options = "envnone genvnone"},
         // MVAPICH's
-        {.commands = "mpirun_rsh",
+        {.name = "mpirun_rsh",
+         .commands = "mpirun_rsh",
          .local_rank = "MV2_COMM_WORLD_LOCAL_RANK",
          .rank = "MV2_COMM_WORLD_RANK",
          .ranks = "MV2_COMM_WORLD_SIZE",
          .local_ranks = "MV2_COMM_WORLD_LOCAL_SIZE",
          .variable_starts = "MV2_ MVP_"},
         // Cray's PALS
-        {.commands = "mpiexec aprun",
+        {.name = "PALS",
+         .commands = "mpiexec aprun",
          .local_rank = "PALS_LOCAL_RANKID",
          .rank = "PALS_RANKID",
          .ranks = "PMI_SIZE",
          .local_ranks = "PALS_LOCAL_SIZE",
          .signs_of_binding = "PALS_RANKID",
          .variable_starts = "PALS_ ALPS_ SLINGSHOT_"},
-        {.commands = "flux",
+        {.name = "Flux",
+         .commands = "flux",
          .local_rank = "FLUX_TASK_LOCAL_ID",
          .rank = "FLUX_TASK_RANK",
          .ranks = "FLUX_JOB_SIZE",
@@ -64,7 +69,8 @@ const std::vector<Launcher> &launchers() {
          .signs_of_binding = "FLUX_TASK_RANK",
          .variable_starts = "FLUX_"},
         // It is last, because the others' ranks inherit its variables.
-        {.commands = "srun",
+        {.name = "srun",
+         .commands = "srun",
          .local_rank = "SLURM_LOCALID",
          .rank = "SLURM_PROCID",
          .ranks = "SLURM_STEP_NUM_TASKS SLURM_NTASKS",

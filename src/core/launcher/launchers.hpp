@@ -8,6 +8,8 @@
 namespace radixrank {
 
 struct Launcher {
+    std::string_view name = {};
+
     // How it is recognised.
     std::string_view commands = {}; // on a launch line; one that ends in * is a name's start
     const char *local_rank = "";    // in a rank that it has started

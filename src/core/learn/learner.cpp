@@ -169,6 +169,19 @@ void Learner::note_way_back(const Job &job, const JobFacts &facts, const Outlook
     }
 }
 
+// It counts as a run of the experiment if it has the advice's map, or the launcher's.
+void Learner::note_stated(Job *job) {
+    if (job)
+        run_.entry = predicted_ = job->entry.name();
+    if (!starting_.stated || starting_.stated->map == starting_.for_ranks.target.launch.map)
+        return;
+    const auto advice =
+        job ? job->entry.advice(run_.allocation.shape, run_.signs.ranks) : std::nullopt;
+    placement_.treatment =
+        advice && advice->best.map == starting_.stated->map ? Treatment::map : Treatment::stated;
+    placement_.advised = starting_.stated;
+}
+
 // A job at a new size gets what has proved a gain at another, as far as that is a recipe.
 void Learner::borrow_from(KnownProgram &program, Job &job, const std::vector<int> &related) {
     const Outlook shown = program.outlook_for(job);
@@ -206,7 +219,9 @@ LearntPlacement Learner::choose() {
         KnownProgram program(history_, run_.name);
         const Recognition found = program.recognise(run_.signs);
         Job *job = program.job(found.kind);
-        if (job && found.is_of_other_size)
+        if (starting_.stated)
+            note_stated(found.is_of_other_size ? nullptr : job);
+        else if (job && found.is_of_other_size)
             borrow_from(program, *job, found.related);
         else if (job)
             choose_in(program, *job, found.related);

@@ -15,6 +15,8 @@ struct StartingRun {
     bool can_spread = false; // as in Allocation
     // Of the processes that may trade cores, once they are spread. Nothing if none may.
     std::optional<AdviceQuestion> within_nodes = {};
+    // The map that the launcher has applied, if it has. The run is then only recorded.
+    std::optional<AdvisedMap> stated = {};
 };
 
 struct LearntPlacement {
@@ -59,6 +61,7 @@ private:
     void warn(const std::string &cause);
 
     void choose_in(KnownProgram &program, Job &job, const std::vector<int> &related);
+    void note_stated(Job *job);
     void borrow_from(KnownProgram &program, Job &job, const std::vector<int> &related);
     void update_advice(Job &job, JobFacts &facts, Recording *recording);
     void note_way_back(const Job &job, const JobFacts &facts, const Outlook &outlook);

@@ -19,7 +19,13 @@ int candidate_of(Treatment treatment) { return static_cast<int>(treatment); }
 Runs comparable_runs(const JobFacts &facts) {
     Runs all;
     Runs alike;
+    std::string last_stated;
+    for (const PastRun *run : facts.runs)
+        if (run->treatment == Treatment::stated)
+            last_stated = run->map;
     for (const PastRun *run : facts.runs) {
+        if (run->treatment == Treatment::stated && run->map != last_stated)
+            continue;
         const bool is_alike = run->allocation.is_like(facts.allocation);
         const AdvisedMap *advised = facts.map_of(run->treatment.value_or(Treatment::launcher));
         if (is_alike && advised && advised->fingerprint() != run->map)

@@ -8,8 +8,8 @@ const Words &move_names() {
 }
 
 const Words &treatment_names() {
-    static const auto *const names =
-        new Words{"launcher", "map", "runner-up", "pinned", "pinned by map", "pinned, map"};
+    static const auto *const names = new Words{"launcher", "map",           "runner-up",  "stated",
+                                               "pinned",   "pinned by map", "pinned, map"};
     return *names;
 }
 

@@ -12,7 +12,8 @@ enum class Move { none, cores, safe, ranks };
 const Words &move_names();
 
 // What a run can get: the candidates of LEARN's experiment. The first is its control.
-enum class Treatment { launcher, map, runner_up, pinned, pinned_by_map, pinned_with_map };
+// `stated` is no candidate, but an order of the user's that the launcher has applied.
+enum class Treatment { launcher, map, runner_up, stated, pinned, pinned_by_map, pinned_with_map };
 
 // As in the files and in `radixrank jobs`.
 const Words &treatment_names();

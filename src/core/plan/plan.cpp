@@ -36,13 +36,6 @@ std::string site_lines(const Settings &settings, const Plan &plan) {
     return lines;
 }
 
-Map map_with(const std::vector<int> &ranks_by_process, const Placement &launch) {
-    std::vector<int> ranks;
-    for (const int process : launch.map.ranks_by_slot())
-        ranks.push_back(ranks_by_process[process]);
-    return Map(ranks);
-}
-
 class Planner {
 public:
     Planner(const Settings &settings, Machine machine, const Job &job)
@@ -146,9 +139,9 @@ private:
             plan.warnings.push_back(
                 "warning: " + source +
                 " moves ranks between the programs of an MPMD launch, or between ranks with "
-                "different arguments.\nEach program keeps its own ranks. `radixrank export` gives "
-                "any placement through the launcher.");
-        if (plan.ranks_by_process[0] != 0)
+                "different arguments.\nEach program keeps its own ranks. `radixrank run --via "
+                "launcher` gives any placement.");
+        if (plan.ranks_by_process[0] != 0 && !job_.is_placed_by_launcher)
             plan.warnings.push_back(
                 "warning: " + source + " takes rank 0 out of slot 0, so standard " +
                 "input goes to rank " + std::to_string(plan.ranks_by_process[0]) +
@@ -198,6 +191,13 @@ private:
 };
 
 } // namespace
+
+Map map_with(const std::vector<int> &ranks_by_process, const Placement &launch) {
+    std::vector<int> ranks;
+    for (const int process : launch.map.ranks_by_slot())
+        ranks.push_back(ranks_by_process[process]);
+    return Map(ranks);
+}
 
 Placement Plan::placement() const {
     return {job.launch.layout, map_with(ranks_by_process, job.launch)};

@@ -30,6 +30,7 @@ struct Job {
     GroupPlacer place = {};
     LearntChoice learnt = {};
     JobIdentity identity = {};
+    bool is_placed_by_launcher = false; // so that rank 0 keeps standard input wherever it is
 };
 
 // A job's slots and the launcher's ranks in them, as detected or as a user describes them.
@@ -61,6 +62,9 @@ struct Plan {
     // How many processes get another rank than the launcher gave them.
     int moved() const;
 };
+
+// The map that gives each process of the launch that rank.
+Map map_with(const std::vector<int> &ranks_by_process, const Placement &launch);
 
 // False if the plan does not depend on the processes' locations, so that hwloc need not run.
 // A program that is `linked` to us may ask for them.

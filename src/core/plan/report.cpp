@@ -2,8 +2,24 @@
 
 #include "core/base/json.hpp"
 #include "core/order/hierarchy.hpp"
+#include "core/plan/plan.hpp"
 
 namespace radixrank {
+
+Report Report::of(const Settings &settings, const Plan &plan, const Job &job) {
+    Report report{.placement = plan.placement(),
+                  .requested = settings.order_text(),
+                  .choice = plan.choice,
+                  .order = plan.order ? plan.order->levels() : std::vector<int>(),
+                  .detected = plan.detected,
+                  .base = settings.base == Base::launcher ? "launcher" : "slots"};
+    for (const int process : plan.job.launch.map.ranks_by_slot())
+        report.processes.push_back({.host = job.hosts[job.positions[process].node],
+                                    .cores = job.cores[process],
+                                    .launcher_rank = process,
+                                    .gpu = plan.gpus.empty() ? "" : plan.gpus[process].id});
+    return report;
+}
 
 // Put together line by line: a document tree for a million processes would not fit beside the
 // application, and one process per line suits grep.

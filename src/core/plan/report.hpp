@@ -5,6 +5,10 @@
 
 namespace radixrank {
 
+struct Job;
+struct Plan;
+struct Settings;
+
 struct Report {
     static constexpr int version = 1;
 
@@ -15,6 +19,9 @@ struct Report {
 
         std::string gpu = {}; // the value of its vendor's variable, if we set it
     };
+
+    // The job must have its hosts and cores.
+    static Report of(const Settings &settings, const Plan &plan, const Job &job);
 
     // Of the launcher's ranks.
     Placement launch() const;

@@ -117,7 +117,7 @@ Map placed_map(const JobLayout &job) {
 
 RecordedJob job_of(const GatheredRecording &sum, bool is_partial) {
     const RecordingPlan &plan = recorder->plan;
-    return {.launch = recorder->job->launch(),
+    return {.launch = plan.as_placed ? plan.as_placed->launch : recorder->job->launch(),
             .order = plan.order,
             .identity = plan.identity,
             .mpi = RR_FAMILY_NAME,
@@ -130,7 +130,7 @@ RecordedJob job_of(const GatheredRecording &sum, bool is_partial) {
             .ties = ties_of(sum),
             .mpi_library = recorder->mpi_library,
             .least_mpi_seconds = sum.least_mpi_seconds,
-            .placed = placed_map(*recorder->job),
+            .placed = plan.as_placed ? plan.as_placed->map : placed_map(*recorder->job),
             .programs = plan.programs,
             .binding_faults = plan.binding_faults};
 }

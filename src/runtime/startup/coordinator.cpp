@@ -185,6 +185,10 @@ void Coordinator::ask_learner(const Placement &launch) {
     const std::string folder = std::filesystem::absolute(settings_.learn);
     StartingRun run = starting_run(settings_, launch, job_, room_);
     run.ties = recording_.ties;
+    if (const auto &placed = recording_.as_placed) {
+        run.stated = AdvisedMap{.map = placed->map, .label = settings_.order_text()};
+        run.within_nodes.reset();
+    }
     if (settings_.move == Move::safe &&
         std::any_of(gpus_seen_.begin(), gpus_seen_.end(), [](int gpus) { return gpus > 1; }))
         recording_.programs = run.for_ranks.options.kinds = kinds_that_keep_gpus();
@@ -210,6 +214,8 @@ void Coordinator::ask_learner(const Placement &launch) {
     if (learner->can_record())
         recording_.learner = learner;
     job_.learnt.text = learner->choice_text();
+    if (recording_.as_placed)
+        return;
     const Words launch_cores = job_.cores;
     apply_learnt(*placement, learner->starting(), room_, job_);
     if (job_.cores == launch_cores)
@@ -256,10 +262,15 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
     std::vector<RankAssignment> assignments(processes_.size());
     attempt([&] {
         Machine machine = Machine::of(settings_, job_);
+        if (!settings_.placed.empty() && may_record())
+            recording_.as_placed = from_source(settings_.source("placed"),
+                                               [&] { return PlacedRun::of(settings_, job_); });
+        const Placement &launch =
+            recording_.as_placed ? recording_.as_placed->launch : machine.launch();
         if (settings_.summary)
-            recording_.advice_options = advice_options(settings_, machine.launch().layout, job_);
+            recording_.advice_options = advice_options(settings_, launch.layout, job_);
         if (!settings_.learn.empty())
-            ask_learner(machine.launch());
+            ask_learner(launch);
         if (!pins_.empty())
             machine = Machine::of(settings_, job_);
         const auto pinned = std::count_if(pins_.begin(), pins_.end(),
@@ -348,30 +359,24 @@ void Coordinator::plan_recording(const Plan &plan) {
     if (recording_.programs.empty() && contains(job_.programs, 1))
         recording_.programs = job_.programs;
     recording_.identity = job_.identity;
-    recording_.order = recording_.learner ? plan.choice : settings_.order_text();
+    recording_.order =
+        recording_.learner && !recording_.as_placed ? plan.choice : settings_.order_text();
     recording_.launch_line = settings_.launch_line;
 }
 
 void Coordinator::write_report(const Settings &settings, const Plan &plan) const {
     if (settings_.report.empty())
         return;
-    Report report{.placement = plan.placement()};
+    Job job = job_;
+    if (error_ || job.cores.empty()) {
+        job.cores.clear();
+        for (const ProcessInfo &process : processes_)
+            job.cores.push_back(process.cores);
+    }
+    Report report = Report::of(settings, plan, job);
     report.requested = settings_.order_text();
-    report.choice = plan.choice;
     report.selection_warning = selection_warning_;
     report.error = error_ ? error_->what() : "";
-    if (plan.order)
-        report.order = plan.order->levels();
-
-    report.detected = plan.detected;
-    report.base = settings.base == Base::launcher ? "launcher" : "slots";
-    const bool probed = !error_ && !job_.cores.empty();
-    for (const int process : plan.job.launch.map.ranks_by_slot())
-        report.processes.push_back(
-            {.host = processes_[process].host,
-             .cores = probed ? job_.cores[process] : processes_[process].cores,
-             .launcher_rank = process,
-             .gpu = plan.gpus.empty() ? "" : plan.gpus[process].id});
     from_source(settings_.source("report"), [&] { write_file(settings_.report, to_json(report)); });
 }
 

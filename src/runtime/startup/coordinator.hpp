@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/plan/learnt_plan.hpp"
+#include "core/plan/placed_run.hpp"
 #include "runtime/startup/node_probe.hpp"
 #include "runtime/startup/process_info.hpp"
 
@@ -43,6 +44,7 @@ struct RecordingPlan {
     std::shared_ptr<Learner> learner;
     JobIdentity identity = {};
     std::string order;
+    std::optional<PlacedRun> as_placed; // if the launcher has applied the order
     std::string launch_line;
     Words ties;                               // that the ranks start with
     std::vector<int> programs;                // as in RecordedJob

@@ -7,16 +7,11 @@
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
 #include "core/launcher/slurm_step.hpp"
+#include "core/network/own_addresses.hpp"
 #include "core/topology/cpu_set.hpp"
 #include "runtime/mpi/calls.hpp"
 
-#include <array>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
-
-#include <ifaddrs.h>
-#include <netpacket/packet.h>
 
 namespace radixrank {
 namespace {
@@ -57,26 +52,6 @@ std::string arguments_id() {
     return Checksum().add(line.substr(std::min(line.find('\0'), line.size()))).decimal();
 }
 
-std::string addresses_of_hsn_interfaces() {
-    ifaddrs *first = nullptr;
-    if (getifaddrs(&first) != 0)
-        return "";
-    const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner(first, freeifaddrs);
-    Words addresses;
-    for (const ifaddrs *item = first; item; item = item->ifa_next) {
-        const std::string_view name = item->ifa_name;
-        if (!starts_with(name, "hsn") || !all_digits(name.substr(3)) || !item->ifa_addr ||
-            item->ifa_addr->sa_family != AF_PACKET)
-            continue;
-        const auto &mac = reinterpret_cast<const sockaddr_ll *>(item->ifa_addr)->sll_addr;
-        std::array<char, 18> text{};
-        std::snprintf(text.data(), text.size(), "%02x:%02x:%02x:%02x:%02x:%02x", mac[0], mac[1],
-                      mac[2], mac[3], mac[4], mac[5]);
-        addresses.emplace_back(text.data());
-    }
-    return join(addresses, " ");
-}
-
 } // namespace
 
 ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string> &first_entries) {
@@ -90,7 +65,7 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
     const SlurmStep step(current_environment());
     self.slurm_name = step.node_name;
     self.slurm_address = step.switch_address;
-    self.slingshot_addresses = addresses_of_hsn_interfaces();
+    self.slingshot_addresses = own_slingshot_addresses();
     if (rank == 0 || own.warning != first.warning)
         self.warning = own.warning;
     try {

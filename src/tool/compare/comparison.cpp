@@ -9,6 +9,7 @@
 #include "tool/compare/results_folder.hpp"
 #include "tool/compare/selections.hpp"
 #include "tool/launch/candidates.hpp"
+#include "tool/place/placed_launch.hpp"
 
 #include <cmath>
 #include <filesystem>
@@ -43,6 +44,7 @@ Variables resume_key_of(const Comparison &c) {
     for (const auto &[name, value] :
          Variables{{"try", tried},
                    {"selections", c.searches_selections ? "all" : join(c.selections, " ")},
+                   {"via", c.goes_via_launcher ? "launcher" : ""},
                    {"prepare", c.prepare},
                    {"metric_file", c.metric_file},
                    {"check_file", c.check_file}})
@@ -62,7 +64,7 @@ std::string names_of(const std::string &order, const std::vector<Level> &levels)
 class ComparisonRunner {
 public:
     explicit ComparisonRunner(const Comparison &comparison)
-        : c_(comparison), folder_(c_.folder), scratch_(c_.folder) {
+        : c_(comparison), folder_(c_.folder), scratch_(c_.folder), placer_(scratch_.path("")) {
         if (!c_.metric_file.empty())
             files_.emplace_back("--metric-file", c_.metric_file);
         if (!c_.check_file.empty())
@@ -255,7 +257,9 @@ private:
         if (c_.searches_selections && results_.hierarchy.empty())
             setup.settings[variable_of("inspection")] = scratch_.path("inspection");
         const std::string log = scratch_.path("output.log");
-        const RunResult result = run_verified(setup, order, log, scratch_.path("report.json"));
+        const RunResult result =
+            c_.goes_via_launcher ? placer_.run_verified(setup, order, log)
+                                 : run_verified(setup, order, log, scratch_.path("report.json"));
         spent_ += result.finished.seconds;
         runs_made_++;
         if (by_budget && result.finished.timed_out)
@@ -315,6 +319,7 @@ private:
     const Comparison &c_;
     ResultsFolder folder_;
     TemporaryFolder scratch_;
+    LauncherPlacer placer_;
     std::list<OutputFile> files_;
     Results results_;
     double spent_ = 0;

@@ -14,6 +14,7 @@ struct Comparison {
     bool tries_selections() const { return searches_selections || !selections.empty(); }
 
     LaunchSetup setup;
+    bool goes_via_launcher = false;
     Configuration baseline = Configuration::of("none");
     std::vector<TriedSettings> tried;
     Words selections; // for SELECT

@@ -67,7 +67,7 @@ Finding examine_linked(const std::string &path, const ElfFile &program,
             return about_program(Status::problem,
                                  unknown + ", a function that this radixrank does not know.\n"
                                            "Install a later radixrank, or have the launcher place "
-                                           "the ranks: see `radixrank export`.");
+                                           "the ranks: see `radixrank run --via launcher`.");
         return about_program(Status::ok,
                              uses + "has " + rr_abi_title(abi_of(file)) + ", like this build.");
     }

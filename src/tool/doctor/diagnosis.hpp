@@ -7,7 +7,7 @@
 namespace radixrank {
 
 constexpr const char *way_without_preload =
-    "No preload can reach it: `radixrank export` gives the placement through the launcher.";
+    "No preload can reach it: place it with `radixrank run --via launcher`, or `radixrank export`.";
 
 Finding examine_hardware();
 

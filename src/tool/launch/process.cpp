@@ -262,7 +262,8 @@ TemporaryFolder::TemporaryFolder(const std::string &parent)
 
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
-    fs::remove_all(folder_, ignored);
+    if (!is_kept_)
+        fs::remove_all(folder_, ignored);
 }
 
 } // namespace radixrank

@@ -54,8 +54,10 @@ public:
     ~TemporaryFolder();
 
     std::string path(const std::string &name) const { return folder_ + "/" + name; }
+    void keep() { is_kept_ = true; }
 
 private:
+    bool is_kept_ = false;
     std::string folder_;
 };
 

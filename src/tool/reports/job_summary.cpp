@@ -10,7 +10,8 @@ void add_runs(const Runs &runs, JobSummary &job) {
     double core_seconds = 0;
     int recorded = 0;
     for (const PastRun *run : runs) {
-        job.is_tested = job.is_tested || run->got(renumbers) || run->got(pins);
+        job.is_tested =
+            job.is_tested || run->treatment.value_or(Treatment::launcher) != Treatment::launcher;
         job.last_run = *run;
         if (run->is_recorded()) {
             core_seconds += run->allocation.cores * run->seconds;
@@ -70,9 +71,10 @@ std::string JobSummary::measurement() const {
         return is_tested ? "The measured gain is not yet known, after " + counted(runs, "run") + "."
                          : "";
     const Treatment subject = outlook.subject;
-    const std::string change = !pins(subject)       ? "the map"
-                               : renumbers(subject) ? "the map with pinning"
-                                                    : "pinning";
+    const std::string change = subject == Treatment::stated ? "the stated order"
+                               : !pins(subject)             ? "the map"
+                               : renumbers(subject)         ? "the map with pinning"
+                                                            : "pinning";
     const std::string start = "Measured in " + counted(runs, "run") + ", " + change;
     if (gain->is_loss())
         return start + " makes a run " + in_percent(-gain->share) + "% longer (" +
