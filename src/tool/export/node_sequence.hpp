@@ -1,0 +1,46 @@
+// Which node each rank is on, in the launchers' notations, and what they cannot take.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace radixrank {
+
+// Whether Linux starts a program with this as one argument, or as one NAME=VALUE.
+bool fits_one_argument(const std::string &word);
+
+class NodeSequence {
+public:
+    // Nodes are numbered from 0, as the launcher lists them, and each has at least one rank.
+    explicit NodeSequence(const std::vector<int> &node_of_rank);
+
+    // N if ranks go round all the nodes N at a time, and otherwise 0. The last round may end early.
+    int plane() const;
+
+    // The node and the count of each stretch of consecutive ranks on one node.
+    const std::vector<std::pair<int, int>> &runs() const { return runs_; }
+
+    // Values for -rankmap of MPICH 5's Hydra, and for Flux's --taskmap=manual:.
+    std::string hydra_rankmap() const;
+    std::string flux_taskmap() const;
+
+    // These give a warning, or nothing. They do not refuse, since whether a launch is hit depends
+    // on its MPI and on the launcher's version.
+
+    // For a host file of lines HOST:COUNT: one for each host if there is a plane, else for each
+    // run.
+    std::string check_for_hydra() const;
+
+    // For --distribution=plane if there is a plane, and else as the next.
+    std::string check_for_slurm() const;
+
+    // For --distribution=arbitrary.
+    std::string check_for_slurm_hostfile() const;
+
+private:
+    std::vector<std::pair<int, int>> runs_;
+    int nodes_ = 0;
+};
+
+} // namespace radixrank
