@@ -30,4 +30,16 @@ check "two cores a rank" prints 0+1 launches --hierarchy node:1,core:1 --cores-p
 check "fewer ranks than cores" prints 0 launches --hierarchy node:1,core:2 --procs 1 --order packed
 check "no binding" prints "0+1 0+1" launches --hierarchy node:1,core:2 --order packed --no-bind
 
+# Two addresses of this machine stand for two nodes.
+parted_nodes() {
+    [[ $($MPIEXEC --version) == HYDRA* ]] || skip "not MPICH's Hydra"
+    echo 0,3,1,2 >scattered.map
+    exits 0 radixrank export --hierarchy 2,2 --order file:scattered.map --no-bind --hosts '127.0.0.[1-2]' --format hydra
+    one_message "3 lines for as many nodes, not for 2"
+    mv out lines
+    exits 0 "${MPI[@]}" -launcher fork -f lines -n 4 printenv MPI_LOCALNRANKS
+    equal "$(sort out | xargs)" "1 1 2 2"
+}
+check "export warns where Hydra parts a node" parted_nodes
+
 finish

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "tool/export/bindings.hpp"
 #include "tool/export/gpu_script.hpp"
+#include "tool/export/node_sequence.hpp"
 
 namespace radixrank {
 namespace {
@@ -32,21 +33,11 @@ public:
                                       : "";
     }
 
-    // The end of the run of ranks on the node of `rank`.
-    int run_end(int rank) const {
-        int end = rank;
-        while (end < ranks() && node_of(end) == node_of(rank))
-            end++;
-        return end;
-    }
-
-    // N if ranks go round the nodes N at a time, and otherwise 0.
-    int plane() const {
-        const int size = run_end(0);
-        for (int rank = 0; rank < ranks(); rank++)
-            if (node_of(rank) != rank / size % nodes())
-                return 0;
-        return size;
+    NodeSequence node_sequence() const {
+        std::vector<int> nodes = slots_;
+        for (int &node : nodes)
+            node /= per_node();
+        return NodeSequence(nodes);
     }
 
     // A node's cores in the order of its ranks; nothing if that differs between nodes.
@@ -80,6 +71,34 @@ std::string hostfile_advice(const std::string &use) {
     return "this map needs a host file too.\nWrite one with --format hostfile, and " + use + ".";
 }
 
+std::string both(const std::string &advice, const std::string &more) {
+    return advice + (advice.empty() || more.empty() ? "" : "\n") + more;
+}
+
+// Adds `option` with the hosts' names, unless they are too many for a command line.
+void add_hosts(Export &result, const ExportRequest &request, const std::string &option,
+               const std::string &file_option) {
+    const std::string hosts = join(request.hosts, ",");
+    if (!fits_one_argument(hosts))
+        result.advice = "warning: the hosts are left out, since Linux allows an argument 128 KiB.\n"
+                        "List them in a file, one a line, and pass it with " +
+                        file_option + ".";
+    else if (!hosts.empty())
+        result.text += " " + option + " " + hosts;
+}
+
+// For a format that goes on a command line.
+template <Export (*Write)(const ExportRequest &)>
+Export as_arguments(const ExportRequest &request) {
+    Export result = Write(request);
+    for (const auto word : split(result.text, " \n"))
+        if (!fits_one_argument(word))
+            throw Error("this export needs an argument of " + std::to_string(word.size()) +
+                            " bytes, and Linux allows 128 KiB.",
+                        "Use the preload.");
+    return result;
+}
+
 Export cray(const ExportRequest &request) {
     const auto &ranks = request.map.ranks_by_slot();
     std::string text;
@@ -91,7 +110,8 @@ Export cray(const ExportRequest &request) {
 
 Export slurm(const ExportRequest &request) {
     const View view(request);
-    const int plane = view.plane();
+    const NodeSequence nodes = view.node_sequence();
+    const int plane = nodes.plane();
     std::string text = "--ntasks=" + std::to_string(view.ranks());
     if (plane == 0)
         text += " --distribution=arbitrary";
@@ -114,7 +134,8 @@ Export slurm(const ExportRequest &request) {
         text +=
             " --cpu-bind=" + (single ? map_cpu(slot_cores) : "mask_cpu:" + mask_list(slot_cores));
     }
-    return {text + "\n", plane == 0 ? hostfile_advice("name it in SLURM_HOSTFILE") : ""};
+    return {text + "\n", both(nodes.check_for_slurm(),
+                              plane == 0 ? hostfile_advice("name it in SLURM_HOSTFILE") : "")};
 }
 
 Export map_list(const ExportRequest &request) {
@@ -130,7 +151,9 @@ Export hostfile(const ExportRequest &request) {
     std::string text;
     for (int rank = 0; rank < view.ranks(); rank++)
         text += view.host(view.node_of(rank)) + "\n";
-    return {text, view.host_advice()};
+    // With a plane, the format slurm needs no such file.
+    const NodeSequence nodes = view.node_sequence();
+    return {text, both(view.host_advice(), nodes.plane() == 0 ? nodes.check_for_slurm() : "")};
 }
 
 Export rankfile(const ExportRequest &request) {
@@ -150,47 +173,52 @@ Export rankfile(const ExportRequest &request) {
 // where that can give the map, and otherwise one for each run of its ranks.
 Export hydra(const ExportRequest &request) {
     const View view(request);
-    const int plane = view.plane();
+    const NodeSequence nodes = view.node_sequence();
+    const int plane = nodes.plane();
     const int lines_end = plane > 0 ? plane * view.nodes() : view.ranks();
     std::string text;
-    for (int first = 0; first < lines_end; first = view.run_end(first)) {
-        const int length = view.run_end(first) - first;
+    for (int line = 0, first = 0; first < lines_end; line++) {
+        const auto [node, length] = nodes.runs()[line];
         std::vector<SlotCores> slot_cores;
         for (int round = first; round < view.ranks(); round += lines_end)
             for (int rank = round; rank < round + length; rank++)
                 slot_cores.push_back(view.cores_of(rank));
-        text += view.host(view.node_of(first)) + ":" + std::to_string(length) +
+        text += view.host(node) + ":" + std::to_string(length) +
                 (request.bind ? " binding=" + hydra_binding(slot_cores) : "") + "\n";
+        first += length;
     }
-    return {text, view.host_advice()};
+    return {text, both(view.host_advice(), nodes.check_for_hydra())};
 }
 
 Export intel(const ExportRequest &request) {
     const View view(request);
-    const int plane = view.plane();
-    std::string text = "-n " + std::to_string(view.ranks());
-    if (plane > 0)
-        text += " -ppn " + std::to_string(plane);
-    if (plane > 0 && !request.hosts.empty())
-        text += " -hosts " + join(request.hosts, ",");
+    const int plane = view.node_sequence().plane();
+    Export result = {"-n " + std::to_string(view.ranks()), ""};
+    if (plane > 0) {
+        result.text += " -ppn " + std::to_string(plane);
+        add_hosts(result, request, "-hosts", "-f");
+    } else {
+        result.advice = hostfile_advice("pass it with -machinefile");
+    }
     // Under a scheduler it would otherwise ignore -ppn.
-    text += " -genv I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=0";
+    result.text += " -genv I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=0";
     // I_MPI_PIN_PROCESSOR_LIST would be sorted.
     if (request.bind)
-        text += " -genv I_MPI_PIN=1 -genv I_MPI_PIN_DOMAIN=[" +
-                mask_list(view.one_list("Intel MPI")) + "]";
-    return {text + "\n", plane == 0 ? hostfile_advice("pass it with -machinefile") : ""};
+        result.text += " -genv I_MPI_PIN=1 -genv I_MPI_PIN_DOMAIN=[" +
+                       mask_list(view.one_list("Intel MPI")) + "]";
+    result.text += '\n';
+    return result;
 }
 
 Export flux(const ExportRequest &request) {
     const View view(request);
-    std::string taskmap = "cyclic:" + std::to_string(view.plane());
-    if (view.plane() == 0) {
-        std::vector<std::string> blocks; // first node, nodes, tasks on each, repeats
-        for (int first = 0; first < view.ranks(); first = view.run_end(first))
-            blocks.push_back("[" + std::to_string(view.node_of(first)) + ",1," +
-                             std::to_string(view.run_end(first) - first) + ",1]");
-        taskmap = "'manual:[" + join(blocks, ",") + "]'";
+    const NodeSequence nodes = view.node_sequence();
+    std::string taskmap = nodes.plane() > 0 ? "cyclic:" + std::to_string(nodes.plane())
+                                            : "'manual:" + nodes.flux_taskmap() + "'";
+    std::string advice;
+    if (!fits_one_argument("--taskmap=" + taskmap)) {
+        taskmap = "hostfile:radixrank.hosts";
+        advice = hostfile_advice("call it radixrank.hosts");
     }
     std::string text = "--nodes=" + std::to_string(view.nodes()) +
                        " --ntasks=" + std::to_string(view.ranks()) +
@@ -200,42 +228,44 @@ Export flux(const ExportRequest &request) {
                 join(view.one_list("Flux"), ";",
                      [](const SlotCores &s) { return s.threads().text(); }) +
                 "'";
-    return {text + "\n", ""};
+    return {text + "\n", advice};
 }
 
 Export pals(const ExportRequest &request) {
     const View view(request);
-    if (view.plane() != view.per_node())
+    if (view.node_sequence().plane() != view.per_node())
         throw Error("PALS fills one node after another, and this map does not.",
                     "Use the preload. With Cray MPICH, launch with the export of --order packed, "
                     "and give this map in the format cray.");
-    std::string text =
-        "-n " + std::to_string(view.ranks()) + " --ppn " + std::to_string(view.per_node());
-    if (!request.hosts.empty())
-        text += " --hosts " + join(request.hosts, ",");
+    Export result = {
+        "-n " + std::to_string(view.ranks()) + " --ppn " + std::to_string(view.per_node()), ""};
+    add_hosts(result, request, "--hosts", "--hostfile");
     const auto cpus_of = [](const SlotCores &cores_of_slot) {
         return cores_of_slot.threads().text();
     };
-    return {text + " --cpu-bind " +
-                (request.bind ? "list:" + join(view.one_list("PALS"), ":", cpus_of) : "none") +
-                "\n",
-            ""};
+    result.text += " --cpu-bind " +
+                   (request.bind ? "list:" + join(view.one_list("PALS"), ":", cpus_of) : "none") +
+                   "\n";
+    return result;
 }
 
 } // namespace
 
 const std::vector<ExportFormat> &export_formats() {
     static const std::vector<ExportFormat> formats = {
-        {"slurm", "options for srun", slurm},
-        {"map_cpu", "a value for srun's --cpu-bind; it places ranks inside a node only", map_list},
-        {"mask_cpu", "the same as masks, for ranks of several cores or threads", masks},
+        {"slurm", "options for srun", as_arguments<slurm>},
+        {"map_cpu", "a value for srun's --cpu-bind; it places ranks inside a node only",
+         as_arguments<map_list>},
+        {"mask_cpu", "the same as masks, for ranks of several cores or threads",
+         as_arguments<masks>},
         {"hostfile", "each rank's host, for SLURM_HOSTFILE with srun -m arbitrary", hostfile},
         {"rankfile", "for Open MPI's -rf FILE (4) or --map-by rankfile:file=FILE (5)", rankfile},
         {"hydra", "a host file with bindings, for MPICH's mpiexec -f FILE", hydra},
         {"cray", "MPICH_RANK_ORDER, for MPICH_RANK_REORDER_METHOD=3; also a map file", cray},
-        {"intel", "options for Intel MPI's mpiexec", intel},
-        {"flux", "options for flux run", flux},
-        {"pals", "options for the mpiexec of HPE's PALS, as on Aurora and Polaris", pals},
+        {"intel", "options for Intel MPI's mpiexec", as_arguments<intel>},
+        {"flux", "options for flux run", as_arguments<flux>},
+        {"pals", "options for the mpiexec of HPE's PALS, as on Aurora and Polaris",
+         as_arguments<pals>},
         {"gpu", "a wrapper script that gives each rank its GPU; it needs --topology", gpu_script},
     };
     return formats;

@@ -5,10 +5,10 @@
 namespace radixrank {
 namespace {
 
-// Both count the final zero.
+// These count the final zero.
 constexpr std::size_t argument_bytes = std::size_t{128} * 1024; // Linux's MAX_ARG_STRLEN
-// What MPICH 4.0 leaves for a value in a PMI line of 1,024 bytes. Beyond those, Hydra 4.0 crashes.
-constexpr std::size_t pmi_value_bytes = 674;
+constexpr std::size_t pmi_value_bytes = 1024;
+constexpr std::size_t mpich_4_value_bytes = 674; // what it leaves for one in a line of 1,024
 
 // Runs of one length on consecutive nodes.
 struct NodeBlock {
@@ -36,28 +36,28 @@ std::string process_mapping(const std::vector<std::pair<int, int>> &runs) {
     return "(vector," + join(blocks_of(runs), ",", text_of) + ")";
 }
 
+// MPICH 5 writes a block of one rank as its node's number.
+std::string short_mapping(const std::vector<std::pair<int, int>> &runs) {
+    const auto text_of = [](const NodeBlock &block) {
+        const bool is_one_rank = block.nodes == 1 && block.ranks_on_each == 1;
+        return is_one_rank ? std::to_string(block.first_node) : "(" + block.numbers() + ")";
+    };
+    return "(vector," + join(blocks_of(runs), ",", text_of) + ")";
+}
+
 std::string needing(const std::string &mapping) {
-    return ", and this map's has " + std::to_string(mapping.size()) + ".";
+    return " or more, and this map's has " + std::to_string(mapping.size()) + " bytes.";
 }
 
-// Slurm's plugin hands the mapping on in a variable.
-std::string slurm_pmix_trouble(const std::string &mapping) {
-    if (fits_one_argument("SLURM_PMIX_MAPPING_SERV=" + mapping))
-        return "";
-    return "srun --mpi=pmix fails on a process mapping of 131072 bytes (128 KiB)" +
-           needing(mapping);
-}
-
-std::string warning_of(Words troubles, const std::string &cure) {
-    troubles.erase(std::remove(troubles.begin(), troubles.end(), ""), troubles.end());
+std::string warning_of(const Words &troubles, const std::string &cure) {
     return troubles.empty() ? "" : "warning: " + join(troubles, "\n") + "\n" + cure;
 }
 
 } // namespace
 
-bool fits_one_argument(const std::string &word) { return word.size() < argument_bytes; }
+bool fits_one_argument(std::string_view word) { return word.size() < argument_bytes; }
 
-NodeSequence::NodeSequence(const std::vector<int> &node_of_rank) {
+NodeSequence::NodeSequence(const std::vector<int> &node_of_rank) : ranks_(count_of(node_of_rank)) {
     for (const int node : node_of_rank) {
         if (runs_.empty() || runs_.back().first != node)
             runs_.emplace_back(node, 0);
@@ -75,14 +75,6 @@ int NodeSequence::plane() const {
             return 0;
     }
     return size;
-}
-
-std::string NodeSequence::hydra_rankmap() const {
-    const auto text_of = [](const NodeBlock &block) {
-        const bool is_one_rank = block.nodes == 1 && block.ranks_on_each == 1;
-        return is_one_rank ? std::to_string(block.first_node) : "(" + block.numbers() + ")";
-    };
-    return "(vector," + join(blocks_of(runs_), ",", text_of) + ")";
 }
 
 std::string NodeSequence::flux_taskmap() const {
@@ -112,36 +104,33 @@ std::string NodeSequence::check_for_hydra() const {
                            std::to_string(nodes_) +
                            ".\nRanks on different lines then share no memory, and "
                            "MPI_COMM_TYPE_SHARED parts them.");
-    if (mapping.size() >= pmi_value_bytes)
+    if (mapping.size() >= mpich_4_value_bytes)
         troubles.push_back("MPICH 4.0 crashes on a process mapping of 674 bytes" +
                            needing(mapping));
-    return warning_of(troubles, "Use the preload, or with MPICH 5 export the format rankmap.");
+    if (short_mapping(lines).size() >= pmi_value_bytes)
+        troubles.emplace_back("MPICH 5 crashes too, at 1024 bytes in its shorter notation.");
+    // Not -rankmap: MPICH 5.0.2 packs such a map's repeats wrongly, and joins different nodes.
+    return warning_of(troubles, "Use the preload.");
 }
 
 std::string NodeSequence::check_for_slurm() const {
-    if (plane() == 0)
-        return check_for_slurm_hostfile();
-    // Unlike Hydra, Slurm spells out every round.
+    // Unlike Hydra, Slurm spells out every round of a plane.
     const std::string mapping = process_mapping(runs_);
     Words troubles;
-    if (mapping.size() >= pmi_value_bytes)
+    if (plane() == 0 && ranks_ > nodes_)
+        troubles.emplace_back(
+            "under srun --mpi=pmi2 -m arbitrary, MPICH takes each rank for a node.\n"
+            "Ranks then share no memory, and MPI_COMM_TYPE_SHARED parts them.");
+    if (plane() > 0 && mapping.size() >= mpich_4_value_bytes)
         troubles.push_back(
             "under srun --mpi=pmi2, MPICH 4.0 crashes on a process mapping of 674 bytes" +
             needing(mapping));
-    troubles.push_back(slurm_pmix_trouble(mapping));
-    return warning_of(troubles, "For such a launch, use the preload.");
-}
-
-std::string NodeSequence::check_for_slurm_hostfile() const {
-    const bool shares_nodes =
-        count_of(runs_) > nodes_ ||
-        std::any_of(runs_.begin(), runs_.end(), [](const auto &run) { return run.second > 1; });
-    Words troubles;
-    if (shares_nodes)
-        troubles.emplace_back("under srun --mpi=pmi2 -m arbitrary, MPICH takes each rank for a "
-                              "node.\nRanks then share no memory, and MPI_COMM_TYPE_SHARED parts "
-                              "them.");
-    troubles.push_back(slurm_pmix_trouble(process_mapping(runs_)));
+    if (plane() > 0 && mapping.size() >= pmi_value_bytes)
+        troubles.emplace_back(
+            "MPICH 5 cuts it off at 1024 bytes, and is then wrong about which ranks share a node.");
+    if (!fits_one_argument("SLURM_PMIX_MAPPING_SERV=" + mapping))
+        troubles.push_back("srun --mpi=pmix fails on a process mapping of 128 KiB" +
+                           needing(mapping));
     return warning_of(troubles, "For such a launch, use the preload.");
 }
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace radixrank {
 
 // Whether Linux starts a program with this as one argument, or as one NAME=VALUE.
-bool fits_one_argument(const std::string &word);
+bool fits_one_argument(std::string_view word);
 
 class NodeSequence {
 public:
@@ -21,8 +22,7 @@ public:
     // The node and the count of each stretch of consecutive ranks on one node.
     const std::vector<std::pair<int, int>> &runs() const { return runs_; }
 
-    // Values for -rankmap of MPICH 5's Hydra, and for Flux's --taskmap=manual:.
-    std::string hydra_rankmap() const;
+    // The value for Flux's --taskmap=manual:.
     std::string flux_taskmap() const;
 
     // These give a warning, or nothing. They do not refuse, since whether a launch is hit depends
@@ -32,14 +32,12 @@ public:
     // run.
     std::string check_for_hydra() const;
 
-    // For --distribution=plane if there is a plane, and else as the next.
+    // For --distribution=plane if there is a plane, and else for --distribution=arbitrary.
     std::string check_for_slurm() const;
-
-    // For --distribution=arbitrary.
-    std::string check_for_slurm_hostfile() const;
 
 private:
     std::vector<std::pair<int, int>> runs_;
+    int ranks_;
     int nodes_ = 0;
 };
 

@@ -1,3 +1,4 @@
+#include "core/base/permutation.hpp"
 #include "core/network/host_list.hpp"
 #include "tool/export/distribution.hpp"
 #include "tool/export/export.hpp"
@@ -72,6 +73,31 @@ TEST(Export, AMapThatOneListCannotGiveIsRefused) {
     p.bind = false;
     EXPECT_EQ(text("slurm", p), "--ntasks=4 --distribution=arbitrary\n");
     EXPECT_NE(text("flux", p).find("manual:[[0,1,1,1],[1,1,2,1],[0,1,1,1]]"), std::string::npos);
+}
+
+TEST(Export, FormatsWarnOfTheirLaunchersLimits) {
+    ExportRequest p = placed(Map({0, 3, 2, 1}), "2,2");
+    p.bind = false;
+    for (const char *format : {"hydra", "slurm", "hostfile"}) {
+        EXPECT_TRUE(starts_with(export_format(format).write(p).advice, "warning: ")) << format;
+        EXPECT_EQ(export_format(format).write(placed(ordered())).advice, "") << format;
+    }
+}
+
+TEST(Export, NoArgumentIsTooLongForLinux) {
+    Ints ranks = sequence(16384);
+    std::shuffle(ranks.begin(), ranks.end(), std::mt19937(ranks.size()));
+    ExportRequest shuffled = placed(Map(ranks), "128,128");
+    shuffled.bind = false;
+    EXPECT_EQ(text("flux", shuffled),
+              "--nodes=128 --ntasks=16384 --exclusive --taskmap=hostfile:radixrank.hosts\n");
+
+    ExportRequest many_hosts = placed(Map::identity(4096), "4096,1");
+    many_hosts.hosts.assign(4096, std::string(40, 'n'));
+    EXPECT_EQ(text("pals", many_hosts), "-n 4096 --ppn 1 --cpu-bind list:0\n");
+    EXPECT_NE(export_format("intel").write(many_hosts).advice.find("with -f"), std::string::npos);
+
+    EXPECT_REFUSED(text("mask_cpu", placed(Map::identity(2200), "2,1100")), "128 KiB");
 }
 
 TEST(Distribution, OnlyNodesAndSocketsCanBeCycled) {

@@ -24,9 +24,8 @@ TEST(NodeSequence, APlaneGoesRoundAllNodesAndMayEndEarly) {
         EXPECT_EQ(NodeSequence(nodes).plane(), 0);
 }
 
-TEST(NodeSequence, NotationsJoinNodesAndRounds) {
+TEST(NodeSequence, AFluxTaskmapJoinsNodesAndRounds) {
     const NodeSequence nodes({0, 1, 0, 1, 2, 2, 3, 3, 1});
-    EXPECT_EQ(nodes.hydra_rankmap(), "(vector,(0,2,1),(0,2,1),(2,2,2),1)");
     EXPECT_EQ(nodes.flux_taskmap(), "[[0,2,1,2],[2,2,2,1],[1,1,1,1]]");
 }
 
@@ -39,12 +38,16 @@ TEST(NodeSequence, HydraPartsAHostOfSeveralLines) {
 
 TEST(NodeSequence, HydrasMappingNumbersTheLines) {
     EXPECT_FALSE(says(repeating({0, 1, 1}, 37).check_for_hydra(), "crashes"));
-    EXPECT_TRUE(says(repeating({0, 1, 1}, 38).check_for_hydra(), "this map's has 682."));
+    EXPECT_TRUE(says(repeating({0, 1, 1}, 38).check_for_hydra(), "this map's has 682 bytes"));
+    EXPECT_FALSE(says(repeating({0, 1, 1}, 80).check_for_hydra(), "MPICH 5"));
+    EXPECT_TRUE(says(repeating({0, 1, 1}, 81).check_for_hydra(), "MPICH 5"));
 }
 
 TEST(NodeSequence, SlurmsMappingGrowsWithTheRounds) {
     EXPECT_EQ(repeating({0, 1}, 83).check_for_slurm(), "");
-    EXPECT_TRUE(says(repeating({0, 1}, 84).check_for_slurm(), "this map's has 680."));
+    EXPECT_TRUE(says(repeating({0, 1}, 84).check_for_slurm(), "this map's has 680 bytes"));
+    EXPECT_FALSE(says(repeating({0, 1}, 126).check_for_slurm(), "MPICH 5"));
+    EXPECT_TRUE(says(repeating({0, 1}, 127).check_for_slurm(), "MPICH 5"));
     EXPECT_FALSE(says(repeating({0, 1, 1}, 8189).check_for_slurm(), "pmix"));
     EXPECT_TRUE(says(repeating({0, 1, 1}, 8190).check_for_slurm(), "pmix"));
 }
