@@ -98,6 +98,17 @@ else
     OWN=$BARE check "with -genvlist" keeps_both -genvlist OWN,LD_LIBRARY_PATH
 fi
 
+if [[ $MPI_FAMILY == openmpi ]]; then
+    echo "-n 6 -x LD_PRELOAD=$BARE ./ranks" >apps
+    FROM_FILE=("${MPI[@]}" --app apps)
+else
+    echo "-n 6 -env LD_PRELOAD $BARE ./ranks" >apps
+    FROM_FILE=("${MPI[@]}" -configfile apps)
+fi
+check "an app file that sets LD_PRELOAD itself" prints "$SIX_MAP" in_order "${FROM_FILE[@]}"
+check "and its dry run" \
+    prints "$SIX_MAP" eval "$(radixrank run --dry-run --hierarchy 2,3 --order spread -- "${FROM_FILE[@]}")"
+
 sanitized() {
     $MPICC -fsanitize=address -o sanitized "$SOURCE/test/programs/ranks.c" || skip "no AddressSanitizer"
     export ASAN_OPTIONS=detect_leaks=0

@@ -2,6 +2,8 @@
 
 #include "core/base/error.hpp"
 #include "core/launcher/launchers.hpp"
+#include "tool/launch/app_files.hpp"
+#include "tool/launch/line_options.hpp"
 #include "tool/launch/open_mpi_forwarding.hpp"
 #include "tool/launch/process.hpp"
 
@@ -10,12 +12,6 @@ namespace {
 
 const char *const preload = "LD_PRELOAD";
 constexpr std::string_view preload_assignment = "LD_PRELOAD=";
-
-// "genv" for -genv, --genv and --genv=VALUE; empty for a word that is no option.
-std::string option_name(const std::string &word) {
-    const auto start = word.find_first_not_of('-');
-    return start == 1 || start == 2 ? word.substr(start, word.find('=') - start) : "";
-}
 
 bool is_launcher(const std::string &word) {
     const std::string name = base_name(word);
@@ -34,7 +30,9 @@ public:
         : words_(launch.command), environment_(launch.environment), library_(std::move(library)),
           names_(std::move(names)) {}
 
-    void adapt() {
+    // Returns the places of the launchers' own options.
+    std::vector<std::size_t> adapt() {
+        std::vector<std::size_t> options;
         for (const std::string &name : column_of(launchers(), &Launcher::export_variables))
             if (environment_.count(name) != 0)
                 environment_[name] = slurm_exports(value_of(environment_, name));
@@ -52,11 +50,15 @@ public:
                      (at > 0 &&
                       (among == Among::sruns_options ? is_sruns_program(at) : is_program(at))))
                 among = Among::programs_arguments;
-            else if (among == Among::sruns_options && option_name(word) == "export")
-                change_value(at, [&](const std::string &list) { return slurm_exports(list); });
-            else if (among == Among::options)
-                at += adapt_option(at);
+            else if (among == Among::options || among == Among::sruns_options) {
+                options.push_back(at);
+                if (among == Among::options)
+                    at += adapt_option(at);
+                else if (option_name(word) == "export")
+                    set_option_value(words_, at, slurm_exports(option_value(words_, at)));
+            }
         }
+        return options;
     }
 
 private:
@@ -79,13 +81,9 @@ private:
                second_before.find("env") == std::string::npos && !find_program(words_[at]).empty();
     }
 
-    // Of --option=VALUE or --option VALUE.
-    template <class Change>
-    void change_value(std::size_t at, Change change) {
-        if (const auto equals = words_[at].find('='); equals != std::string::npos)
-            words_[at] = words_[at].substr(0, equals + 1) + change(words_[at].substr(equals + 1));
-        else if (at + 1 < words_.size())
-            words_[at + 1] = change(words_[at + 1]);
+    // In a file, Intel MPI takes a list in quotes.
+    std::string with_library(const std::string &list) const {
+        return merged_preloads(library_, replaced(list, "\"", ""));
     }
 
     // If the word has LD_PRELOAD=LIST from `start` on.
@@ -93,7 +91,7 @@ private:
         std::string &word = words_[at];
         const std::size_t list = start + preload_assignment.size();
         if (!library_.empty() && starts_with(word.substr(start), preload_assignment))
-            word = word.substr(0, list) + merged_preloads(library_, word.substr(list));
+            word = word.substr(0, list) + with_library(word.substr(list));
     }
 
     // Returns how many words it has added.
@@ -106,10 +104,13 @@ private:
                 add_library(holder, start);
             if (is_among(&Launcher::pair_options, name) && !library_.empty() &&
                 holder + 1 < words_.size() && words_[holder].substr(start) == preload)
-                words_[holder + 1] = merged_preloads(library_, words_[holder + 1]);
+                words_[holder + 1] = with_library(words_[holder + 1]);
         } else if (is_among(&Launcher::list_options, name)) {
-            change_value(at,
-                         [&](const std::string &list) { return list + "," + join(names_, ","); });
+            std::string list = option_value(words_, at);
+            for (const std::string &missing : names_)
+                if (!contains(split(list, ","), missing))
+                    list += "," + missing;
+            set_option_value(words_, at, list);
         } else if (is_among(&Launcher::none_options, name)) {
             words_[at] = replaced(words_[at], "none", "list");
             words_.insert(words_.begin() + static_cast<int>(at) + 1, join(names_, ","));
@@ -148,8 +149,13 @@ private:
 
 // Hydra and srun forward everything unless told not to.
 Launch forwarded(Launch launch, const std::string &library, const Words &names) {
-    LineAdapter(launch, library, names).adapt();
+    const auto options = LineAdapter(launch, library, names).adapt();
     forward_through_open_mpi(names, launch);
+    change_app_files(launch, options, [&](const Words &words) {
+        Launch line{.command = words, .environment = {}};
+        LineAdapter(line, library, names).adapt();
+        return line.command;
+    });
     return launch;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/file.hpp"
 #include "core/launcher/launchers.hpp"
+#include "tool/launch/line_options.hpp"
 #include "tool/launch/process.hpp"
 
 #include <filesystem>
@@ -23,9 +24,13 @@ bool may_list_variables(std::string_view text) {
     return false;
 }
 
-// The parameter files that Open MPI reads by itself, and the scripts up to a launcher.
+// The parameter files that Open MPI reads by itself, its app files, and the scripts up to a
+// launcher.
 Words files_read_by(const Launch &launch) {
     Words files = {value_of(launch.environment, "HOME") + "/.openmpi/mca-params.conf"};
+    for (std::size_t at = 0; at < launch.command.size(); at++)
+        if (option_name(launch.command[at]) == "app")
+            files.push_back(option_value(launch.command, at));
     std::string launcher = "mpirun";
     for (const std::string &word : launch.command) {
         files.insert(files.end(), {word, find_program(word)});

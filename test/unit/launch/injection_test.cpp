@@ -72,8 +72,54 @@ TEST(Injection, OpenMpiGetsTheAgentOnlyWhereTheUserHasAList) {
     EXPECT_TRUE(has_agent({scratch.file("mpirun.sh", text)}));
     EXPECT_TRUE(has_agent({"sh", scratch.file("job", text)}));
     EXPECT_FALSE(has_agent({"mpirun", "app", scratch.path("job")}));
+    EXPECT_TRUE(has_agent({"mpirun", "--app", scratch.path("job")}));
     scratch.file("openmpi-mca-params.conf", "mca_base_env_list = A");
     EXPECT_TRUE(has_agent({"mpirun", "app"}, {{"OPAL_SYSCONFDIR", scratch.path("")}}));
+}
+
+TEST(Injection, AnAppFileThatWouldLoseTheLibraryIsCopied) {
+    const Scratch scratch;
+    const std::string file = scratch.file("apps", "# -x LD_PRELOAD=c.so\n"
+                                                  "-n 1  a -x LD_PRELOAD=p.so\n"
+                                                  "-env LD_PRELOAD \"p.so q.so\" b \"x  y\"\n");
+    const Words command = inject({{"mpiexec", "--app=" + file}, {}}, "/r.so", {}).command;
+    ASSERT_EQ(count_of(command), 7);
+    EXPECT_EQ(command[6], "--app=/dev/fd/200");
+    EXPECT_EQ(split(command[4], "\n").front(), "# -x LD_PRELOAD=c.so");
+    EXPECT_EQ(command[4].substr(command[4].rfind('\n')),
+              "\n-env LD_PRELOAD /r.so:p.so:q.so b \"x  y\"");
+}
+
+TEST(Injection, OtherFilesAreLeftAlone) {
+    const Scratch scratch;
+    const std::string harmless = scratch.file("harmless", "-n 1 sh -x LD_PRELOAD=p.so\n");
+    const std::string own = scratch.file("own", "-x LD_PRELOAD=p.so a\n");
+    for (const std::string &line :
+         Words{"mpiexec -configfile " + harmless, "mpiexec -n 1 sh --app " + own,
+               "./job --app " + own, "mpiexec --app missing", "mpiexec --app"})
+        EXPECT_EQ(adapted(line), line);
+}
+
+TEST(Injection, HydrasDefaultFileIsCopiedToo) {
+    const Scratch scratch;
+    const std::string file = scratch.file(".mpiexec.hydra.conf", "-genvnone\n");
+    for (const Variables &variables :
+         {Variables{{"HOME", scratch.path("")}}, Variables{{"HYDRA_CONFIG_FILE", file}}}) {
+        const Launch launch = inject({{"mpiexec", "app"}, variables}, "/r.so", {});
+        EXPECT_EQ(launch.environment.at("HYDRA_CONFIG_FILE"), "/dev/fd/200");
+        EXPECT_TRUE(contains(launch.command, "-genvlist LD_PRELOAD"));
+    }
+}
+
+TEST(Injection, AFileThatCannotBeCopiedIsRefused) {
+    const Scratch scratch;
+    const std::string file = scratch.file("progs", "0 a\n1 env LD_PRELOAD=p.so b\n");
+    EXPECT_REFUSED(adapted("srun --multi-prog -n 2 " + file), "progs:2: ");
+    EXPECT_REFUSED(adapted("srun --multi-prog " + file), "1 env LD_PRELOAD=/r.so:p.so b");
+    scratch.file("progs", "1 env LD_PRELOAD=/r.so:p.so b\n");
+    EXPECT_NO_THROW(adapted("srun --multi-prog " + file));
+    scratch.file("progs", "-x LD_PRELOAD=p.so a\n" + std::string(200000, '#'));
+    EXPECT_REFUSED(adapted("mpirun --app " + file), "too long");
 }
 
 TEST(Injection, APathThatThePreloadListCannotHoldIsRefused) {
