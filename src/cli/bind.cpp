@@ -3,9 +3,9 @@
 #include "core/config/environment.hpp"
 #include "core/config/settings.hpp"
 #include "core/launcher/launched_rank.hpp"
-#include "core/launcher/slurm_step.hpp"
 #include "core/order/order_spec.hpp"
 #include "core/topology/job_cpus.hpp"
+#include "core/topology/openmp.hpp"
 #include "tool/bind/node_shares.hpp"
 #include "tool/bind/pin_file.hpp"
 #include "tool/bind/rank_variables.hpp"
@@ -51,15 +51,35 @@ NodeTopology job_part_of_node(const Arguments &arguments) {
         cpus_of_job(machine, CpuSet::of_this_thread(), current_environment()));
 }
 
+// Whether each rank sees only its own. A query may load the scheduler, so it is the last resort.
+bool launcher_binds_gpus(const GpuInventory &inventory, const std::vector<Gpu> &visible) {
+    const auto rank = LaunchedRank::of(current_environment());
+    if (rank && rank->launcher->binds_gpus)
+        return rank->launcher->binds_gpus(current_environment());
+    if (!rank || !rank->launcher->gpu_binding_query || rank->local_ranks == 1 || visible.empty() ||
+        visible.size() == usable_gpus(inventory, {}).size())
+        return false;
+    const Launch query{.command = {"/bin/sh", "-c", rank->launcher->gpu_binding_query},
+                       .environment = current_environment()};
+    const int answer = run_logged(query, "/dev/null", 0).exit_status;
+    if (answer > 1 && rank->local_rank == 0)
+        say("warning: the launcher does not say whether it has bound the GPUs, so they are left "
+            "alone.\nMake the command `" +
+            std::string(rank->launcher->commands) + "` work in the job, or give --no-gpu.");
+    return answer != 1;
+}
+
 std::vector<Gpu> gpus_to_hand_out(const Arguments &arguments, const Settings &settings,
                                   const NodeTopology &machine) {
     if (arguments.has("--gpu") && arguments.has("--no-gpu"))
         throw Error("--gpu and --no-gpu contradict each other.", "Leave out one.");
     if (arguments.has("--no-gpu") ||
-        (settings.values.count("gpu") != 0 && !settings.gpu && !arguments.has("--gpu")) ||
-        SlurmStep(current_environment()).binds_gpus)
+        (settings.values.count("gpu") != 0 && !settings.gpu && !arguments.has("--gpu")))
         return {};
-    auto gpus = usable_gpus(machine.gpu_inventory(), gpu_variables_of_this_process());
+    const GpuInventory inventory = machine.gpu_inventory();
+    auto gpus = gpus_to_share_out(inventory, gpu_variables_of_this_process());
+    if (launcher_binds_gpus(inventory, gpus))
+        return {};
     if (gpus.empty() && (arguments.has("--gpu") || settings.gpu))
         throw Error("a GPU is asked for, but the job has none on this node.",
                     "Ask the scheduler for some, or leave out --gpu and RADIXRANK_GPU.");
@@ -88,15 +108,15 @@ std::string gpu_list(const Share &share) {
     return join(share.gpus, ",", [](const Gpu &gpu) { return gpu.id; });
 }
 
-std::string shares_table(const std::vector<Share> &shares, std::optional<int> threads_per_core) {
+std::string shares_table(const std::vector<Share> &shares, const ThreadRequest &threads) {
     std::vector<Row> rows = {{"local rank", "CPUs", "threads", "GPUs", "OMP_PLACES"}};
     for (const Share &share : shares) {
         Variables environment = current_environment();
-        set_thread_variables(share.cores, threads_per_core, environment);
+        set_thread_variables(share.cores, threads, environment);
         rows.push_back({std::to_string(rows.size() - 1), share.cores.threads().text(),
                         printable(environment["OMP_NUM_THREADS"]),
                         share.gpus.empty() ? "-" : printable(gpu_list(share)),
-                        environment["OMP_PLACES"]});
+                        threads.are_pinned ? printable(environment["OMP_PLACES"], SIZE_MAX) : "-"});
     }
     return aligned(rows);
 }
@@ -134,7 +154,9 @@ int run_bind(const Arguments &arguments) {
         pin_by_map(arguments);
     Settings settings;
     settings.load(Environment(own_entries()).values, ReadSite::if_needed);
-    const auto threads_per_core = arguments.number("--threads-per-core");
+    const ThreadRequest threads{.per_core = arguments.number("--threads-per-core"),
+                                .are_pinned = arguments.has("--threads-per-core") ||
+                                              variables_bind_threads()};
     const LaunchedRank own = local_rank_from(arguments);
     const ShareRequest request = share_request_from(arguments, settings, own.local_ranks);
     const auto mapped = arguments.has("--map")
@@ -147,7 +169,7 @@ int run_bind(const Arguments &arguments) {
     if (own.local_rank == 0)
         warn_of_crowding(shares, machine);
     if (arguments.has("--dry-run")) {
-        print(own.local_rank == 0 ? shares_table(shares, threads_per_core) : "");
+        print(own.local_rank == 0 ? shares_table(shares, threads) : "");
         return 0;
     }
 
@@ -161,7 +183,7 @@ int run_bind(const Arguments &arguments) {
     if (!share.gpus.empty())
         restrict_process_to_gpus(share.gpus.front().vendor, gpu_list(share).c_str());
     Launch launch{.command = arguments.launch_line, .environment = current_environment()};
-    set_thread_variables(share.cores, threads_per_core, launch.environment);
+    set_thread_variables(share.cores, threads, launch.environment);
     launch.environment[job_cpus_variable] = machine.usable_threads().text();
     // The library must not choose again.
     if (!settings.select.empty())
@@ -180,9 +202,9 @@ Command bind_command() {
         .usage = "[OPTION...] -- PROGRAM [ARGUMENT...]",
         .description =
             "Stands between the launcher and the program. From the launcher's local rank it takes "
-            "a share of the CPUs and GPUs that the job has on the node, sets the mask, OMP_PLACES, "
-            "OMP_PROC_BIND, OMP_NUM_THREADS and the GPU vendor's variable, and becomes the "
-            "program. "
+            "a share of the CPUs and GPUs that the job has on the node, sets the mask, "
+            "OMP_NUM_THREADS and the GPU vendor's variable, and becomes the program. If "
+            "OMP_PROC_BIND or OMP_PLACES asks for pinned threads, it sets their places too. "
             "It needs no preload, so it suits static programs too.\n"
             "By default the shares are equal, stay inside NUMA domains, and lie beside their GPUs. "
             "RADIXRANK_SELECT, RADIXRANK_CORES_PER_RANK and RADIXRANK_GPU stand for the options.",
@@ -194,8 +216,7 @@ Command bind_command() {
                      "a map file: each rank takes the share of its slot, or the CPUs that the file "
                      "gives it"},
                     {"--pin-only", "", "with such CPUs, set no variable"},
-                    {"--threads-per-core", "N",
-                     "OpenMP places on each core (1, or as OMP_NUM_THREADS needs)"},
+                    {"--threads-per-core", "N", "pin N OpenMP threads on each core"},
                     {"--reserved", "LIST", "cores to leave out, by OS number, as in 0,8,16-17"},
                     {"--gpu", "", "fail if the job has no GPU"},
                     {"--no-gpu", "",

@@ -1,16 +1,23 @@
 #include "cli/machine_options.hpp"
 #include "core/order/order_spec.hpp"
+#include "core/topology/job_cpus.hpp"
 #include "tool/export/bindings.hpp"
 #include "tool/reports/order_reports.hpp"
 
 namespace radixrank {
 namespace {
 
+NodeTopology job_part_of_this_host() {
+    const NodeTopology machine = NodeTopology::this_host();
+    return machine.limited_to(
+        cpus_of_job(machine, CpuSet::of_this_thread(), current_environment()));
+}
+
 NodeSlots slots_from(const Arguments &arguments) {
     const CoreRequest core_request = core_request_from(arguments);
     const auto machine = topology_from(arguments);
     if (!arguments.has("--hierarchy"))
-        return NodeSlots::of(machine ? *machine : NodeTopology::this_host(), core_request);
+        return NodeSlots::of(machine ? *machine : job_part_of_this_host(), core_request);
     return arguments.read("--hierarchy", [&](const std::string &text) {
         const auto hierarchy = Hierarchy::parse(text, Hierarchy::Scope::node);
         if (machine)
@@ -60,7 +67,8 @@ Command select_command() {
         .description =
             "Prints the cores of a node's first N ranks under an order, rank by rank. The "
             "hierarchy is that of one node, with no node level. With --topology, or with neither "
-            "option for this node, the numbers are the operating system's.\n"
+            "option for this node, the numbers are the operating system's. With neither, only the "
+            "CPUs that the command may run on are chosen; --topology here takes them all.\n"
             "RADIXRANK_SELECT makes the same choice inside a job.",
         .options =
             std::vector<Option>{

@@ -38,8 +38,27 @@ masked() {
     needs_two_cores
     exits 0 taskset -c 1 "${MPI[@]}" -n 1 env LD_PRELOAD="$PRELOAD" RADIXRANK_SELECT=packed ./where
     equal "$(cut -d : -f 2 out)" 1
+    exits 0 taskset -c 1 radixrank select --order packed --procs 1
+    equal "$(<out)" 1
 }
-check "SELECT stays inside the job's mask" masked
+check "select and SELECT stay inside the job's mask" masked
+
+named_cpus() {
+    needs_two_cores
+    local line
+    case $($MPIEXEC --version) in
+    *Intel*) line=(env I_MPI_PIN=1 I_MPI_PIN_PROCESSOR_LIST=1 "${MPI[@]}") ;;
+    *HYDRA*) line=("${MPI[@]}" -bind-to user:1) ;;
+    *) line=("${MPI[@]}" --cpu-set 1 --bind-to core) ;;
+    esac
+    exits 0 "${line[@]}" -n 1 ./where
+    mv out before
+    exits 0 "${line[@]}" -n 1 radixrank bind -- ./where
+    equal "$(<out)" "$(<before)"
+    exits 0 "${line[@]}" -n 1 env LD_PRELOAD="$PRELOAD" RADIXRANK_SELECT=packed ./where
+    equal "$(<out)" "$(<before)"
+}
+check "bind and SELECT stay on the CPUs that the launcher was given" named_cpus
 
 # with_openmp LIBRARY COMMAND...: ./openmp uses that runtime, on a node of cores 0 and 1.
 with_openmp() {
@@ -52,6 +71,9 @@ with_openmp() {
 }
 
 threads_under_bind() {
+    # Pinning them would confine the program's other threads, and its children, to one core.
+    prints 0+1,0+1 "${MPI[@]}" -n 1 radixrank bind -- ./openmp
+    export OMP_PROC_BIND=spread
     prints 0,1 "${MPI[@]}" -n 1 radixrank bind -- ./openmp
     prints "0 1" "${MPI[@]}" -n 2 radixrank bind -- ./openmp
     prints "0 1" "${MPI[@]}" -n 2 radixrank bind --select spread -- ./openmp
@@ -63,6 +85,7 @@ threads_under_bind() {
     # The two are shown as the threads of one core.
     local one_core=(-n 1 env HWLOC_SYNTHETIC="core:1 pu:2" radixrank bind)
     prints 0+1 "${MPI[@]}" "${one_core[@]}" -- ./openmp
+    unset OMP_PROC_BIND
     prints 0,1 "${MPI[@]}" "${one_core[@]}" --threads-per-core 2 -- ./openmp
 }
 
@@ -90,7 +113,29 @@ gpus_under_bind() {
     done | xargs
 }
 check "bind hands out only the job's GPUs" prints "1 3" gpus_under_bind CUDA_VISIBLE_DEVICES=1,3
-check "and leaves those that Slurm has bound" prints "0,1 0,1" gpus_under_bind CUDA_VISIBLE_DEVICES=0,1 SLURM_GPUS_PER_TASK=2
+check "and leaves those that srun has bound" prints "0,1 0,1" gpus_under_bind CUDA_VISIBLE_DEVICES=0,1 \
+    SLURM_GPUS_PER_TASK=2 SLURM_LOCALID=0 SLURM_STEP_ID=0
+
+# gpus_under_flux OPTIONS: a stand-in for the command describes a job with those shell options.
+gpus_under_flux() {
+    printf '#!/bin/sh\necho %q\n' "{\"attributes\":{\"system\":{\"shell\":{\"options\":{$1}}}}}" >flux
+    chmod +x flux
+    gpus_under_bind PATH="$PWD:$PATH" CUDA_VISIBLE_DEVICES=0,1 FLUX_TASK_LOCAL_ID=0 FLUX_JOB_SIZE=2
+}
+check "or Flux" prints "0,1 0,1" gpus_under_flux '"gpu-affinity":"per-task"'
+check "which otherwise leaves them to bind" prints "0 1" gpus_under_flux ''
+
+# As in a step of a batch script, or in a rank of another MPI's launcher.
+outer_launchers() {
+    needs_two_cores
+    local outer=(OMPI_COMM_WORLD_LOCAL_RANK=0 OMPI_COMM_WORLD_LOCAL_SIZE=1)
+    [[ $($MPIEXEC --version) =~ HYDRA|Intel ]] || outer=(MPI_LOCALRANKID=0 MPI_LOCALNRANKS=1)
+    exits 0 env "${outer[@]}" SLURM_LOCALID=0 SLURM_STEP_ID=0 SLURM_GPUS_PER_TASK=1 CUDA_VISIBLE_DEVICES=0,1 \
+        taskset -c 0,1 "${MPI[@]}" -n 2 env HWLOC_XMLFILE="$SOURCE/test/support/four_gpus.xml" \
+        radixrank bind -- printenv CUDA_VISIBLE_DEVICES
+    equal "$(sort out | xargs)" "0 1"
+}
+check "only the launcher that started the rank counts" outer_launchers
 
 impossible() {
     exits 2 launch -n 2 radixrank bind --cores-per-rank 9999 -- ./where

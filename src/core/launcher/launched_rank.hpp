@@ -6,7 +6,8 @@
 namespace radixrank {
 
 struct LaunchedRank {
-    // Nothing if no known launcher has started it.
+    // Nothing if no known launcher has started it. The variables of one that has only started an
+    // ancestor, as sbatch does a script, do not count.
     static std::optional<LaunchedRank> of(const Variables &variables);
 
     const Launcher *launcher = nullptr;
@@ -24,6 +25,10 @@ bool is_rank_of_a_job(const Variables &variables);
 // Process ids.
 struct RankAncestors {
     static RankAncestors of_this_process();
+
+    // Of the launcher's process and its parent, which is mpiexec for Hydra's proxy on the same
+    // node. Each ends where the program is named.
+    Words launcher_options() const;
 
     int outermost; // the one that the launcher started: a wrapper, or this one
     int launcher;  // its parent, or 0

@@ -28,6 +28,16 @@ const std::vector<Launcher> &launchers() {
          .local_ranks = "OMPI_COMM_WORLD_LOCAL_SIZE",
          .signs_of_binding = "OMPI_MCA_orte_bound_at_launch PRTE_LAUNCHED",
          .variable_starts = "OMPI_ OPAL_ ORTE_ PRTE_ PMIX_",
+         // Version 4 passes its options on as variables, and version 5 does not.
+         .cpu_options = {{.options = "cpu-set cpu-list hwloc_default_cpu_list",
+                          .variables = "OMPI_MCA_hwloc_base_cpu_set OMPI_MCA_hwloc_base_cpu_list "
+                                       "PRTE_MCA_hwloc_default_cpu_list",
+                          .notation = CpuOption::cores},
+                         {.options = "map-by rmaps_default_mapping_policy",
+                          .variables = "PRTE_MCA_rmaps_default_mapping_policy",
+                          .before_list = "pe-list=",
+                          .notation = CpuOption::cores}},
+         .threads_as_cores = "use-hwthread-cpus hwtcpus OMPI_MCA_hwloc_base_use_hwthreads_as_cpus",
          .assigning_options = "x"},
         // Hydra, of MPICH and Intel MPI
         {.name = "Hydra",
@@ -39,6 +49,12 @@ const std::vector<Launcher> &launchers() {
          .local_ranks = "MPI_LOCALNRANKS",
          .signs_of_binding = "HYDRA_USER_PROVIDED_BINDING I_MPI_PIN_INFO",
          .variable_starts = "PMI_ HYDRA_ HYDI_ MPI_LOCAL MPIR_CVAR_ I_MPI_",
+         .cpu_options =
+             {{.options = "bind-to binding", .variables = "HYDRA_BINDING", .before_list = "user:"},
+              {.variables = "I_MPI_PIN_DOMAIN", .before_list = "[", .notation = CpuOption::masks},
+              {.variables = "I_MPI_PIN_PROCESSOR_LIST"},
+              {.variables = "I_MPI_PIN_PROCESSOR_EXCLUDE_LIST",
+               .notation = CpuOption::excluded_cpus}},
          .assigning_options = "env genv",
          .pair_options = "env genv",
          .list_options = "envlist genvlist",
@@ -59,7 +75,8 @@ const std::vector<Launcher> &launchers() {
          .ranks = "PMI_SIZE",
          .local_ranks = "PALS_LOCAL_SIZE",
          .signs_of_binding = "PALS_RANKID",
-         .variable_starts = "PALS_ ALPS_ SLINGSHOT_"},
+         .variable_starts = "PALS_ ALPS_ SLINGSHOT_",
+         .cpu_options = {{.variables = "PALS_CPU_BIND", .before_list = "list:"}}},
         {.name = "Flux",
          .commands = "flux",
          .local_rank = "FLUX_TASK_LOCAL_ID",
@@ -67,16 +84,20 @@ const std::vector<Launcher> &launchers() {
          .ranks = "FLUX_JOB_SIZE",
          .count_local_ranks = flux_tasks_on_node,
          .signs_of_binding = "FLUX_TASK_RANK",
-         .variable_starts = "FLUX_"},
-        // It is last, because the others' ranks inherit its variables.
+         .variable_starts = "FLUX_",
+         .gpu_binding_query = R"(job=$(flux job info "$FLUX_JOB_ID" jobspec) || exit 2
+             echo "$job" | grep -qE '"gpu-affinity": *"(per-task|map:)')"},
+        // sbatch gives a script most of a task's variables, but not those of a step.
         {.name = "srun",
          .commands = "srun",
          .local_rank = "SLURM_LOCALID",
+         .signs_of_launch = "SLURM_STEP_ID SLURM_STEP_TASKS_PER_NODE",
          .rank = "SLURM_PROCID",
          .ranks = "SLURM_STEP_NUM_TASKS SLURM_NTASKS",
          .node_name = "SLURMD_NODENAME",
          .count_local_ranks = slurm_tasks_on_node,
          .variable_starts = "SLURM_ SLURMD_",
+         .binds_gpus = slurm_binds_gpus,
          .export_variables = "SLURM_EXPORT_ENV SRUN_EXPORT_ENV"}};
     return *table;
 }

@@ -7,12 +7,24 @@
 
 namespace radixrank {
 
+// A way for a user to tell a launcher which CPUs a job may have.
+struct CpuOption {
+    // Cores are counted in hwloc's logical order. The others are the operating system's numbers.
+    enum Notation { cores, cpus, excluded_cpus, masks };
+
+    std::string_view options = {}; // without their dashes
+    std::string_view variables = {};
+    std::string_view before_list = {}; // in their value, in lower case
+    Notation notation = cpus;
+};
+
 struct Launcher {
     std::string_view name = {};
 
     // How it is recognised.
-    std::string_view commands = {}; // on a launch line; one that ends in * is a name's start
-    const char *local_rank = "";    // in a rank that it has started
+    std::string_view commands = {};        // on a launch line; one that ends in * is a name's start
+    const char *local_rank = "";           // in a rank that it has started
+    std::string_view signs_of_launch = {}; // one is needed too, if other processes get `local_rank`
 
     // What it gives a rank.
     std::string_view rank = {}; // of these three, the first variable that is set counts
@@ -23,6 +35,14 @@ struct Launcher {
     std::string_view signs_of_binding = {}; // without one, a narrow mask is the user's own
     std::string_view variable_starts = {};  // of all that it sets
 
+    // What the user has told it.
+    std::vector<CpuOption> cpu_options = {};
+    std::string_view threads_as_cores = {}; // options and variables to count threads instead
+    bool (*binds_gpus)(const Variables &) = nullptr; // so that each rank sees only its own
+    // If no variable says that: a script whose status is 0 for yes, 1 for no, or else for a
+    // failure.
+    const char *gpu_binding_query = nullptr;
+
     // How it forwards variables to ranks on other nodes. The options are without their dashes.
     std::string_view assigning_options = {}; // they take NAME=VALUE
     std::string_view pair_options = {};      // or NAME VALUE
@@ -31,7 +51,7 @@ struct Launcher {
     std::string_view export_variables = {};  // they hold what Slurm's --export does
 };
 
-// A rank is the first one's whose `local_rank` it has.
+// Those that are usually started under others come first.
 const std::vector<Launcher> &launchers();
 const Launcher &srun();
 

@@ -1,6 +1,6 @@
 #include "core/launcher/slurm_step.hpp"
 
-#include "core/base/text.hpp"
+#include "core/launcher/named_cpus.hpp"
 
 #include <climits>
 
@@ -11,41 +11,46 @@ int count_in(std::string_view text, int otherwise) {
     return static_cast<int>(parse_unsigned(trim(text), INT_MAX).value_or(otherwise));
 }
 
-// The list has masks, or with map_cpu numbers.
-std::vector<int> cpus_in(const std::string &list, bool are_masks) {
+std::vector<int> cpus_in_map(std::string_view list) {
     std::vector<int> ids;
-    for (auto item : split(list, ",")) {
-        item = take(item, "*");
-        if (const auto id = parse_unsigned(item, 1 << 14); id && !are_masks)
+    for (auto item : split(list, ","))
+        if (const auto id = parse_unsigned(take(item, "*"), 1 << 14))
             ids.push_back(static_cast<int>(*id));
-        for (int place = 0; are_masks && place < count_of(item); place++) {
-            const auto digit =
-                std::string_view("0123456789abcdef").find(item[item.size() - 1 - place]);
-            for (int bit = 0; digit != std::string_view::npos && bit < 4; bit++)
-                if (digit >> bit & 1)
-                    ids.push_back(4 * place + bit);
-        }
-    }
     return ids;
+}
+
+int width_of_slurms_masks(std::string_view list) {
+    const auto masks = split(list, ",");
+    for (const auto mask : masks)
+        if (!starts_with(mask, "0x") || mask.size() != masks.front().size() ||
+            mask.find_first_not_of("0123456789ABCDEF", 2) != std::string_view::npos)
+            return 0;
+    return 4 * (count_of(masks.front()) - 2);
 }
 
 } // namespace
 
 SlurmStep::SlurmStep(const Variables &variables) {
     const auto text = [&](const std::string &name) { return value_of(variables, name); };
-    const auto has = [&](const std::string &name, const char *word) {
-        return text(name).find(word) != std::string::npos;
-    };
     node_name = text("SLURMD_NODENAME");
     if (!text("SLURM_TOPOLOGY_ADDR").empty() && !text("SLURM_TOPOLOGY_ADDR_PATTERN").empty())
         switch_address = text("SLURM_TOPOLOGY_ADDR") + " " + text("SLURM_TOPOLOGY_ADDR_PATTERN");
-    bound_cpus =
-        cpus_in(lower(text("SLURM_CPU_BIND_LIST")), !has("SLURM_CPU_BIND_TYPE", "map_cpu"));
+    const std::string list = text("SLURM_CPU_BIND_LIST");
+    const bool is_map = text("SLURM_CPU_BIND_TYPE").find("map_cpu") != std::string::npos;
+    bound_cpus = is_map ? cpus_in_map(list) : cpus_in_masks(list);
+    width_of_own_masks = width_of_slurms_masks(list);
     cpus_on_node = count_in(text("SLURM_CPUS_ON_NODE"), 0);
-    const std::string gpus_by_task = text("SLURM_GPU_BIND") + text("SLURM_TRES_BIND") +
-                                     text("SLURM_GPUS_PER_TASK") + text("SLURM_NTASKS_PER_GPU");
-    binds_gpus = !has("SLURM_GPU_BIND", "none") && !has("SLURM_TRES_BIND", "none") &&
-                 (!gpus_by_task.empty() || has("SLURM_TRES_PER_TASK", "gpu"));
+}
+
+bool slurm_binds_gpus(const Variables &variables) {
+    const auto has = [&](const char *name, const char *word) {
+        return value_of(variables, name).find(word) != std::string::npos;
+    };
+    const std::string gpus_by_task =
+        first_value(variables, {"SLURM_GPU_BIND", "SLURM_TRES_BIND", "SLURM_GPUS_PER_TASK",
+                                "SLURM_NTASKS_PER_GPU"});
+    return !has("SLURM_GPU_BIND", "none") && !has("SLURM_TRES_BIND", "none") &&
+           (!gpus_by_task.empty() || has("SLURM_TRES_PER_TASK", "gpu"));
 }
 
 // From a list such as "2(x3),1".

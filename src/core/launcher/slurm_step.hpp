@@ -14,10 +14,14 @@ struct SlurmStep {
     std::string switch_address;  // as in core/network/tiers.hpp; may be empty
     std::vector<int> bound_cpus; // of all the step's tasks on this node; empty if they are unbound
     int cpus_on_node = 0;        // cores or threads
-    bool binds_gpus = false;     // each task then sees only its own
+    // How many CPUs the masks have room for, if they are written as Slurm writes those that it has
+    // chosen: 0x00FF,0xFF00. Else 0. Nothing else tells them from a user's list.
+    int width_of_own_masks = 0;
 };
 
 // 0 if Slurm does not say.
 int slurm_tasks_on_node(const Variables &variables);
+
+bool slurm_binds_gpus(const Variables &variables);
 
 } // namespace radixrank

@@ -1,6 +1,7 @@
 #include "core/topology/gpu.hpp"
 
 #include "core/base/bytes.hpp"
+#include "core/base/permutation.hpp"
 #include "core/base/text.hpp"
 #include "core/base/variables.hpp"
 #include "core/launcher/launchers.hpp"
@@ -64,13 +65,34 @@ public:
             listed.erase(std::remove_if(listed.begin(), listed.end(),
                                         [&](const ListedGpu &gpu) {
                                             return gpu.device >= 0 && gpu.part.empty() &&
-                                                   !contains(*granted_, number_on_node(gpu.device));
+                                                   !is_granted(gpu.device);
                                         }),
                          listed.end());
         return listed;
     }
 
+    // Empty unless the variable has Slurm's numbers of cards, where the runtime counts tiles.
+    std::vector<int> tiles_meant_by_slurm() const {
+        const auto cards = device_numbers(visible_.value_or(""));
+        if (vendor_ != Vendor::intel || counts_cards_ || !granted_ || !cards ||
+            (cards != granted_ && cards != sequence(count_of(*granted_))))
+            return {};
+        const auto each = std::count_if(devices_.begin(), devices_.end(),
+                                        [](const auto &device) { return device.card == 0; });
+        std::vector<int> tiles;
+        for (const int card : *cards)
+            for (int tile = 0; tile < each; tile++)
+                tiles.push_back(card * static_cast<int>(each) + tile);
+        return tiles;
+    }
+
 private:
+    // Slurm numbers device files. A partition of an AMD card has one, and an Intel tile does not.
+    bool is_granted(int device) const {
+        return granted_ &&
+               contains(*granted_, vendor_ == Vendor::intel ? devices_[device].card : device);
+    }
+
     int number_on_node(int device) const { return counts_cards_ ? devices_[device].card : device; }
 
     std::vector<int> numbered_devices() const {
@@ -84,8 +106,11 @@ private:
     // Inside a cgroup the variable counts from 0, whichever GPUs the job was given.
     bool is_renumbered() const {
         const auto numbers = device_numbers(visible_.value_or(""));
-        return !inventory_.is_from_driver && granted_ && numbers &&
-               *std::max_element(numbers->begin(), numbers->end()) < count_of(*granted_);
+        const std::vector<int> all = numbered_devices();
+        return !inventory_.is_from_driver && numbers &&
+               *std::max_element(numbers->begin(), numbers->end()) <
+                   std::count_if(
+                       all.begin(), all.end(), [&](int device) { return is_granted(device); });
     }
 
     // What the runtime finds before it reads its variable.
@@ -95,9 +120,8 @@ private:
                         [](const auto &device) { return !device.is_reachable; });
         std::vector<int> found;
         for (const int device : numbered_devices())
-            if (!some_hidden && granted_ && is_renumbered()
-                    ? contains(*granted_, number_on_node(device))
-                    : devices_[device].is_reachable)
+            if (!some_hidden && granted_ && is_renumbered() ? is_granted(device)
+                                                            : devices_[device].is_reachable)
                 found.push_back(device);
         return found;
     }
@@ -254,6 +278,14 @@ std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const Variables &var
         gpus.push_back(gpu);
     }
     return gpus;
+}
+
+std::vector<Gpu> gpus_to_share_out(const GpuInventory &inventory, Variables variables) {
+    if (inventory.devices.empty())
+        return {};
+    if (const auto tiles = GpuChooser(inventory, variables).tiles_meant_by_slurm(); !tiles.empty())
+        variables[visibility_variable(Vendor::intel)] = join(tiles, ",");
+    return usable_gpus(inventory, variables);
 }
 
 std::vector<Gpu> gpus_of_job(const GpuInventory &inventory, Variables variables) {

@@ -41,6 +41,10 @@ const char *visibility_variable(Vendor vendor);
 // The GPUs that are both the job's and visible, in the runtime's order.
 std::vector<Gpu> usable_gpus(const GpuInventory &inventory, const Variables &variables);
 
+// The same before they are handed out. Slurm lists Intel's cards in a variable that counts tiles,
+// and so hides some that the job has.
+std::vector<Gpu> gpus_to_share_out(const GpuInventory &inventory, Variables variables);
+
 // The job's, whether or not a process's variables hide some.
 std::vector<Gpu> gpus_of_job(const GpuInventory &inventory, Variables variables);
 

@@ -153,7 +153,8 @@ PinnedProcess PinnedProcess::this_process() {
                       .threads =
                           std::max(cores_per_rank(current_environment()), openmp_threads_decided()),
                       .gpus = gpus_to_choose_from()};
-    own.places_own_threads = variables_bind_threads() || !(CpuSet::of_this_process() == own.cpus);
+    own.places_own_threads = variables_bind_threads() || variable(job_cpus_variable) ||
+                             !(CpuSet::of_this_process() == own.cpus);
     for (const auto &[name, value] : gpu_variables_of_this_process())
         own.gpu_variables.push_back(name + "=" + value);
     for (const Vendor vendor : {Vendor::nvidia, Vendor::amd, Vendor::intel})

@@ -14,7 +14,7 @@ struct PinnedProcess {
 
     CpuSet cpus;
     int threads = 1;
-    bool places_own_threads = false; // a pin would be undone, or would undo that
+    bool places_own_threads = false; // a pin would be undone, or would undo that or `bind`'s
     int gpus = 0;                    // that it could choose from
     Words gpu_variables = {};        // NAME=value
     std::string reachable_gpus = {}; // differs between processes that device cgroups keep apart

@@ -32,17 +32,17 @@ std::optional<int> threads_asked_for(const Variables &environment) {
     return threads > 0U ? std::optional(static_cast<int>(threads.value_or(1))) : std::nullopt;
 }
 
-void set_thread_variables(const SlotCores &cores, std::optional<int> threads_per_core,
+void set_thread_variables(const SlotCores &cores, const ThreadRequest &request,
                           Variables &environment) {
     const auto asked = threads_asked_for(environment);
     const int needed_per_core = (asked.value_or(1) - 1) / count_of(cores.cores) + 1;
-    const std::string places = places_text(cores, threads_per_core.value_or(needed_per_core));
+    const std::string places = places_text(cores, request.per_core.value_or(needed_per_core));
     if (!asked)
         environment["OMP_NUM_THREADS"] =
             std::to_string(std::count(places.begin(), places.end(), '{'));
-    if (!names_a_kind_of_place(value_of(environment, "OMP_PLACES")))
+    if (request.are_pinned && !names_a_kind_of_place(value_of(environment, "OMP_PLACES")))
         environment["OMP_PLACES"] = places;
-    if (value_of(environment, "OMP_PROC_BIND").empty())
+    if (request.are_pinned && value_of(environment, "OMP_PROC_BIND").empty())
         environment["OMP_PROC_BIND"] = "spread";
     // LLVM's and Intel's runtimes put these before OMP_PLACES.
     environment.erase("GOMP_CPU_AFFINITY");

@@ -67,11 +67,18 @@ TEST(NodeShares, OnALumiGNode) {
 }
 
 std::string openmp_under(Variables environment, std::optional<int> threads_per_core = {}) {
-    set_thread_variables({{{0, CpuSet({0, 8})}, {1, CpuSet({1, 9})}}}, threads_per_core,
-                         environment);
+    set_thread_variables({{{0, CpuSet({0, 8})}, {1, CpuSet({1, 9})}}},
+                         {.per_core = threads_per_core, .are_pinned = true}, environment);
     return environment["OMP_NUM_THREADS"] + " " + environment["OMP_PLACES"] + " " +
            environment["OMP_PROC_BIND"] + environment["GOMP_CPU_AFFINITY"] +
            environment["KMP_AFFINITY"];
+}
+
+TEST(RankVariables, PinNoThreadUnasked) {
+    Variables environment;
+    set_thread_variables({{{0, CpuSet({0, 8})}, {1, CpuSet({1, 9})}}}, {}, environment);
+    EXPECT_EQ(environment["OMP_NUM_THREADS"], "2");
+    EXPECT_EQ(environment.count("OMP_PLACES") + environment.count("OMP_PROC_BIND"), 0U);
 }
 
 TEST(RankVariables, KeepTheUsersChoicesButNoListOfCpus) {

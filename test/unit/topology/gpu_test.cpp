@@ -69,6 +69,22 @@ TEST(GpuVisibility, SlurmsNumbersAreTheNodes) {
               "2@0 3@0");
 }
 
+TEST(GpuVisibility, SlurmNumbersIntelsCardsAndNotTheirTiles) {
+    const NodeTopology machine = four_cards_of(intel_card);
+    EXPECT_EQ(usable(machine, {{"SLURM_STEP_GPUS", "1,2"}}), "2@1 3@1 4@0 5@0");
+    const auto shared_out = [&](const char *mask, const char *hierarchy = "FLAT") {
+        return join(
+            gpus_to_share_out(machine.gpu_inventory(), {{"SLURM_STEP_GPUS", "1,2"},
+                                                        {"ZE_AFFINITY_MASK", mask},
+                                                        {"ZE_FLAT_DEVICE_HIERARCHY", hierarchy}}),
+            " ", [](const Gpu &gpu) { return gpu.id + "=" + gpu.name; });
+    };
+    EXPECT_EQ(shared_out("1,2"), "2=2 3=3 4=4 5=5");
+    EXPECT_EQ(shared_out("0,1"), "0=2 1=3 2=4 3=5"); // in a cgroup
+    EXPECT_EQ(shared_out("5"), "5=5");
+    EXPECT_EQ(shared_out("1,2", "COMPOSITE"), "1=2 2=4");
+}
+
 TEST(GpuVisibility, NoGpuOutsideSlurmsGrantIsEverUsable) {
     const GpuInventory inventory = four_cards_of(nvidia_card).gpu_inventory();
     std::mt19937 random(5);

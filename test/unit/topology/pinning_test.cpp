@@ -22,6 +22,7 @@ std::string spread_of(const std::vector<PinnedProcess> &processes, const Variabl
 
 Variables srun_with(const std::string &masks, int cpus) {
     return {{"SLURM_LOCALID", "0"},
+            {"SLURM_STEP_ID", "0"},
             {"SLURM_CPU_BIND_TYPE", "mask_cpu:"},
             {"SLURM_CPU_BIND_LIST", masks},
             {"SLURM_CPUS_ON_NODE", std::to_string(cpus)}};
@@ -38,8 +39,8 @@ TEST(Pinning, KeepsThemOnTheSocketsThatTheyAreBoundTo) {
 
 TEST(Pinning, SpreadsAPartFilledNodeOnlyIfTheStepIsKnownToHaveIt) {
     const auto packed = bound_to({"0,8", "1,9"});
-    EXPECT_EQ(spread_of(packed, srun_with("0x101,0x202", 16)), "0-3,8-11 4-7,12-15");
-    EXPECT_EQ(spread_of(packed, srun_with("0x101,0x202", 4)), "");
+    EXPECT_EQ(spread_of(packed, srun_with("0x0101,0x0202", 16)), "0-3,8-11 4-7,12-15");
+    EXPECT_EQ(spread_of(packed, srun_with("0x0101,0x0202", 4)), "");
     EXPECT_EQ(spread_of(packed, {{"OMPI_COMM_WORLD_LOCAL_RANK", "0"}, {"PRTE_LAUNCHED", "1"}}), "");
 }
 
