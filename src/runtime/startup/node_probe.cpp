@@ -33,7 +33,7 @@ std::vector<Gpu> gpus_to_share(const NodeTopology &machine, const std::vector<st
         throw Error(
             "RADIXRANK_GPU is set, but the launcher has already given the ranks different GPUs.",
             "Unset it, or let each rank see all of the job's GPUs (srun --gpu-bind=none).");
-    return usable_gpus(machine.gpu_inventory(), gpu_variables_of_this_process());
+    return gpus_to_share_out(machine.gpu_inventory(), gpu_variables_of_this_process());
 }
 
 // An OpenMP runtime may have narrowed the main thread's mask to the first of its places.

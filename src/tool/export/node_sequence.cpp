@@ -1,5 +1,6 @@
 #include "tool/export/node_sequence.hpp"
 
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
 namespace radixrank {
@@ -53,6 +54,13 @@ std::string warning_of(const Words &troubles, const std::string &cure) {
     return troubles.empty() ? "" : "warning: " + join(troubles, "\n") + "\n" + cure;
 }
 
+std::string slurm_warning(Words troubles, const std::string &mapping) {
+    if (!fits_one_argument("SLURM_PMIX_MAPPING_SERV=" + mapping))
+        troubles.push_back("srun --mpi=pmix fails on a process mapping of 128 KiB" +
+                           needing(mapping));
+    return warning_of(troubles, "For such a launch, use the preload.");
+}
+
 } // namespace
 
 bool fits_one_argument(std::string_view word) { return word.size() < argument_bytes; }
@@ -97,6 +105,9 @@ std::string NodeSequence::check_for_hydra() const {
     for (int line = 0; line < count_of(lines); line++)
         lines[line].first = line;
     const std::string mapping = process_mapping(lines);
+    if (const std::string shortest = short_mapping(lines); shortest.size() >= pmi_value_bytes)
+        throw Error("Hydra crashes on a process mapping of 1024 bytes" + needing(shortest),
+                    "Use the preload.");
     Words troubles;
     if (count_of(lines) > nodes_)
         troubles.push_back("MPICH's Hydra takes the host file's " +
@@ -107,31 +118,35 @@ std::string NodeSequence::check_for_hydra() const {
     if (mapping.size() >= mpich_4_value_bytes)
         troubles.push_back("MPICH 4.0 crashes on a process mapping of 674 bytes" +
                            needing(mapping));
-    if (short_mapping(lines).size() >= pmi_value_bytes)
-        troubles.emplace_back("MPICH 5 crashes too, at 1024 bytes in its shorter notation.");
     // Not -rankmap: MPICH 5.0.2 packs such a map's repeats wrongly, and joins different nodes.
     return warning_of(troubles, "Use the preload.");
 }
 
-std::string NodeSequence::check_for_slurm() const {
-    // Unlike Hydra, Slurm spells out every round of a plane.
+// Unlike Hydra, Slurm spells out every round of a plane.
+std::string NodeSequence::check_for_slurm_plane(bool is_known_to_use_pmi) const {
     const std::string mapping = process_mapping(runs_);
+    if (is_known_to_use_pmi && mapping.size() >= pmi_value_bytes)
+        throw Error("under srun --mpi=pmi2, MPI reads no process mapping of 1024 bytes" +
+                        needing(mapping),
+                    "Use the preload.");
     Words troubles;
-    if (plane() == 0 && ranks_ > nodes_)
-        troubles.emplace_back(
-            "under srun --mpi=pmi2 -m arbitrary, MPICH takes each rank for a node.\n"
-            "Ranks then share no memory, and MPI_COMM_TYPE_SHARED parts them.");
-    if (plane() > 0 && mapping.size() >= mpich_4_value_bytes)
+    if (mapping.size() >= mpich_4_value_bytes)
         troubles.push_back(
             "under srun --mpi=pmi2, MPICH 4.0 crashes on a process mapping of 674 bytes" +
             needing(mapping));
-    if (plane() > 0 && mapping.size() >= pmi_value_bytes)
+    if (mapping.size() >= pmi_value_bytes)
         troubles.emplace_back(
             "MPICH 5 cuts it off at 1024 bytes, and is then wrong about which ranks share a node.");
-    if (!fits_one_argument("SLURM_PMIX_MAPPING_SERV=" + mapping))
-        troubles.push_back("srun --mpi=pmix fails on a process mapping of 128 KiB" +
-                           needing(mapping));
-    return warning_of(troubles, "For such a launch, use the preload.");
+    return slurm_warning(troubles, mapping);
+}
+
+std::string NodeSequence::check_for_slurm_host_file() const {
+    Words troubles;
+    if (ranks_ > nodes_)
+        troubles.emplace_back(
+            "under srun --mpi=pmi2 -m arbitrary, MPICH takes each rank for a node.\n"
+            "Ranks then share no memory, and MPI_COMM_TYPE_SHARED parts them.");
+    return slurm_warning(troubles, process_mapping(runs_));
 }
 
 } // namespace radixrank

@@ -25,15 +25,19 @@ public:
     // The value for Flux's --taskmap=manual:.
     std::string flux_taskmap() const;
 
-    // These give a warning, or nothing. They do not refuse, since whether a launch is hit depends
-    // on its MPI and on the launcher's version.
+    // These give a warning, or nothing, if it depends on a launch's MPI whether that is hit. They
+    // throw if any launch would be.
 
     // For a host file of lines HOST:COUNT: one for each host if there is a plane, else for each
     // run.
     std::string check_for_hydra() const;
 
     // For --distribution=plane if there is a plane, and else for --distribution=arbitrary.
-    std::string check_for_slurm() const;
+    std::string check_for_slurm() const {
+        return plane() > 0 ? check_for_slurm_plane(false) : check_for_slurm_host_file();
+    }
+    std::string check_for_slurm_plane(bool is_known_to_use_pmi) const;
+    std::string check_for_slurm_host_file() const;
 
 private:
     std::vector<std::pair<int, int>> runs_;

@@ -14,6 +14,7 @@ struct NodeRequest {
     NodeSequence sequence;
     const std::string &file;
     bool keeps_node_order; // of the launch as it was
+    bool uses_pmi;
 };
 
 struct NodeOptions {
@@ -67,11 +68,11 @@ NodeOptions for_srun(const NodeRequest &request) {
              "--ntasks-per-node=" + std::to_string(count_of(request.hosts) / nodes),
              "--distribution=plane=" + std::to_string(sequence.plane())});
         placed.file_text = join(request.distinct_hosts, "\n") + "\n";
-        placed.warning = sequence.check_for_slurm();
+        placed.warning = sequence.check_for_slurm_plane(request.uses_pmi);
     } else {
         placed.options.emplace_back("--distribution=arbitrary");
         placed.variables["SLURM_HOSTFILE"] = request.file;
-        placed.warning = sequence.check_for_slurm_hostfile();
+        placed.warning = sequence.check_for_slurm_host_file();
     }
     return placed;
 }
@@ -126,7 +127,8 @@ std::string place_on_nodes(const Survey &survey, const Words &hosts, const std::
                              .distinct_hosts = distinct,
                              .sequence = NodeSequence(nodes),
                              .file = host_file,
-                             .keeps_node_order = distinct == numbered(survey.node_names).first});
+                             .keeps_node_order = distinct == numbered(survey.node_names).first,
+                             .uses_pmi = survey.uses_pmi});
     write_file(host_file, placed.file_text);
     line.remove(&OptionSyntax::placing);
     line.remove(&OptionSyntax::placing_flags);

@@ -48,6 +48,7 @@ std::string description_of_this_rank() {
                     {"rank", *rank->rank},
                     {"ranks", rank->ranks},
                     {"launcher", launcher_name(*rank, variables)},
+                    {"pmi", variables.count("PMI_FD") != 0},
                     {"host", this_host_name()},
                     {"node_name", rank->node_name.empty() ? this_host_name() : rank->node_name},
                     {"slurm_name", step.node_name},
@@ -75,7 +76,8 @@ Survey Survey::of(LaunchLine line, const Variables &environment, const std::stri
             "It was: " + printable(shell_line(launch.command), 1000) + "\n" + tail_of(log),
             Fault::system);
 
-    Survey survey{.launcher = ranks.begin()->second.at("launcher")};
+    Survey survey{.launcher = ranks.begin()->second.at("launcher"),
+                  .uses_pmi = ranks.begin()->second.at("pmi")};
     Job &job = survey.job;
     std::map<std::string, int> nodes;
     std::map<std::string, int> bindings;

@@ -15,6 +15,7 @@ struct Survey {
     Job job = {};              // as the library would find it
     Words node_names = {};     // by rank, as the launcher calls its host
     std::string launcher = {}; // its name in the table of launchers
+    bool uses_pmi = false;     // and not PMIx, or none
     bool binds_gpus = false;   // ranks of one node see different ones
 };
 

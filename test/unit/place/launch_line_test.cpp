@@ -72,5 +72,19 @@ TEST(NodeOptions, SrunGetsAPlaneWhereThatGivesTheMapAndElseAHostFile) {
     EXPECT_REFUSED(placed("PALS", "a b a b"), "Use the preload");
 }
 
+TEST(NodeOptions, AMappingThatTheLaunchCannotReadIsRefused) {
+    const Scratch scratch;
+    Survey survey{.launcher = "srun", .uses_pmi = true};
+    Words spread;
+    for (int rank = 0; rank < 256; rank++) {
+        survey.node_names.emplace_back(rank < 128 ? "a" : "b");
+        spread.emplace_back(rank % 2 == 0 ? "a" : "b");
+    }
+    LaunchLine line(words_in("srun true"));
+    Variables environment;
+    EXPECT_REFUSED(place_on_nodes(survey, spread, scratch.path("hosts"), line, environment),
+                   "1024 bytes");
+}
+
 } // namespace
 } // namespace radixrank
