@@ -31,7 +31,7 @@ check "arguments arrive unchanged" without_mpi '<a b><"it'\''s"><$HOME><><--><--
 options_of_settings() {
     local variable option value
     grep '^\.B RADIXRANK_' "$SOURCE/docs/man/radixrank.7" | grep -o 'RADIXRANK_[A-Z_]*' |
-        grep -vxE 'RADIXRANK_(INSPECTION|RUN_MARKER)' | sort -u >variables
+        grep -vxE 'RADIXRANK_(INSPECTION|PLACED|RUN_MARKER)' | sort -u >variables
     radixrank run --help >help
     equal "$(grep -E '^  --' help | grep -cvE '^  --(library|dry-run) ')" "$(wc -l <variables)"
     while read -r variable; do

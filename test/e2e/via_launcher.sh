@@ -35,9 +35,10 @@ with_own_bind() {
 }
 check "the user's own bind sets the threads' places by the map" with_own_bind
 
+# Hydra can die of SIGPIPE if a rank ends before it has passed on the end of the input.
 unchanged() {
     # shellcheck disable=SC2016
-    echo input | exits 3 radixrank run --via launcher --order spread -- "${HERE[@]}" -n 1 sh -c 'head -n 1; echo "$LD_PRELOAD ${OMP_PLACES:-none}"; exit 3'
+    echo input | exits 3 radixrank run --via launcher --order spread -- "${HERE[@]}" -n 1 sh -c 'head -n 1; echo "$LD_PRELOAD ${OMP_PLACES:-none}"; sleep 0.3; exit 3'
     equal "$(head -n 2 out | xargs)" "input $BARE none"
     equal "$(echo .radixrank-*)" ".radixrank-*"
 }

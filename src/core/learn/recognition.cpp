@@ -142,7 +142,7 @@ Recognition Recognition::of(const Signs &signs, const std::vector<KnownRun> &run
     }
     // A command that has run before speaks for itself.
     if (!found.is_of_other_size && least_distance.first == 0)
-        found.related = same_command;
+        found.related = std::move(same_command);
     if (!nearest_kinds.empty()) {
         found.kind = usual_kind(nearest_kinds);
         found.is_unpredictable = found.kind.empty();

@@ -39,8 +39,8 @@ TEST(NodeSequence, HydraPartsAHostOfSeveralLines) {
 TEST(NodeSequence, HydrasMappingNumbersTheLines) {
     EXPECT_FALSE(says(repeating({0, 1, 1}, 37).check_for_hydra(), "crashes"));
     EXPECT_TRUE(says(repeating({0, 1, 1}, 38).check_for_hydra(), "this map's has 682 bytes"));
-    EXPECT_FALSE(says(repeating({0, 1, 1}, 80).check_for_hydra(), "MPICH 5"));
-    EXPECT_TRUE(says(repeating({0, 1, 1}, 81).check_for_hydra(), "MPICH 5"));
+    EXPECT_TRUE(says(repeating({0, 1, 1}, 80).check_for_hydra(), "MPICH 4.0 crashes"));
+    EXPECT_REFUSED(repeating({0, 1, 1}, 81).check_for_hydra(), "1024 bytes");
 }
 
 TEST(NodeSequence, SlurmsMappingGrowsWithTheRounds) {
