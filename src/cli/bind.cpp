@@ -42,7 +42,7 @@ LaunchedRank local_rank_from(const Arguments &arguments) {
 
 // A described node may be another than this one, so a dry run takes all of it.
 NodeTopology job_part_of_node(const Arguments &arguments) {
-    const bool with_gpus = !arguments.has("--no-gpu");
+    const bool with_gpus = !arguments.has("--no-gpu") && !arguments.has("--pin-only");
     const auto described = topology_from(arguments, with_gpus);
     NodeTopology machine = described ? *described : NodeTopology::this_host(with_gpus);
     if (described && arguments.has("--dry-run"))
@@ -133,13 +133,15 @@ void warn_of_crowding(const std::vector<Share> &shares, const NodeTopology &mach
             " on this node.\nUse fewer ranks or threads, or give them more cores.");
 }
 
-// It needs no hwloc, and leaves threads and GPUs as they would be without `bind`.
+// It leaves threads and GPUs as they would be without `bind`.
 [[noreturn]] void pin_by_map(const Arguments &arguments) {
     const LaunchedRank own = LaunchedRank::of(current_environment()).value_or(LaunchedRank());
     const PinnedNode node = PinnedNode::read(arguments.required("--map"), own);
     if (node.cpus.empty() || arguments.launch_line.empty())
         throw Error("--pin-only needs a map with CPUs, and a program.", "Leave it out.");
-    const CpuSet &cpus = node.cpus[node.slot_of(own.rank.value_or(0))];
+    const CpuSet cpus =
+        shares_on(node.cpus, job_part_of_node(arguments), {})[node.slot_of(own.rank.value_or(0))]
+            .cores.threads();
     if (!cpus.bind_this_process())
         throw Error("the system forbids binding a rank to the CPUs " + cpus.text() + ".",
                     "Use the preload, which moves no process.", Fault::system);

@@ -27,6 +27,14 @@ elsewhere() {
 }
 check "and stops a rank that is on another host than the map says" elsewhere
 
+outside_job() {
+    needs_two_cores
+    echo "0 # on $(hostname), CPUs 1" >outside.map
+    exits 1 taskset -c 0 "${HERE[@]}" -n 1 radixrank bind --map outside.map --pin-only -- ./where
+    one_message "the job has only 0"
+}
+check "or that the map wants on CPUs which are not the job's" outside_job
+
 with_own_bind() {
     needs_two_cores
     # shellcheck disable=SC2016
@@ -122,6 +130,13 @@ check "also for two programs" two_programs
 check "a recording and LEARN see that job under that map" recorded
 check "compare times a program that no preload can reach" compared
 
+overruled() {
+    needs_two_cores
+    exits 1 via --order spread -- "${LINE[@]}" --dist=block touch started
+    one_message "trial launch"
+    [[ ! -e started ]]
+}
+
 in_batch_job() {
     needs_two_cores
     cluster head sbatch -Q --wait -N 4 --ntasks-per-node 2 -o batch.out \
@@ -135,6 +150,7 @@ if [[ $MPI_CPPFLAGS == -I/usr/* ]]; then
     if [[ $MPI_FAMILY == mpich ]]; then
         LINE=("${ON_HEAD[@]}" srun -N4 -n 8 "--cpu-bind=map_cpu:0,1")
         check_landings srun
+        check "a line that overrules the placement is found out before the program starts" overruled
         check "srun takes the hosts and ranks of a batch job" in_batch_job srun --cpu-bind=map_cpu:0,1
     fi
     check "mpiexec takes those of a batch job" in_batch_job env HYDRA_IFACE=eth0 SLURM_CPU_BIND=none timeout 60 "$LAUNCHER" --bind-to core

@@ -10,34 +10,46 @@
 namespace radixrank {
 namespace {
 
-constexpr std::string_view before_host = " # on ";
-constexpr std::string_view before_cpus = ", CPUs ";
-
 const char *const way_to_nodes =
     "Start it with `radixrank run --via launcher`, which has the launcher follow the map.";
 
-// Every rank reads the file, so only its own line is taken apart.
+// Nothing if no line names a host. Every rank reads the file, so only its own line's CPUs are
+// parsed.
 std::optional<PinnedNode> line_with(int rank, const std::string &text, const std::string &path) {
-    const std::string wanted = "," + std::to_string(rank) + ",";
+    const auto host_in = [](std::string_view line) {
+        const bool has_ranks = !trim(take(line, "#")).empty();
+        return has_ranks && starts_with(trim(line), "on ") &&
+               lower(line).find("cpus") != std::string::npos;
+    };
+    const auto lines = split(text, "\n");
+    if (std::none_of(lines.begin(), lines.end(), host_in))
+        return std::nullopt;
     std::optional<PinnedNode> found;
     each_line(text, path, [&](std::string_view line, int) {
-        const auto host = line.find(before_host);
-        const auto cpus = line.find(before_cpus, host);
-        if (found || cpus == std::string::npos ||
-            ("," + std::string(line.substr(0, host)) + ",").find(wanted) == std::string::npos)
+        PinnedNode node{.host = ""};
+        const char *const cure = "Write each line as in: 0,2 # on node0, CPUs 0-1 2-3";
+        for (const std::string &item : list_items(take(line, "#"), ",")) {
+            if (!parse_unsigned(item, most_slots))
+                throw Error(quote(item) + " is not a rank.", cure);
+            node.ranks.push_back(static_cast<int>(parse_unsigned(item, most_slots).value_or(0)));
+        }
+        if (!contains(node.ranks, rank))
             return;
-        const auto name = line.substr(0, cpus).substr(host + before_host.size());
-        PinnedNode node{.host = std::string(name)};
-        for (const auto number : split(line.substr(0, host), ","))
-            node.ranks.push_back(static_cast<int>(parse_unsigned(number, most_slots).value_or(0)));
-        for (const auto list : words_of(line.substr(cpus + before_cpus.size())))
-            node.cpus.push_back(CpuSet::parse(list));
-        if (node.cpus.size() != node.ranks.size())
-            throw Error("the line has " + counted(count_of(node.ranks), "rank") +
-                            ", and CPUs for " + std::to_string(node.cpus.size()) + ".",
-                        "Give each rank one list, such as 0-3,8, with blanks between them.");
+        const auto place = words_of(take(line, ","));
+        const auto lists = words_of(line);
+        if (found || place.size() != 2 || lists.size() != node.ranks.size() + 1 ||
+            lower(lists[0]) != "cpus")
+            throw Error(found ? "rank " + std::to_string(rank) + " is on two lines."
+                              : "the line lacks its host, or a list of CPUs for each rank.",
+                        cure);
+        node.host = place[1];
+        for (auto list = lists.begin() + 1; list != lists.end(); ++list)
+            node.cpus.push_back(CpuSet::parse(*list));
         found = node;
     });
+    if (!found)
+        throw Error(quote(path) + " has no line with rank " + std::to_string(rank) + ".",
+                    "List each rank once.");
     return found;
 }
 
@@ -85,8 +97,7 @@ int PinnedNode::slot_of(int rank) const {
 std::string pin_file_text(const std::vector<PinnedNode> &nodes) {
     std::string text;
     for (const PinnedNode &node : nodes)
-        text += join(node.ranks, ",") + std::string(before_host) + node.host +
-                std::string(before_cpus) +
+        text += join(node.ranks, ",") + " # on " + node.host + ", CPUs " +
                 join(node.cpus, " ", [](const CpuSet &cpus) { return cpus.text(); }) + "\n";
     return text;
 }

@@ -1,7 +1,9 @@
 #include "tool/place/launch_line.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/folder.hpp"
 #include "core/launcher/launchers.hpp"
+#include "tool/launch/line_options.hpp"
 #include "tool/launch/process.hpp"
 
 namespace radixrank {
@@ -15,9 +17,13 @@ constexpr OptionSyntax option_syntaxes[] = {
      .placing = "N nodes w nodelist F nodefile x exclude r relative m distribution ntasks-per-node "
                 "tasks-per-node ntasks-per-socket ntasks-per-core cpu-bind cpu_bind hint",
      .placing_flags = "spread-job",
-     .redirecting = "o output",
+     .redirecting = "o output prolog epilog",
+     .folders = "D chdir",
+     .flags =
+         "l label u unbuffered v verbose Q quiet O overcommit s oversubscribe K kill-on-bad-exit "
+         "exact exclusive overlap pty",
      .naming = "J job-name p partition q qos A account C constraint e error i input mpi comment "
-               "prolog epilog task-prolog task-epilog reservation export",
+               "task-prolog task-epilog reservation export",
      .with_pairs = "",
      .with_files = "multi-prog"},
     {.commands = "flux",
@@ -26,6 +32,8 @@ constexpr OptionSyntax option_syntaxes[] = {
      .placing = "taskmap",
      .placing_flags = "",
      .redirecting = "output",
+     .folders = "cwd",
+     .flags = "l label-io u unbuffered v verbose x exclusive",
      .naming = "o setopt S setattr q queue B bank job-name error input env requires",
      .with_pairs = "",
      .with_files = ""},
@@ -37,6 +45,9 @@ constexpr OptionSyntax option_syntaxes[] = {
                 "cpu-list cpus-per-proc cpus-per-rank rankmap",
      .placing_flags = "rr pernode bynode byslot bycore nolocal bind-to-core bind-to-socket",
      .redirecting = "outfile outfile-pattern output output-filename",
+     .folders = "wdir wd path",
+     .flags = "l prepend-rank v verbose q quiet oversubscribe allow-run-as-root tag-output "
+              "report-bindings use-hwthread-cpus",
      .naming = "x launcher launcher-exec bootstrap bootstrap-exec launch-agent rmk demux envlist "
                "genvlist errfile errfile-pattern cpu-bind membind preload-files",
      .with_pairs = "mca gmca omca prtemca pmixmca env genv",
@@ -45,11 +56,6 @@ constexpr OptionSyntax option_syntaxes[] = {
 Error unreadable_line(const std::string &cause) {
     return {"--via launcher: " + cause,
             "Write the launcher and the program on the line, as in: -- mpiexec -n 16 ./app"};
-}
-
-// Open MPI also looks in the current folder.
-bool is_program(const std::string &word) {
-    return !find_program(word, variable_text("PATH") + ":.").empty();
 }
 
 } // namespace
@@ -79,7 +85,15 @@ bool LaunchLine::is(Kind kind, const std::string &name) const {
     return contains(words_of(syntax_->*kind), name);
 }
 
-// An option that is not in the table takes the next word, unless that is a program.
+bool LaunchLine::is_program(const std::string &word) const {
+    return !find_program(word).empty() ||
+           std::any_of(folders_.begin(), folders_.end(), [&](const std::string &folder) {
+               return !find_program(folder + "/" + word).empty();
+           });
+}
+
+// An option that is not in the table takes the next word, unless that is a program, or a path that
+// may be one on other nodes.
 LaunchLine::Option LaunchLine::option_at(Words::const_iterator first,
                                          Words::const_iterator end) const {
     const std::string &word = *first;
@@ -89,21 +103,32 @@ LaunchLine::Option LaunchLine::option_at(Words::const_iterator first,
     if (is(&OptionSyntax::with_files, name))
         throw unreadable_line("the programs are in the file of " + quote(word) + ".");
     const std::string next = first + 1 == end ? "-" : first[1];
+    const auto is_any = [&](std::initializer_list<Kind> kinds) {
+        return std::any_of(kinds.begin(), kinds.end(), [&](Kind kind) { return is(kind, name); });
+    };
+    const bool may_be_program =
+        is_program(next) ||
+        ((starts_with(next, "/") || starts_with(next, ".")) && !path_exists(next));
     const bool takes_value =
-        is(&OptionSyntax::counting, name) || is(&OptionSyntax::placing, name) ||
-        is(&OptionSyntax::redirecting, name) || is(&OptionSyntax::naming, name) ||
-        (!starts_with(next, "-") && !is_program(next));
+        is_any({&OptionSyntax::counting, &OptionSyntax::placing, &OptionSyntax::redirecting,
+                &OptionSyntax::folders, &OptionSyntax::naming}) ||
+        !(is_any({&OptionSyntax::flags, &OptionSyntax::placing_flags}) || starts_with(next, "-") ||
+          may_be_program);
     const bool has_value = start + name.size() < word.size();
     const int values = is(&OptionSyntax::with_pairs, name)
                            ? (has_value || next.find('=') != std::string::npos ? 1 : 2)
-                           : takes_value && !has_value && !is(&OptionSyntax::placing_flags, name);
+                           : takes_value && !has_value;
     return {.name = name, .words = {first, first + std::min<long>(1 + values, end - first)}};
 }
 
-LaunchLine::Part LaunchLine::part_of(Words::const_iterator first, Words::const_iterator end) const {
+LaunchLine::Part LaunchLine::part_of(Words::const_iterator first, Words::const_iterator end) {
     Part part;
-    while (first != end && starts_with(*first, "-"))
-        first += count_of(part.options.emplace_back(option_at(first, end)).words);
+    while (first != end && starts_with(*first, "-")) {
+        const Option &option = part.options.emplace_back(option_at(first, end));
+        first += count_of(option.words);
+        if (is(&OptionSyntax::folders, option.name))
+            folders_.push_back(option_value(option.words, 0));
+    }
     if (first == end || !is_program(*first))
         throw unreadable_line(first == end ? "no program can be found on the line."
                                            : "there is no program " + quote(*first) + ".");
@@ -143,12 +168,24 @@ void LaunchLine::add_options(const Words &words) {
     start_.insert(start_.end(), words.begin(), words.end());
 }
 
-void LaunchLine::bind_with(const Words &options) {
+void LaunchLine::bind_with(const Words &options, const Words &more) {
     for (Part &part : parts_) {
-        if (part.bind.empty())
+        if (part.bind.empty()) {
             part.bind = {own_path(), "bind"};
+            part.bind.insert(part.bind.end(), more.begin(), more.end());
+        }
         part.bind.insert(part.bind.end(), options.begin(), options.end());
     }
+}
+
+void LaunchLine::set_for_ranks(const Words &assignments) { assignments_ = assignments; }
+
+bool LaunchLine::runs(const std::string &command) const {
+    for (const Part &part : parts_)
+        for (const std::string &word : part.command)
+            if (base_name(word) == command)
+                return true;
+    return false;
 }
 
 void LaunchLine::replace_programs(const Words &command) {
@@ -164,6 +201,9 @@ Words LaunchLine::words() const {
             add({":"});
         for (const Option &option : part.options)
             add(option.words);
+        if (!assignments_.empty())
+            add({"env"});
+        add(assignments_);
         add(part.bind);
         if (!part.bind.empty())
             add({"--"});

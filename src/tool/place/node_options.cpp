@@ -20,7 +20,7 @@ struct NodeRequest {
 struct NodeOptions {
     std::string file_text;
     Words options;
-    Variables variables = {}; // one that is empty is unset
+    Variables variables = {}; // one that is empty is kept from the launcher
     std::string warning = {};
 };
 
@@ -135,11 +135,15 @@ std::string place_on_nodes(const Survey &survey, const Words &hosts, const std::
     line.add_options(placed.options);
     if (!line.has(&OptionSyntax::counting))
         line.add_options({"-n", std::to_string(hosts.size())});
+    Words restored; // wrappers read them
     for (const auto &[name, value] : placed.variables) {
+        if (value.empty() && environment.count(name) != 0)
+            restored.push_back(name + "=" + environment[name]);
         environment[name] = value;
         if (value.empty())
             environment.erase(name);
     }
+    line.set_for_ranks(restored);
     return placed.warning;
 }
 

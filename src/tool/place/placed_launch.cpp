@@ -59,6 +59,22 @@ bool keeps_places_on_nodes(const Job &job, const Plan &plan) {
     return true;
 }
 
+// If only some ranks of the real launch were stopped by `bind`, the others could wait for them.
+void check_trial(const Survey &trial, const Report &report) {
+    const Job &job = trial.job;
+    for (int slot = 0; slot < report.placement.size(); slot++) {
+        const int rank = report.placement.map.ranks_by_slot()[slot];
+        const Report::Process &wanted = report.processes[slot];
+        if (rank >= count_of(job.cores) || job.hosts[job.positions[rank].node] != wanted.host ||
+            job.cores[rank] != wanted.cores)
+            throw Error(
+                "--via launcher: in a trial launch, rank " + std::to_string(rank) + " was not on " +
+                    printable(wanted.host) + " with the CPUs " + printable(wanted.cores) + ".",
+                "Leave out the line's own options for hosts and binding, or use the preload.",
+                Fault::system);
+    }
+}
+
 } // namespace
 
 void LauncherPlacer::warn(const std::string &warning) {
@@ -85,6 +101,10 @@ Launch LauncherPlacer::placed(const LaunchSetup &setup) {
     Variables own = own_variables(setup);
     const Settings settings = settings_of(own);
     const Survey &survey = survey_for(setup, settings);
+    if (survey.has_part_of_node)
+        throw Error("--via launcher: this step has only some of a node's cores, and Slurm may give "
+                    "the next one others.",
+                    "Give the step whole nodes, or use the preload.");
     Settings for_ranks = settings;
     for_ranks.gpu = false; // the library or `bind` gives those out, once the ranks are in place
     Job job = survey.job;
@@ -108,6 +128,11 @@ Launch LauncherPlacer::placed(const LaunchSetup &setup) {
              "cores, so some may be far from theirs.\nLet each rank see all of its node's GPUs, "
              "and put "
              "`radixrank bind --` in front of the program.");
+    for (const char *wrapper : {"taskset", "numactl", "hwloc-bind"})
+        if (line.runs(wrapper))
+            warn("warning: " + std::string(wrapper) +
+                 " comes after the pin, and may undo it.\nBind through the launcher, or with "
+                 "`radixrank bind --`.");
     if (survey.launcher == "Intel MPI")
         launch.environment["I_MPI_PIN"] = "0"; // it would pin again in MPI_Init
 
@@ -118,8 +143,13 @@ Launch LauncherPlacer::placed(const LaunchSetup &setup) {
     if (!settings.report.empty())
         from_source(settings.source("report"), [&] { write_file(settings.report, report_text); });
     const bool has_library = needs_library(settings, line);
-    line.bind_with(line.has_bind() ? Words{"--map", folder_ + "ranks.map"}
-                                   : Words{"--map", folder_ + "ranks.map", "--pin-only"});
+    line.bind_with({"--map", folder_ + "ranks.map"}, {"--pin-only"});
+    if (plan.moved() > 0 && tried_.count(report_text) == 0) {
+        check_trial(Survey::of(line, forwarding(launch, own).environment, folder_ + "survey.log",
+                               setup.timeout),
+                    report);
+        tried_.insert(report_text);
+    }
     launch.command = line.words();
     // A module may have preloaded the library too, which must not apply the order a second time.
     own[variable_of("placed")] = folder_ + placed_report;
@@ -145,7 +175,7 @@ Launch LauncherPlacer::placed_or_as_launched(const LaunchSetup &setup) {
                                    : forwarding(setup.launch, own);
 }
 
-// `bind` fails any rank that is not where the report has it, so a run that succeeds had the order.
+// `bind` fails any rank that it cannot put where the report has it.
 RunResult LauncherPlacer::run_verified(LaunchSetup setup, const std::string &order,
                                        const std::string &log) {
     setup.settings[variable_of("order")] = order;

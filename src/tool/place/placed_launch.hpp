@@ -30,6 +30,7 @@ private:
 
     std::string folder_;
     std::map<std::string, Survey> surveys_; // by the selection of cores
+    std::set<std::string> tried_; // the reports of placements that a trial launch has confirmed
     std::set<std::string> warnings_;
 };
 

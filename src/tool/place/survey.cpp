@@ -43,19 +43,23 @@ std::string description_of_this_rank() {
                     "Use the preload, which asks MPI.");
     const SlurmStep step(variables);
     const PinnedProcess own = PinnedProcess::this_process();
+    const NodeTopology machine = NodeTopology::this_host();
+    const bool has_part_of_node = rank->launcher == &srun() && !step.bound_cpus.empty() &&
+                                  step.cpus_on_node < count_of(machine.cores());
     return compact({{"format", survey_format},
                     {"version", 1},
                     {"rank", *rank->rank},
                     {"ranks", rank->ranks},
                     {"launcher", launcher_name(*rank, variables)},
                     {"pmi", variables.count("PMI_FD") != 0},
+                    {"part_of_node", has_part_of_node},
                     {"host", this_host_name()},
                     {"node_name", rank->node_name.empty() ? this_host_name() : rank->node_name},
                     {"slurm_name", step.node_name},
                     {"slurm_address", step.switch_address},
                     {"slingshot", own_slingshot_addresses()},
                     {"cpus", own.cpus.text()},
-                    {"parts", NodeTopology::this_host().locate({own.cpus}).front().parts},
+                    {"parts", machine.locate({own.cpus}).front().parts},
                     {"gpus", join(own.gpu_variables, " ") + own.reachable_gpus}}) +
            "\n";
 }
@@ -71,10 +75,9 @@ Survey Survey::of(LaunchLine line, const Variables &environment, const std::stri
                             ranks.begin()->second.at("ranks") > count_of(ranks)))
         failure = "not every rank's output came back";
     if (!failure.empty())
-        throw Error(
-            "--via launcher: the launch that looks for the ranks' places failed: " + failure + ".",
-            "It was: " + printable(shell_line(launch.command), 1000) + "\n" + tail_of(log),
-            Fault::system);
+        throw Error("--via launcher: a trial launch failed: " + failure + ".",
+                    "It was: " + printable(shell_line(launch.command), 1000) + "\n" + tail_of(log),
+                    Fault::system);
 
     Survey survey{.launcher = ranks.begin()->second.at("launcher"),
                   .uses_pmi = ranks.begin()->second.at("pmi")};
@@ -96,6 +99,7 @@ Survey Survey::of(LaunchLine line, const Variables &environment, const std::stri
             .binding = bindings.try_emplace(own.at("cpus"), count_of(bindings)).first->second};
         own.at("parts").get_to(location.parts);
         job.positions.push_back({.node = node->second, .location = location});
+        survey.has_part_of_node = survey.has_part_of_node || own.at("part_of_node").get<bool>();
         survey.node_names.push_back(own.at("node_name"));
         survey.binds_gpus = survey.binds_gpus || own.at("gpus") != gpus_by_node[node->second];
     }

@@ -12,11 +12,12 @@ struct Survey {
     static Survey of(LaunchLine line, const Variables &environment, const std::string &log,
                      double timeout);
 
-    Job job = {};              // as the library would find it
-    Words node_names = {};     // by rank, as the launcher calls its host
-    std::string launcher = {}; // its name in the table of launchers
-    bool uses_pmi = false;     // and not PMIx, or none
-    bool binds_gpus = false;   // ranks of one node see different ones
+    Job job = {};                  // as the library would find it
+    Words node_names = {};         // by rank, as the launcher calls its host
+    std::string launcher = {};     // its name in the table of launchers
+    bool uses_pmi = false;         // and not PMIx, or none
+    bool has_part_of_node = false; // of the scheduler's choice, which may differ in the next launch
+    bool binds_gpus = false;       // ranks of one node see different ones
 };
 
 // `radixrank OPTION` is that program, and prints this line.

@@ -41,6 +41,16 @@ TEST(LaunchLine, FindsEachProgramAndThePlacingOptions) {
         EXPECT_EQ(skeleton_of(text), skeleton);
 }
 
+TEST(LaunchLine, NeverTakesAProgramForAnOptionsValue) {
+    const Scratch scratch;
+    std::filesystem::permissions(scratch.file("only", ""), std::filesystem::perms::owner_all);
+    for (const std::string start : {"srun -D ", "mpiexec -wdir "})
+        EXPECT_EQ(skeleton_of(start + scratch.path("") + " --unknown ./only true"),
+                  start + scratch.path("") + " --unknown P");
+    for (const char *text : {"mpiexec --unknown ./elsewhere true", "srun -l elsewhere true"})
+        EXPECT_REFUSED(LaunchLine(words_in(text)), "there is no program") << text;
+}
+
 TEST(LaunchLine, RefusesWhatItCannotSeeInto) {
     EXPECT_REFUSED(LaunchLine(words_in("sh job.sh")), "names no launcher");
     EXPECT_REFUSED(LaunchLine(words_in("flux submit true")), "names no launcher");
@@ -62,10 +72,10 @@ TEST(NodeOptions, SrunGetsAPlaneWhereThatGivesTheMapAndElseAHostFile) {
         EXPECT_EQ(environment.count("SLURM_NNODES"), 0U);
         return join(line.words(), " ");
     };
-    EXPECT_NE(placed("srun", "a b a b").find("--distribution=plane=1 -n 4 true"),
-              std::string::npos);
+    EXPECT_NE(placed("srun", "a b a b").find("--distribution=plane=1 -n 4 env"), std::string::npos);
     for (const char *hosts : {"b a b a", "a b b a"}) {
-        EXPECT_EQ(placed("srun", hosts), "srun --cpu-bind=none --distribution=arbitrary -n 4 true");
+        EXPECT_EQ(placed("srun", hosts),
+                  "srun --cpu-bind=none --distribution=arbitrary -n 4 env SLURM_NNODES=2 true");
         EXPECT_EQ(words_in(replaced(read_system_file(scratch.path("hosts")), "\n", " ")),
                   words_in(hosts));
     }
