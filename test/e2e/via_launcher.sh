@@ -108,10 +108,11 @@ recorded() {
     equal "$(json jobs.json '[(j["runs"], j["last_got"]) for j in d["jobs"]]')" "[(2, 'map')]"
 }
 
-# The program has no MPI. Its "time" is 1 if rank 1 is on node1, and else 2.
+# The program has no MPI. Its "time" is 1 if rank 1 is on node1, and else 2. Open MPI 5 can hang on ranks
+# that end at once.
 compared() {
     # shellcheck disable=SC2016
-    echo '[ $((OMPI_COMM_WORLD_RANK + PMI_RANK)) != 1 ] || { [ "$(hostname)" = node1 ] && echo time 1 || echo time 2; }' >timed.sh
+    echo '[ $((OMPI_COMM_WORLD_RANK + PMI_RANK)) != 1 ] || { [ "$(hostname)" = node1 ] && echo time 1 || echo time 2; }; sleep 0.1' >timed.sh
     exits 0 radixrank compare --via launcher --metric 'time (\d+)' --repeats 2 -- "${LINE[@]}" sh timed.sh
     has out "2.00 times as fast" "--order 0-1 --via launcher"
 }

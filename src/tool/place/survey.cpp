@@ -8,6 +8,8 @@
 #include "tool/bind/pin_file.hpp"
 #include "tool/launch/process.hpp"
 
+#include <unistd.h>
+
 namespace radixrank {
 namespace {
 
@@ -41,6 +43,9 @@ std::string description_of_this_rank() {
     if (!rank || !rank->rank)
         throw Error("the launcher does not say which of the job's ranks this is.",
                     "Use the preload, which asks MPI.");
+    // Open MPI 5 can hang for good if ranks end as soon as they have started.
+    if (rank->launcher->name == "Open MPI")
+        ::usleep(200000 + 10000 * std::min(rank->local_ranks, 512));
     const SlurmStep step(variables);
     const PinnedProcess own = PinnedProcess::this_process();
     const NodeTopology machine = NodeTopology::this_host();
