@@ -200,7 +200,7 @@ int run_bind(const Arguments &arguments) {
 Command bind_command() {
     return {
         .name = "bind",
-        .summary = "give each rank its cores, OpenMP places and GPUs before it starts",
+        .summary = "give each rank its cores and GPUs before it starts",
         .usage = "[OPTION...] -- PROGRAM [ARGUMENT...]",
         .description =
             "Stands between the launcher and the program. From the launcher's local rank it takes "
