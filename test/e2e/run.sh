@@ -33,7 +33,7 @@ options_of_settings() {
     grep '^\.B RADIXRANK_' "$SOURCE/docs/man/radixrank.7" | grep -o 'RADIXRANK_[A-Z_]*' |
         grep -vxE 'RADIXRANK_(INSPECTION|PLACED|RUN_MARKER)' | sort -u >variables
     radixrank run --help >help
-    equal "$(grep -E '^  --' help | grep -cvE '^  --(library|dry-run) ')" "$(wc -l <variables)"
+    equal "$(grep -E '^  --' help | grep -cvE '^  --(library|dry-run|via) ')" "$(wc -l <variables)"
     while read -r variable; do
         option=(--"$(tr A-Z_ a-z- <<<"${variable#RADIXRANK_}")")
         case $variable in
