@@ -46,7 +46,8 @@ EMPTY_SEND = Case("send", 0)
 def run(*command: object, folder: Path) -> str:
     line = ["timeout", "-k", "5", "300", *map(str, command)]
     done = subprocess.run(line, cwd=folder, capture_output=True, text=True, input="")
-    if done.returncode:
+    # Over UCX's TCP transport MPICH 5 may fail as it closes, when all has been counted.
+    if done.returncode and "MPIDI_UCX_mpi_finalize_hook" not in done.stderr:
         sys.exit(f"{command[0]} ended with {done.returncode}: {done.stderr[-2000:]}")
     return done.stdout
 

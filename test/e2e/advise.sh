@@ -25,12 +25,15 @@ tiles() {
 }
 check "a grid is named and tiled, and the advised command does it" tiles
 
+# Two nodes can halve the grid by rows or by columns. Which of those the model finds quicker depends
+# on the order in which the recorded calls came.
 default_kept() {
-    radixrank advise halo.rec --hierarchy 2,8 >out
+    radixrank advise halo.rec --hierarchy '*,8' --json >halved.json
+    equal "$(json halved.json 'd["best"]["bytes_between_nodes"] == d["default"]["bytes_between_nodes"]')" True
+    radixrank advise halo.rec --hierarchy 1,16 >out
     has out "keep the default"
-    equal "$(radixrank advise halo.rec --hierarchy '*,8' --json | json /dev/stdin 'd["best"]["order"]')" none
 }
-check "on another hierarchy the default is kept" default_kept
+check "on other hierarchies nothing sends less than the default" default_kept
 
 automatic() {
     radixrank advise pairs.rec --output best.map --json >advice.json
