@@ -29,9 +29,10 @@ std::optional<PinnedNode> line_with(int rank, const std::string &text, const std
         PinnedNode node{.host = ""};
         const char *const cure = "Write each line as in: 0,2 # on node0, CPUs 0-1 2-3";
         for (const std::string &item : list_items(take(line, "#"), ",")) {
-            if (!parse_unsigned(item, most_slots))
+            const auto number = parse_unsigned(item, most_slots);
+            if (!number)
                 throw Error(quote(item) + " is not a rank.", cure);
-            node.ranks.push_back(static_cast<int>(parse_unsigned(item, most_slots).value_or(0)));
+            node.ranks.push_back(static_cast<int>(*number));
         }
         if (!contains(node.ranks, rank))
             return;

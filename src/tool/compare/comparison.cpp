@@ -26,10 +26,7 @@ std::string key_of(const Configuration &configuration) {
 }
 
 Variables resume_key_of(const Comparison &c) {
-    Variables setup = c.setup.settings;
-    for (const auto &[name, value] : c.setup.launch.environment)
-        if (starts_with(name, "RADIXRANK_"))
-            setup.emplace(name, value);
+    Variables setup = own_variables(c.setup);
     setup.insert({{"baseline", c.baseline.order},
                   {"orders", join(c.orders, " ", key_of)},
                   {"max_orders", std::to_string(c.most_orders)},

@@ -169,14 +169,8 @@ std::vector<Configuration> with_and_without(const Configuration &baseline,
 
 Settings settings_in_force(const LaunchSetup &setup, Variables own) {
     own.emplace(variable_of("order"), "none"); // each run has its own
-    own.insert(setup.settings.begin(), setup.settings.end());
-    own.insert(setup.launch.environment.begin(), setup.launch.environment.end());
-    Words entries;
-    for (const auto &[name, value] : own)
-        entries.push_back(name + "=" + value);
-    Settings settings;
-    settings.load(Environment(entries).values);
-    return settings;
+    own.merge(own_variables(setup));
+    return settings_of(own);
 }
 
 } // namespace radixrank

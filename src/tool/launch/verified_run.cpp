@@ -49,6 +49,23 @@ private:
 
 } // namespace
 
+Variables own_variables(const LaunchSetup &setup) {
+    Variables own = setup.settings;
+    for (const auto &[name, value] : setup.launch.environment)
+        if (starts_with(name, "RADIXRANK_"))
+            own.emplace(name, value);
+    return own;
+}
+
+Settings settings_of(const Variables &own) {
+    Words entries;
+    for (const auto &[name, value] : own)
+        entries.push_back(name + "=" + value);
+    Settings settings;
+    settings.load(Environment(entries).values);
+    return settings;
+}
+
 RunResult run_verified(const LaunchSetup &setup, const std::string &order, const std::string &log,
                        const std::string &report) {
     Variables settings = setup.settings;

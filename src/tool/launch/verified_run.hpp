@@ -1,6 +1,7 @@
 // Runs a launch line with the library, and learns whether that took effect.
 #pragma once
 
+#include "core/config/settings.hpp"
 #include "core/plan/report.hpp"
 #include "tool/launch/process.hpp"
 
@@ -14,6 +15,12 @@ struct LaunchSetup {
     Variables settings;
     double timeout = 0;
 };
+
+// The options' variables, and under them the environment's that are ours.
+Variables own_variables(const LaunchSetup &setup);
+
+// Throws if they are invalid.
+Settings settings_of(const Variables &own);
 
 struct RunResult {
     Finished finished;

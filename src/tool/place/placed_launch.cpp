@@ -1,7 +1,6 @@
 #include "tool/place/placed_launch.hpp"
 
 #include "core/base/file.hpp"
-#include "core/config/environment.hpp"
 #include "core/plan/report.hpp"
 #include "tool/bind/pin_file.hpp"
 #include "tool/place/node_options.hpp"
@@ -10,24 +9,6 @@ namespace radixrank {
 namespace {
 
 const char *const placed_report = "report.json";
-
-// The options, and under them the environment's.
-Variables own_variables(const LaunchSetup &setup) {
-    Variables own = setup.settings;
-    for (const auto &[name, value] : setup.launch.environment)
-        if (starts_with(name, "RADIXRANK_"))
-            own.emplace(name, value);
-    return own;
-}
-
-Settings settings_of(const Variables &own) {
-    Words entries;
-    for (const auto &[name, value] : own)
-        entries.push_back(name + "=" + value);
-    Settings settings;
-    settings.load(Environment(entries).values);
-    return settings;
-}
 
 bool needs_library(const Settings &settings, const LaunchLine &line) {
     return settings.features.any() || !settings.rules.empty() || !settings.inspection.empty() ||
