@@ -47,6 +47,7 @@ RR_NEED([HWLOC], [hwloc >= 2.1], [libhwloc-dev], [hwloc-devel], [libhwloc])
 RR_NEED([LIBCONFIG], [libconfig >= 1.5], [libconfig-dev], [libconfig-devel], [libconfig])
 RR_NEED([YAML], [yaml-0.1], [libyaml-dev], [libyaml-devel], [yaml])
 RR_FIND_METIS
+RR_FIND_SLURM
 RR_NEED([JSON], [nlohmann_json >= 3.9], [nlohmann-json3-dev], [json-devel], [nlohmann_json])
 RR_NEED([CLI11], [CLI11 >= 2.1], [libcli11-dev], [cli11-devel], [cli11])
 PKG_CHECK_MODULES([GTEST], [gtest_main], [rr_gtest=yes], [rr_gtest=no

@@ -12,6 +12,7 @@ from typing import Iterator, List
 MAY_USE = {
     "abi": [],
     "shim": ["abi"],
+    "slurm": [],
     "core": [],
     "runtime": ["abi", "core"],
     "tool": ["core"],

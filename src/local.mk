@@ -98,6 +98,18 @@ libradixrank-metis.so: src/core/mapping/metis_signals.c
 	$(AM_V_CCLD)$(CC) -D_GNU_SOURCE $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -fno-sanitize=all \
 		-shared -Wl,-z,defs -o $@ $(srcdir)/src/core/mapping/metis_signals.c -Wl,--no-as-needed -lm
 
+# Slurm loads it, without a sanitizer's runtime. Its source is installed too, since each release of
+# Slurm needs its own build.
+slurmsourcedir = $(pkgdatadir)/slurm
+dist_slurmsource_DATA = src/slurm/spank.c
+if WITH_SLURM
+slurmexecdir = $(libdir)/slurm
+slurmexec_SCRIPTS = slurm/radixrank.so
+endif
+slurm/radixrank.so: src/slurm/spank.c
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(SLURM_CPPFLAGS) $(CPPFLAGS) -std=gnu11 -fPIC $(WARNINGS) \
+		$(CFLAGS) $(LDFLAGS) -fno-sanitize=all -shared -o $@ $(srcdir)/src/slurm/spank.c
+
 bin_PROGRAMS = radixrank
 nodist_radixrank_SOURCES = units/cli.cpp
 # It finds its other files by relative paths, so that an installation can be moved.
@@ -121,7 +133,7 @@ $(COMMAND_PAGES): radixrank$(EXEEXT)
 	$(AM_V_GEN)./radixrank $(@:radixrank-%.1=%) --man >$@.tmp && mv $@.tmp $@
 
 CLEANFILES += $(UNITS) libradixrank-metis.so $(COMMAND_PAGES) src/abi/known_functions.c \
-	src/shim/wrappers.c
+	slurm/radixrank.so src/shim/wrappers.c
 EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/src/abi/*.,h hpp py txt))
 EXTRA_DIST += src/cli src/core $(RUNTIME_UNITS:units/%.cpp=src/%) src/runtime/runtime.map
 # By file, since a folder of which the build has a twin would bring its objects.

@@ -57,6 +57,14 @@ contents() {
 }
 check "it has a runtime for each ABI, the headers and the documents" contents
 
+slurm_plugin() {
+    ls "$BUNDLE/share/radixrank/slurm/spank.c"
+    [[ ! -e $BUNDLE/lib/slurm ]]
+    $CC -E - <<<'#include <slurm/spank.h>' >/dev/null || skip "no slurm/spank.h"
+    $CC -shared -fPIC -o radixrank.so "$BUNDLE/share/radixrank/slurm/spank.c"
+}
+check "it has the Slurm plugin as source, which one command builds" slurm_plugin
+
 reorders() {
     use_mpi "mpicc.$1"
     prints "$SIX_MAP" preloaded 6 RADIXRANK_CONFIG=six.cfg "./ranks.$1"

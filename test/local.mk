@@ -41,6 +41,7 @@ E2E_TESTS = \
 	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
 	test/e2e/site.sh \
+	test/e2e/slurm_plugin.sh \
 	test/e2e/start_up.sh \
 	test/e2e/store.sh \
 	test/e2e/surviving.sh \

@@ -87,6 +87,18 @@ missing() {
 }
 check "configure names the package that is missing" missing
 
+slurm_plugin() {
+    ls moved/site/data/deep/radixrank/slurm/spank.c
+    if $CC -E - <<<'#include <slurm/spank.h>' >/dev/null; then ls moved/lib/slurm/radixrank.so; fi
+    mkdir -p slurm
+    cd slurm
+    exits 0 "$SOURCE/configure" MPICC="$MPICC" --without-slurm
+    has out "whether to build the Slurm plugin... no"
+    exits 1 "$SOURCE/configure" MPICC="$MPICC" --with-slurm=/nonexistent
+    has err libslurm-dev
+}
+check "the Slurm plugin is built where its header is, unless configure is told otherwise" slurm_plugin
+
 # configured MPICC: prints the first compiler, and the ABIs that get a runtime.
 configured() {
     "$SOURCE/configure" --quiet MPICC="$1"
