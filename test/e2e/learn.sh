@@ -135,16 +135,25 @@ changed_traffic() {
 }
 check "it learns again when its traffic has changed for good" changed_traffic
 
+# No run ends before all have chosen. The first two start in turn, and the others together.
 at_once() {
+    local run runs=()
     copy_of_first together
-    for run in {1..5}; do learning together PAUSE=100000 >"map.$run" 2>"err.$run" & done
-    wait
-    within "$(cat map.? | grep -cx "$ADVISED")" 2 3
+    trap 'touch all_chosen' EXIT
+    for run in {1..5}; do
+        learning together WAIT_FOR=all_chosen >"map.$run" 2>"err.$run" &
+        runs+=($!)
+        ((run > 2)) || eventually test -s "map.$run"
+    done
+    for run in {1..5}; do eventually test -s "map.$run"; done
+    touch all_chosen
+    for run in "${runs[@]}"; do wait "$run"; done
+    equal "$(cat map.? | grep -cx "$ADVISED")" 2
     cat err.? >err
     lacks err warning
     equal "$(job together 'j["runs"]')" 6
 }
-check "of runs that start together, only a few try an unproven map" at_once
+check "of runs that go on at once, only two try an unproven map" at_once
 
 # damaged FILES
 damaged() {

@@ -3,6 +3,7 @@
  *   STRIDE     rank r sends to rank r * STRIDE + 1 (3)
  *   ROUNDS     how many (20); with 0 it never ends, and the link pid.RANK has its process id
  *   PAUSE      microseconds of sleep in each round, and MOVED_PAUSE more if any rank has moved
+ *   WAIT_FOR   a file that must exist before the first round
  * On SIGTERM it makes the folder handled.RANK and exits. */
 #include "common.h"
 
@@ -42,6 +43,9 @@ int main(int argc, char **argv) {
     MPI_Allreduce(MPI_IN_PLACE, &has_moved, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
     if (rounds == 0)
         write_process_id(rank);
+    fflush(stdout);
+    for (const char *file = getenv("WAIT_FOR"); file && access(file, F_OK) != 0;)
+        usleep(20000);
     for (int round = 0; rounds == 0 || round < rounds; round++) {
         MPI_Sendrecv_replace(data, BYTES, MPI_BYTE, (rank * setting("STRIDE", 3) + 1) % size, 0,
                              MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
