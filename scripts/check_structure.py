@@ -26,14 +26,14 @@ FOLDERS = {
         "learn collective config plan"
     ).split(),
     "runtime": ["mpi", "startup", "communicators", "collectives", "record", ""],
-    "tool": "machine draw launch bind export place compare doctor bench map reports".split(),
+    "tool": "machine draw launch bind export place compare doctor bench map usage reports".split(),
 }
 
 # The only file outside src/abi that is compiled as an ordinary MPI program.
 MPI_PROGRAM = "tool/bench/worker.c"
 
 # Rules that the shim, which cannot use core, must apply as core does.
-SHARED_WITH_SHIM = ("abi/control_characters.h", "abi/requests.h")
+SHARED_WITH_SHIM = ("abi/control_characters.h", "abi/requests.h", "abi/site_learning.h")
 
 FAMILY_MACRO = re.compile(r"\b(OPEN_MPI|OMPI_[A-Z_]+|MPICH_[A-Z_]+|MPICH)\b")
 

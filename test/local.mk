@@ -41,7 +41,9 @@ E2E_TESTS = \
 	test/e2e/sessions.sh \
 	test/e2e/settings.sh \
 	test/e2e/site.sh \
+	test/e2e/site_learning.sh \
 	test/e2e/slurm_plugin.sh \
+	test/e2e/staff.sh \
 	test/e2e/start_up.sh \
 	test/e2e/store.sh \
 	test/e2e/surviving.sh \
@@ -83,5 +85,5 @@ test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
 # The end-to-end tests compile their own MPI programs, as users do.
 EXTRA_DIST += $(E2E_TESTS) test/programs test/released test/support test/unit
 CLEANFILES += $(EXTRA_PROGRAMS)
-EXTRA_DIST += test/learning_under_slurm.sh test/packaging.sh test/restart_chains.sh
+EXTRA_DIST += test/learning_under_slurm.sh test/packaging.sh test/restart_chains.sh test/rollout.sh
 EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/test/bench/*.,c cpp py))

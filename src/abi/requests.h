@@ -43,14 +43,18 @@ static inline bool rr_learns(struct rr_settings settings) {
     return rr_setting_is_on(settings, "LEARN") && rr_setting_is(settings, "ORDER", "");
 }
 
-/* A config file counts, since it may hold either. */
-static inline bool rr_states_order_or_feature(struct rr_settings settings) {
+/* The name of the first that is on, or NULL. A config file counts, since it may hold any. */
+static inline const char *rr_stated_feature(struct rr_settings settings) {
     static const char *const features[] = {"CONFIG",  "SELECT", "GPU",           "RECORD",
                                            "REORDER", "HSPLIT", "COMMUNICATORS", "COLLECTIVES"};
     for (size_t i = 0; i < sizeof features / sizeof *features; i++)
         if (rr_setting_is_on(settings, features[i]))
-            return true;
-    return rr_states_order(settings);
+            return features[i];
+    return NULL;
+}
+
+static inline bool rr_states_order_or_feature(struct rr_settings settings) {
+    return rr_stated_feature(settings) || rr_states_order(settings);
 }
 
 enum rr_trouble {

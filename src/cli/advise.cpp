@@ -53,7 +53,7 @@ std::vector<Option> options_that_auto_lacks() {
         {"--orders-only", "", "seek no map"}};
 }
 
-AdviceRequest request_from(const Arguments &arguments) {
+AdviceRequest request_from(const Arguments &arguments, const Advice &advice) {
     std::error_code ignored;
     const bool is_on_path =
         std::filesystem::equivalent(find_program("radixrank"), own_path(), ignored);
@@ -72,7 +72,7 @@ AdviceRequest request_from(const Arguments &arguments) {
         const Entry entry(std::filesystem::canonical(request.profile, ignored));
         KnownProgram program = KnownProgram::with(entry);
         if (KnownProgram::Job *job = program.job(entry.name()))
-            request.of_learn = JobSummary::of(program, *job);
+            request.of_learn = JobSummary::of(program, *job, [&] { return Prospect::of(advice); });
     } catch (const Error &) {
         request.of_learn.reset(); // it is no entry
     }
@@ -103,7 +103,7 @@ int run_advise(const Arguments &arguments) {
                               .workload = workload,
                               .target = target,
                               .advice = advice,
-                              .request = request_from(arguments)};
+                              .request = request_from(arguments, advice)};
     if (arguments.has("--store"))
         store_advice(advice.best(), recording, path, target, options.apart);
     if (arguments.has("--output"))

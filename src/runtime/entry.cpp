@@ -13,6 +13,7 @@
 #include "runtime/mpi/private_comms.hpp"
 #include "runtime/record/file_watch.hpp"
 #include "runtime/record/recorder.hpp"
+#include "runtime/record/run_watch.hpp"
 #include "runtime/startup/negotiation.hpp"
 
 #include <atomic>
@@ -105,6 +106,8 @@ int start(MPI_Comm everyone, rr_job_facts facts, MPI_Comm *reordered) {
     if (made.fresh_decision) {
         decision = made.fresh_decision.release();
         restrict_to_gpu(decision->assignment);
+        if (decision->unwatched_run)
+            note_exit_of(*decision->unwatched_run);
     }
     if (reordered) {
         *reordered = made.reordered.release();

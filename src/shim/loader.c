@@ -1,6 +1,7 @@
 #include "shim/loader.h"
 
 #include "abi/abis.h"
+#include "abi/site_learning.h"
 #include "shim/callbacks.h"
 #include "shim/lookup.h"
 #include "shim/mpi_library.h"
@@ -30,17 +31,28 @@ __attribute__((constructor)) static void remember_own_path(void) {
     "Use radixrank's binary archive, which serves every MPI, or add this MPI's compiler to the "   \
     "build: ./configure MPICC=\"... /path/to/its/mpicc\""
 
-static void path_of_runtime(char *path, size_t size) {
+static void path_beside_library(const char *name, char *path, size_t size) {
     char folder[PATH_MAX];
     char *slash = realpath(own_path, folder) ? strrchr(folder, '/') : NULL;
-    snprintf(path, size, "%.*s/libradixrank-runtime-%s.so", slash ? (int)(slash - folder) : 1,
-             slash ? folder : ".", rr_abi_name(rr_mpi_abi()));
+    snprintf(path, size, "%.*s/%s", slash ? (int)(slash - folder) : 1, slash ? folder : ".", name);
+}
+
+bool rr_site_may_watch(void) {
+    const char *stated = getenv("RADIXRANK_SITE_CONFIG");
+    if (stated && *stated)
+        return !rr_setting_is(rr_variables, "SITE_CONFIG", "none") &&
+               rr_site_config_may_learn(stated);
+    char path[2 * PATH_MAX];
+    path_beside_library(SYSCONFDIR_FROM_LIBDIR "/radixrank.cfg", path, sizeof path);
+    return rr_site_config_may_learn(path);
 }
 
 static const struct rr_runtime *open_runtime(char *problem, size_t size) {
     const char *mpi = rr_object_path(rr_mpi_library());
     char path[PATH_MAX + 64];
-    path_of_runtime(path, sizeof path);
+    char name[64];
+    snprintf(name, sizeof name, "libradixrank-runtime-%s.so", rr_abi_name(rr_mpi_abi()));
+    path_beside_library(name, path, sizeof path);
     if (access(path, F_OK) != 0) {
         snprintf(problem, size,
                  "the program's MPI (%.300s) has %s, and this installation has no runtime library "

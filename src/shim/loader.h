@@ -17,4 +17,7 @@ bool rr_cannot_serve_ends_job(void);
 
 bool rr_has_runtime(void);
 
+/* Whether the site config may have LEARN watch this job. It reads the file. */
+bool rr_site_may_watch(void);
+
 #endif

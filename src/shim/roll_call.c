@@ -43,13 +43,15 @@ struct roll_call {
 
 /* 0 if this process takes no part. */
 static char own_mark;
+static bool is_asked; /* by its variables, or by the site config */
 
 void rr_prepare_roll_call(bool in_session) {
+    is_asked = rr_has_settings() || (!in_session && rr_site_may_watch());
     /* A process with a session may never call MPI_Init, so only a stated setting waits for it. */
     own_mark = rr_states_order_or_feature(rr_variables) ? STATES_ORDER_OR_FEATURE
                : in_session                             ? 0
                : rr_learns(rr_variables)                ? ASKS_TO_LEARN
-               : rr_has_settings() || rr_is_linked()    ? ASKS_ANYTHING
+               : is_asked || rr_is_linked()             ? ASKS_ANYTHING
                                                         : ASKS_NOTHING;
     if (own_mark)
         rr_store_offer(own_mark);
@@ -67,7 +69,7 @@ static int time_of_day(void) { return (int)(time(NULL) % DAY); }
 static char mark_of(const struct roll_call *call, int rank) {
     if (!call->has_store || rank == call->rank)
         return own_mark;
-    return rr_store_mark_of(rank, rank == 0 && !rr_has_settings() ? 0 : (int)call->timeout);
+    return rr_store_mark_of(rank, rank == 0 && !is_asked ? 0 : (int)call->timeout);
 }
 
 static void send_report(const struct roll_call *call, int rank) {
@@ -210,7 +212,7 @@ bool rr_call_roll(rr_session_negotiation *negotiate, struct rr_job_facts *facts)
     RR_PMPI(Comm_rank)(rr_mpi.comm_world, &call.rank);
     RR_PMPI(Comm_size)(rr_mpi.comm_world, &call.size);
     call.timeout = rr_timeout_seconds(call.size);
-    if (!own_mark || (!call.has_store && call.size > 1 && !rr_has_settings()))
+    if (!own_mark || (!call.has_store && call.size > 1 && !is_asked))
         return false;
     char first = mark_of(&call, 0);
     if (first <= ASKS_NOTHING && own_mark > ASKS_ANYTHING) {

@@ -73,7 +73,8 @@ static bool all_ready(rr_word everyone, struct rr_job_facts facts, const char *p
     int may_go_on = rank != 0 || facts.switched_off || !rr_cannot_serve_ends_job();
     int goes_on = 0;
     RR_PMPI(Allreduce)((rr_word)&may_go_on, &goes_on, 1, rr_mpi.int_type, rr_mpi.min, everyone);
-    if (first == rank)
+    /* A job that only the site config asks about has no use for the message. */
+    if (first == rank && (rr_has_settings() || facts.linked || rank != 0))
         rr_say("%s%s", problem, goes_on ? RR_GOES_ON : "");
     RR_PMPI(Barrier)(everyone); /* No rank may end the job before the message is out. */
     if (!goes_on)

@@ -49,14 +49,15 @@ check "only rank 0's counts" prints 0,1,4,5,2,3,6,7 preloaded 8 "$HOSTS" RADIXRA
     '((OMPI_COMM_WORLD_RANK + PMI_RANK == 0)) || RADIXRANK_SITE_CONFIG=missing; exec ./ranks'
 
 other_key() {
-    exits 2 preloaded 2 "$HOSTS" $BAD RADIXRANK_ORDER=packed ./ranks
-    one_message "etc/orders.cfg:2: order = 'spread'" "Move it to a file" RADIXRANK_SITE_CONFIG=none
+    exits 0 preloaded 4 "$HOSTS" $BAD RADIXRANK_ORDER=spread ./ranks
+    equal "$(<out)" 0,2,1,3
+    one_message "warning: going on without the site config" "etc/orders.cfg:2: order = 'spread'" "Move it to a file"
     exits 1 env $BAD radixrank doctor
     has out etc/orders.cfg:2
     exits 0 env $BAD radixrank run --order packed --site-config none --dry-run -- ./ranks
     has out RADIXRANK_SITE_CONFIG=none
 }
-check "a key that would switch something on is refused" other_key
+check "a mistake in it costs a job one warning, and doctor names it" other_key
 
 doctor() {
     exits 0 env RADIXRANK_COSTS=mine.json radixrank doctor
@@ -106,15 +107,13 @@ check "auto goes on without the files that are missing" bad_files
 same_names_as_libconfig() {
     echo 'int config_init(void) { __builtin_trap(); }' >own.c
     build ranks.c own.c -rdynamic -o own_config
+    exits 0 preloaded 4 "$HOSTS" RADIXRANK_ORDER=spread ./own_config
+    equal "$(<out)" 0,2,1,3
     # The program's names cannot reach a libconfig that the runtime holds itself.
-    if [[ ! -e $LIBDIR/libradixrank-private-config.so ]]; then
-        exits 1 preloaded 2 "$HOSTS" RADIXRANK_ORDER=spread ./own_config
-        one_message "site config: the program has functions named like libconfig's" RADIXRANK_SITE_CONFIG=none
-        export RADIXRANK_SITE_CONFIG=none
-    fi
-    prints 0,2,1,3 preloaded 4 "$HOSTS" RADIXRANK_ORDER=spread ./own_config
+    [[ -e $LIBDIR/libradixrank-private-config.so ]] ||
+        one_message "going on without the site config: the program has functions named like libconfig's"
 }
-check "a program with a config_init of its own is told how to run" same_names_as_libconfig
+check "a program with a config_init of its own goes on without it" same_names_as_libconfig
 
 unset RADIXRANK_SITE_CONFIG
 LMOD_INIT=/usr/share/lmod/lmod/init/bash

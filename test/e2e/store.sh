@@ -70,7 +70,7 @@ check "an entry of release 0c5159d is migrated whole, and places its job once a 
 
 full_quota() {
     [[ ${HAS_OWN_MOUNTS:-} ]] || skip "it takes a mount namespace"
-    mkdir small && mount -t tmpfs -o size=256k tmpfs small
+    mkdir small && mount -t tmpfs -o size=256k,mode=700 tmpfs small
     trap 'umount small' EXIT
     for stride in 1 5 7; do preloaded 8 RADIXRANK_{HIERARCHY=2x4,LEARN=small} STRIDE=$stride ./steady $stride >/dev/null; done
     sums_of small/*/{job,map}*.json small/.history-* >before
@@ -84,7 +84,7 @@ check "on a full disk, older jobs' recordings make room" full_quota
 
 filled_meanwhile() {
     [[ ${HAS_OWN_MOUNTS:-} ]] || skip "it takes a mount namespace"
-    mkdir tight && mount -t tmpfs -o size=256k tmpfs tight
+    mkdir tight && mount -t tmpfs -o size=256k,mode=700 tmpfs tight
     trap 'umount tight' EXIT
     preloaded 8 RADIXRANK_RECORD=tight/rec ./steady
     sums_of tight/rec >before

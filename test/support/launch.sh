@@ -24,6 +24,7 @@ clean_up() {
 trap clean_up EXIT
 cd "$WORK" || exit
 unset "${!RADIXRANK_@}"
+export XDG_CACHE_HOME=$WORK/.cache
 
 # Open MPI 4 and 5: any number of unbound ranks, for any user. Left to itself it would spend a
 # second on each launch looking for networks, and another before it ends a failed job.

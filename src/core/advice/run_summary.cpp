@@ -8,9 +8,6 @@
 namespace radixrank {
 namespace {
 
-// Of the run. A smaller loss is not worth a cause.
-constexpr double notable_share = 0.1;
-
 std::string percent_number(double share) {
     const double percent = std::max(100 * share, 0.0);
     return fixed(percent, percent >= 0.05 && percent < 0.95 ? 1 : 0);
@@ -26,8 +23,7 @@ std::string shares_line(const RecordedJob &job, const TimeShares &time) {
             : job.is_partial  ? " had run for "
                               : " ran for ") +
            seconds_text(time.seconds) + " on " + counted(job.launch.size(), "rank") + ": " +
-           share_text(time.computing) + " computing, " + share_text(time.waiting) +
-           " waiting for other ranks, and " + share_text(time.transfer) + " transfer.";
+           shares_text(time) + ".";
 }
 
 // The busy ranks are those nearer to the busiest than to the mean.
@@ -88,6 +84,11 @@ std::string remedy_line(const RunSummary &summary) {
 } // namespace
 
 std::string share_text(double share) { return percent_number(share) + "%"; }
+
+std::string shares_text(const TimeShares &time) {
+    return share_text(time.computing) + " computing, " + share_text(time.waiting) +
+           " waiting for other ranks, and " + share_text(time.transfer) + " transfer";
+}
 
 std::string saving_text(const Saving &saving) {
     const std::string low = percent_number(saving.low);

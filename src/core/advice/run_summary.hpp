@@ -5,6 +5,9 @@
 
 namespace radixrank {
 
+// Of the run. A smaller loss is not worth a cause.
+constexpr double notable_share = 0.1;
+
 struct RunSummary {
     // The shares of the time, what holds the job back most, bad binding, and what a placement
     // saves.
@@ -27,5 +30,8 @@ std::string summary_at_end(Recording recording, const RecordedJob &job, AdviceOp
 // "8%", "0.4%" or "2 to 34%".
 std::string share_text(double share);
 std::string saving_text(const Saving &saving);
+
+// "60% computing, 10% waiting for other ranks, and 30% transfer"
+std::string shares_text(const TimeShares &time);
 
 } // namespace radixrank

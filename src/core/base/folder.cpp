@@ -42,6 +42,11 @@ double time_in_unique_name(std::string_view name) {
     return 1e-9 * static_cast<double>(parse_unsigned(take(name, "x"), UINT64_MAX).value_or(0));
 }
 
+double seconds_since(std::string_view unique) {
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    return std::chrono::duration<double>(now).count() - time_in_unique_name(unique);
+}
+
 // Not std::filesystem's iterator, which ends the process if an allocation fails.
 std::vector<std::string> names_starting_with(const std::string &folder, const std::string &prefix) {
     std::unique_ptr<DIR, int (*)(DIR *)> listing(opendir(folder.c_str()), closedir);

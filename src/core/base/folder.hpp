@@ -11,6 +11,7 @@ namespace radixrank {
 std::string unique_name();
 bool is_unique_name(std::string_view name);
 double time_in_unique_name(std::string_view name); // in seconds since 1970
+double seconds_since(std::string_view unique);     // it was made
 
 // Sorted. If the folder cannot be read to its end, errno says why, and else it is 0.
 std::vector<std::string> names_starting_with(const std::string &folder, const std::string &prefix);

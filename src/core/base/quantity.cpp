@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <ctime>
 #include <iomanip>
 #include <locale>
 #include <sstream>
@@ -91,6 +92,28 @@ std::int64_t parse_bytes(std::string_view text) {
     if (bytes == 0 || bytes > 0x1p62)
         throw Error(quote(text) + " is not a size.", "Write 4096, 64K or 4M.");
     return static_cast<std::int64_t>(bytes);
+}
+
+double parse_date(const std::string &text) {
+    const std::string plain = replaced(replaced(upper(trim(text)), " ", "T"), "Z", "");
+    for (const char *form : {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"}) {
+        std::tm parts{};
+        if (const char *end = ::strptime(plain.c_str(), form, &parts); end && !*end) {
+            const int day = parts.tm_mday;
+            const std::time_t time = ::timegm(&parts);
+            if (time >= 0 && parts.tm_mday == day) // not so for 30 February
+                return static_cast<double>(time);
+        }
+    }
+    throw Error("this is not a date.", "Write 2026-03-01 or 2026-03-01T14:30, in UTC.");
+}
+
+std::string date_text(double seconds) {
+    const auto time = static_cast<std::time_t>(seconds);
+    std::tm parts{};
+    std::array<char, 32> text = {};
+    std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&time, &parts));
+    return text.data();
 }
 
 std::string fixed(double value, int decimals) {

@@ -20,6 +20,10 @@ std::optional<double> bytes_in_unit(std::string_view word);
 // "4096", "4MiB" or "64K", which is short for 64 KiB, as bytes above 0.
 std::int64_t parse_bytes(std::string_view text);
 
+// "2026-03-01" or "2026-03-01T14:30:00", in UTC, as seconds since 1970.
+double parse_date(const std::string &text);
+std::string date_text(double seconds); // "2026-03-01T14:30:00Z"
+
 std::string fixed(double value, int decimals);
 std::string significant(double value, int digits);
 std::string bytes_text(std::int64_t bytes);

@@ -120,6 +120,41 @@ std::string rules_of(const config_setting_t *list) {
     return rules;
 }
 
+ProgramRule program_rule_of(const config_setting_t *group, const std::string &path) {
+    const char *const form =
+        R"(Write by_program = ({ match = "gmx*"; move = "ranks"; }, { match = "x"; learn = "none"; });)";
+    const int line = config_setting_source_line(group);
+    const std::string place = "the rule on line " + std::to_string(line);
+    if (!config_setting_is_group(group))
+        throw Error(place + " is not in braces.", form);
+    ProgramRule rule;
+    for (int i = 0; i < config_setting_length(group); i++) {
+        const config_setting_t *field = config_setting_get_elem(group, i);
+        const std::string key = lower(config_setting_name(field));
+        if (key == "match")
+            rule.match = scalar_text(field);
+        else if (key != "learn" && key != "move")
+            throw Error(place + " has the unknown key " + quote(key) + ".", form);
+        else if (const std::string text = scalar_text(field); !text.empty())
+            rule.values[key] = {.text = text, .source = key + " = " + quote(text)};
+    }
+    if (rule.match.empty() || rule.values.empty())
+        throw Error(place + " needs a match, and a move or a learn.", form);
+    rule.source = file_line(path, line) + ": for " + quote(rule.match);
+    for (auto &[key, value] : rule.values)
+        value.source = rule.source + ", " + value.source;
+    return rule;
+}
+
+std::vector<ProgramRule> program_rules_of(const config_setting_t *list, const std::string &path) {
+    if (!config_setting_is_list(list))
+        return {program_rule_of(list, path)};
+    std::vector<ProgramRule> rules(config_setting_length(list));
+    for (int i = 0; i < count_of(rules); i++)
+        rules[i] = program_rule_of(config_setting_get_elem(list, i), path);
+    return rules;
+}
+
 void check_key(const std::string &name) {
     const SettingRow *key = find_setting(name);
     if (key && !key->in_file)
@@ -132,8 +167,9 @@ void check_key(const std::string &name) {
             names.emplace_back(known.name);
     const std::string_view prefix = "radixrank_";
     const std::string bare = starts_with(name, prefix) ? name.substr(prefix.size()) : name;
-    throw Error("unknown key.",
-                did_you_mean(bare, names) + "The keys are " + join(names, ", ") + ".");
+    const std::string keys = "The keys are " + join(names, ", ") + ".";
+    names.emplace_back("by_program");
+    throw Error("unknown key.", did_you_mean(bare, names) + keys);
 }
 
 void check_version(const std::string &text) {
@@ -177,6 +213,10 @@ ConfigFile ConfigFile::parse(const std::string &text, const std::string &path) {
                     say("warning: " + source +
                         " is ignored.\nRanks with different arguments keep their places. Remove "
                         "the line.");
+                continue;
+            }
+            if (name == "by_program") {
+                file.by_program = program_rules_of(setting, path);
                 continue;
             }
             check_key(name);

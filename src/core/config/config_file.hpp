@@ -5,6 +5,13 @@
 
 namespace radixrank {
 
+// An item of a site config's by_program.
+struct ProgramRule {
+    std::string match; // a shell's pattern
+    Values values;     // of learn and move
+    std::string source;
+};
+
 struct ConfigFile {
     static constexpr int version = 1;
 
@@ -12,9 +19,10 @@ struct ConfigFile {
     static ConfigFile parse(const std::string &text, const std::string &path);
     static ConfigFile read(const std::string &path);
 
-    Values values;
+    Values values = {};
+    std::vector<ProgramRule> by_program = {};
     // The first bad key, as a message. It is not thrown, so that the file's on_error still counts.
-    std::string problem;
+    std::string problem = {};
 };
 
 } // namespace radixrank

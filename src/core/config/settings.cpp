@@ -1,8 +1,7 @@
 #include "core/config/settings.hpp"
 
+#include "abi/site_learning.h"
 #include "core/base/error.hpp"
-
-#include "core/config/config_file.hpp"
 #include "core/config/site_config.hpp"
 
 namespace radixrank {
@@ -22,6 +21,10 @@ std::optional<Error> add_config_values(Values &values) {
     const ConfigFile file =
         from_source(source, [&] { return ConfigFile::read(path->second.text); });
     values.insert(file.values.begin(), file.values.end());
+    if (!file.by_program.empty())
+        return Error("only the site config takes by_program.", "Write learn or move on its own.")
+            .at(file.by_program.front().source)
+            .at(source);
     return file.problem.empty() ? std::nullopt : std::optional(Error(file.problem, "").at(source));
 }
 
@@ -55,10 +58,15 @@ void Settings::load(const Values &environment, ReadSite read_site) {
         report.clear();
         verbose = false;
     }
-    if (read_site == ReadSite::always || asks_for_anything() || !routes.empty()) {
-        add_site_values(values);
+    const std::string site_path = site_config_path(values);
+    const bool is_off = values.count("order") != 0 && values.at("order").is_none();
+    if (read_site == ReadSite::always || asks_for_anything() || !routes.empty() ||
+        (!is_off && rr_site_config_may_learn(site_path.c_str()))) {
+        site = read_site_config(site_path);
+        add_site_values(site.values, values);
+        // Those two depend on the program, as in site_policy.hpp.
         for (const SettingRow &row : settings_table())
-            if (row.in_site_file)
+            if (row.in_site_file && row.name != "learn" && row.name != "move")
                 read_setting(*this, row);
     }
     check_together(*this);
@@ -71,7 +79,7 @@ bool Settings::ends_job(rr_trouble trouble) const {
         if (settings.summary && strcasecmp(name, "config") == 0)
             return nullptr;
         for (const auto &[key, value] : settings.values)
-            if (strcasecmp(key.c_str(), name) == 0)
+            if (strcasecmp(key.c_str(), name) == 0 && !value.from_site)
                 return value.text.c_str();
         return nullptr;
     };
@@ -102,7 +110,10 @@ Values values_in_force(const Values &environment) {
     Values values = environment;
     if (const auto problem = add_config_values(values))
         throw Error(*problem);
-    add_site_values(values);
+    const ConfigFile site = read_site_config(site_config_path(values));
+    if (!site.problem.empty())
+        warn_of_site_fault(site.problem);
+    add_site_values(site.values, values);
     return values;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abi/requests.h"
+#include "core/config/config_file.hpp"
 #include "core/config/features.hpp"
-#include "core/config/settings_table.hpp"
 #include "core/learn/run.hpp"
 #include "core/mapping/rank_list.hpp"
 #include "core/order/hierarchy.hpp"
@@ -13,12 +13,20 @@ namespace radixrank {
 
 enum class Base { slots, launcher };
 
-// A job reads the site config only if its user has asked for something that the file bears on.
+// A job reads the site config only if that may switch LEARN on, or if its user has asked for
+// something that the file bears on.
 enum class ReadSite { always, if_needed };
+
+// A job that the site would watch, but for some reason. The site's folder is told only that it ran.
+struct Unwatched {
+    std::string folder;
+    std::string reason;
+};
 
 struct Settings {
     // Reads `environment`, under it the config file that it names, and under that the site config.
-    // If that throws, `values` already holds what could be read.
+    // If that throws, `values` already holds what could be read. A mistake in the site config is
+    // only noted in `site`.
     void load(const Values &environment, ReadSite read_site = ReadSite::always);
 
     // By rr_ends_job.
@@ -45,7 +53,9 @@ struct Settings {
     std::string record;
     int snapshot_after = 10; // seconds; 0 for none
     std::string learn;       // empty also if an order is stated
-    Move move = Move::safe;
+    bool is_learn_folder_sites = false;
+    MoveLimit limit;
+    std::optional<Unwatched> unwatched;
     std::string launch_line;
     std::string inspection;
     std::string placed; // a report; the launcher has then applied the order, and `order` is none
@@ -58,7 +68,10 @@ struct Settings {
     Features features;
     std::string rules; // as Rule::parse_all reads them
     Values values;
+    ConfigFile site;
 };
+
+Move parse_move(const std::string &text);
 
 // The values that Settings::load would take from all three sources, without checking the user's.
 Values values_in_force(const Values &environment);

@@ -36,21 +36,7 @@ int parse_positive(const std::string &text) {
     return static_cast<int>(*number);
 }
 
-Move parse_move(const std::string &text) {
-    const Words &names = move_names();
-    const auto found = std::find(names.begin(), names.end(), lower(text));
-    if (found == names.end())
-        throw Error("unknown value.", "Write none, cores, safe or ranks.");
-    return static_cast<Move>(found - names.begin());
-}
-
 std::string path_or_nothing(const std::string &text) { return lower(text) == "none" ? "" : text; }
-
-// No shell has expanded a value in quotes or in a config file.
-std::string from_home(const std::string &path) {
-    const char *home = std::getenv("HOME");
-    return home && starts_with(path, "~/") ? home + path.substr(1) : path;
-}
 
 std::string collective_names() {
     return join(collective_kinds, ", ", [](const CollectiveKind &kind) { return kind.name; });
@@ -92,7 +78,7 @@ std::vector<SettingRow> make_table() {
          .in_file = false},
         {.name = "site_config",
          .value = "FILE",
-         .summary = "the site's costs and network, or none (the installation's etc/radixrank.cfg)",
+         .summary = "the site's settings, or none (the installation's etc/radixrank.cfg)",
          .read = [](Settings &, Text) { /* Settings::load has read the file. */ },
          .option_of = OptionOf::bench,
          .shared = false,
@@ -168,17 +154,23 @@ std::vector<SettingRow> make_table() {
         {.name = "learn",
          .value = "FOLDER",
          .summary =
-             "a folder in which jobs are recorded, and from which their next runs are placed",
+             "a folder in which jobs are recorded, and from which their next runs are placed; "
+             "@site, or none",
          .read = [](Settings &settings,
                     Text text) { settings.learn = from_home(path_or_nothing(text)); },
-         .shared = false},
+         .shared = false,
+         .in_site_file = true},
         {.name = "move",
          .value = "WHAT",
          .summary = "what LEARN may change: none, cores, ranks, or safe (default), which is cores, "
                     "and ranks if "
                     "nothing ties them to their places",
-         .read = [](Settings &settings, Text text) { settings.move = parse_move(text); },
-         .shared = false},
+         .read =
+             [](Settings &settings, Text text) {
+                 settings.limit = {.move = parse_move(text), .by = MoveLimit::By::user};
+             },
+         .shared = false,
+         .in_site_file = true},
         {.name = "launch_line",
          .value = "TEXT",
          .summary = "what a recording keeps for advise to repeat; run sets it",
@@ -287,6 +279,19 @@ std::vector<SettingRow> make_table() {
 
 } // namespace
 
+Move parse_move(const std::string &text) {
+    const Words &names = move_names();
+    const auto found = std::find(names.begin(), names.end(), lower(text));
+    if (found == names.end())
+        throw Error("unknown value.", "Write none, cores, safe or ranks.");
+    return static_cast<Move>(found - names.begin());
+}
+
+std::string from_home(const std::string &path) {
+    const char *home = std::getenv("HOME");
+    return home && starts_with(path, "~/") ? home + path.substr(1) : path;
+}
+
 std::string SettingRow::option() const {
     return other_option.empty() ? "--" + replaced(name, "_", "-") : other_option;
 }
@@ -309,6 +314,7 @@ bool Value::is_none() const { return lower(text) == "none"; }
 
 bool SettingRow::is_path(const std::string &text) const {
     return (value == "FILE" || value == "FOLDER") && lower(text) != "none" &&
+           !(name == "learn" && text == sites_folder_word) &&
            !(name == "network" && is_host_pattern(text));
 }
 

@@ -28,7 +28,7 @@ struct SettingRow {
     std::string other_option = {}; // if the name would mean something else on a command line
     bool shared = true;        // it must be the same on all ranks; otherwise only rank 0's counts
     bool in_file = true;       // a config file may set it
-    bool in_site_file = false; // it only describes the machine, so the site config may set it
+    bool in_site_file = false; // the site config may set it
 };
 
 const std::vector<SettingRow> &settings_table();
@@ -37,6 +37,12 @@ const std::vector<SettingRow> &settings_table();
 const SettingRow *find_setting(const std::string &name);
 
 std::string variable_of(const std::string &name);
+
+// As LEARN's value: the site config's folder, or else ~/radixrank.
+constexpr std::string_view sites_folder_word = "@site";
+
+// With $HOME for a leading ~/, which no shell has expanded in quotes or in a config file.
+std::string from_home(const std::string &path);
 
 // How the name of RUN_MARKER's file starts. No other file is removed.
 constexpr const char *run_marker_prefix = ".radixrank-run-";

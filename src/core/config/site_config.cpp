@@ -1,7 +1,6 @@
 #include "core/config/site_config.hpp"
 
 #include "core/base/text.hpp"
-#include "core/config/config_file.hpp"
 #include "core/config/settings.hpp"
 
 #include <filesystem>
@@ -39,23 +38,22 @@ void check_site_value(const std::string &name, const Value &value) {
         for (const SettingRow &known : settings_table())
             if (known.in_site_file)
                 names.push_back(known.name);
-        throw Error("a site config only describes the machine, and this would act on every job.",
+        throw Error("a site config cannot set this for every job.",
                     "Move it to a file that users name in RADIXRANK_CONFIG. A site's keys are " +
-                        join(names, ", ") + ".");
+                        join(names, ", ") + ", by_program.");
     }
+    static constexpr std::string_view no_folders[] = {"true", "false", sites_folder_word};
+    if (name == "learn" && contains(no_folders, value.text))
+        throw Error("this is not a folder.", "Name one, or write \"none\".");
     Settings unused;
     row.read(unused, value.text);
 }
 
-Values read_site_config(const std::string &path) {
-    const ConfigFile file = ConfigFile::read(path);
-    if (!file.problem.empty())
-        throw Error(file.problem, "");
-    Values values = file.values;
-    for (auto &entry : values) {
-        Value &value = entry.second;
-        from_source(value.source, [&] { check_site_value(entry.first, value); });
-        if (find_setting(entry.first)->is_path(value.text))
+void check_and_complete(Values &values, const std::string &path) {
+    for (auto &[name, value] : values) {
+        from_source(value.source,
+                    [&name = name, &value = value] { check_site_value(name, value); });
+        if (find_setting(name)->is_path(value.text) && !starts_with(value.text, "~/"))
             value.text = (std::filesystem::absolute(path).parent_path() / value.text).string();
     }
     if (names_file(values, "routes") && !names_file(values, "network"))
@@ -66,30 +64,32 @@ Values read_site_config(const std::string &path) {
         value.source = "site config: " + value.source;
         value.from_site = true;
     }
-    return values;
-}
-
-Values site_values(const std::string &path) {
-    try {
-        return read_site_config(path);
-    } catch (const Error &error) {
-        throw Error(error.what(),
-                    "To go on without the site config, set RADIXRANK_SITE_CONFIG=none.",
-                    static_cast<Fault>(error.exit_status()))
-            .at("site config");
-    }
 }
 
 } // namespace
 
-void add_site_values(Values &values) {
+std::string site_config_path(const Values &values) {
     const auto stated = values.find("site_config");
-    if (stated != values.end() && stated->second.is_none())
-        return;
-    const std::string path = stated == values.end() ? installed_site_config() : stated->second.text;
-    if (path.empty())
-        return;
-    Values site = site_values(path);
+    if (stated == values.end())
+        return installed_site_config();
+    return stated->second.is_none() ? "" : stated->second.text;
+}
+
+ConfigFile read_site_config(const std::string &path) {
+    try {
+        ConfigFile file = path.empty() ? ConfigFile() : ConfigFile::read(path);
+        if (!file.problem.empty())
+            throw Error(file.problem, "");
+        check_and_complete(file.values, path);
+        for (ProgramRule &rule : file.by_program)
+            check_and_complete(rule.values, path);
+        return file;
+    } catch (const Error &error) {
+        return {.problem = error.at("site config").what()};
+    }
+}
+
+void add_site_values(Values site, Values &values) {
     // Routes belong to one network. A user who gives them for the site's has asked for that too.
     if (values.count("network") != 0)
         site.erase("routes");

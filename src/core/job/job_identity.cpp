@@ -2,10 +2,10 @@
 
 #include "core/base/checksum.hpp"
 #include "core/base/file.hpp"
+#include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
 #include "core/launcher/launchers.hpp"
 
-#include <array>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
@@ -19,14 +19,6 @@ std::vector<std::string> command_of_process() {
     for (std::string word; std::getline(file, word, '\0');)
         words.push_back(word);
     return words;
-}
-
-std::string date_now() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    std::array<char, 32> text = {};
-    std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-    return text.data();
 }
 
 std::string file_name_of(const std::string &path) { return path.substr(path.rfind('/') + 1); }
@@ -72,7 +64,7 @@ JobIdentity JobIdentity::of_this_process() {
         .executable = executable,
         .command = command_of_process(),
         .folder = std::filesystem::read_symlink("/proc/self/cwd", ignored),
-        .date = date_now(),
+        .date = date_text(static_cast<double>(std::time(nullptr))),
         .job_id = first_value(current_environment(), column_of(schedulers(), &Scheduler::job_id))};
     identity.script = script_of(identity.program, identity.command);
     return identity;

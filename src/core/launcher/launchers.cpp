@@ -107,6 +107,9 @@ const Launcher &srun() { return launchers().back(); }
 const std::vector<Scheduler> &schedulers() {
     static const auto *const table = new std::vector<Scheduler>{
         {.job_id = "SLURM_JOB_ID",
+         .step_id = "SLURM_STEP_ID",
+         .array_id = "SLURM_ARRAY_JOB_ID",
+         .array_index = "SLURM_ARRAY_TASK_ID",
          .host_list = "SLURM_JOB_NODELIST",
          .cores_per_rank = "SLURM_CPUS_PER_TASK",
          .granted_gpus = "SLURM_STEP_GPUS SLURM_JOB_GPUS"},

@@ -58,6 +58,9 @@ const Launcher &srun();
 // What a batch system gives every process of a job, whichever launcher has started it.
 struct Scheduler {
     std::string_view job_id = {};
+    std::string_view step_id = {};
+    std::string_view array_id = {}; // of the whole array
+    std::string_view array_index = {};
     std::string_view host_list = {};
     std::string_view host_file = {};
     std::string_view cores_per_rank = {};

@@ -1,6 +1,7 @@
 #include "core/learn/known_program.hpp"
 
 #include "core/base/folder.hpp"
+#include "core/learn/user_folder.hpp"
 
 namespace radixrank {
 namespace {
@@ -8,6 +9,12 @@ namespace {
 std::string folder_above(const std::string &path) {
     const auto slash = path.rfind('/');
     return slash == std::string::npos ? "." : path.substr(0, slash);
+}
+
+// Another user may have made one of that name since.
+bool is_lost(const std::string &entry, const History &history) {
+    const auto owner = owner_of(entry);
+    return owner ? owner != owner_of(history.path()).value_or(*owner) : is_absent(entry);
 }
 
 } // namespace
@@ -19,7 +26,7 @@ KnownProgram::KnownProgram(History history, const std::string &own_run)
     std::set<std::string> entries;
     for (const PastRun &run : all_runs_)
         if (!run.entry.empty() && entries.insert(run.entry).second &&
-            is_absent(folder_above(history_.path()) + "/" + run.entry))
+            is_lost(folder_above(history_.path()) + "/" + run.entry, history_))
             lost_.insert(run.entry);
     // With an entry go the runs before it that never got one.
     std::map<int, std::string> last_lost; // by size
@@ -56,7 +63,7 @@ KnownProgram KnownProgram::with(Entry entry) {
 }
 
 KnownProgram::Job *KnownProgram::job(const std::string &entry) {
-    if (entry.empty())
+    if (entry.empty() || has_lost(entry))
         return nullptr;
     auto known = jobs_.find(entry);
     if (known == jobs_.end()) {
@@ -117,7 +124,7 @@ Recognition KnownProgram::recognise(const Signs &signs) {
 }
 
 JobFacts KnownProgram::facts_of(Job &job, const PastRun &next, const std::vector<int> &related) {
-    JobFacts facts{.allocation = next.allocation, .move = next.move};
+    JobFacts facts{.allocation = next.allocation, .limit = next.limit};
     const std::string entry = job.entry.name();
     for (int place = 0; place < count_of(runs_); place++) {
         const PastRun *run = runs_[place];
@@ -147,12 +154,18 @@ const PastRun *KnownProgram::last_run_of(const Job &job) const {
     return last == runs_.rend() ? nullptr : *last;
 }
 
-Outlook KnownProgram::outlook_for(Job &job) {
+Outlook KnownProgram::outlook_for(Job &job, const std::optional<LearntAdvice> &worked_out) {
     const PastRun *last = last_run_of(job);
-    if (!last)
-        return {};
-    const Recognition recognition = recognise(last->signs);
-    Outlook outlook = Outlook::of(facts_of(job, *last, recognition.related));
+    return last ? outlook_after(*last, job, worked_out) : Outlook();
+}
+
+Outlook KnownProgram::outlook_after(const PastRun &run, Job &job,
+                                    const std::optional<LearntAdvice> &worked_out) {
+    const Recognition recognition = recognise(run.signs);
+    JobFacts facts = facts_of(job, run, recognition.related);
+    if (!facts.advice)
+        facts.advice = worked_out;
+    Outlook outlook = Outlook::of(facts);
     if (recognition.kind != job.entry.name()) {
         outlook.next = Treatment::launcher;
         outlook.state = JobState::changing;
@@ -160,6 +173,18 @@ Outlook KnownProgram::outlook_for(Job &job) {
                                      .reason = "runs of its command have had other traffic too"};
     }
     return outlook;
+}
+
+std::vector<JobStep> KnownProgram::steps_of(Job &job) {
+    const Outlook outlook = outlook_for(job);
+    std::vector<JobStep> steps;
+    for (const PastRun *run : runs_)
+        if (run->entry == job.entry.name()) {
+            steps.push_back(JobStep::of(*run, job.description.identity.name()));
+            steps.back().why = "an earlier release chose so";
+            steps.back().set_outlook(outlook);
+        }
+    return steps;
 }
 
 Words KnownProgram::damaged_files() const {
@@ -187,7 +212,7 @@ void KnownProgram::tidy() {
 
 // Jobs may do this at once. The runs keep their names, so none is added twice, and whoever finds
 // them gone leaves the rest to the job that took them.
-void migrate(Entry entry, const History &history, const PastRun &starting,
+void migrate(Entry entry, const History &history, const Ledger &ledger, const PastRun &starting,
              const JobIdentity &identity) {
     const auto is_of_version_1 = [&] {
         const auto found = is_own_folder(entry.path()) ? entry.description() : std::nullopt;
@@ -209,6 +234,7 @@ void migrate(Entry entry, const History &history, const PastRun &starting,
     for (const PastRun &run : runs)
         moved.push_back(&run);
     history.store_together(moved);
+    ledger.store_together(old.steps_of(*old.job(entry.name())));
     Entry::Description description = old.job(entry.name())->description;
     description.identity.folder = identity.folder;
     description.identity.date = runs.front().date;

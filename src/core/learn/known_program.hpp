@@ -4,7 +4,7 @@
 
 #include "core/learn/entry.hpp"
 #include "core/learn/history.hpp"
-#include "core/learn/outlook.hpp"
+#include "core/learn/ledger.hpp"
 
 #include <map>
 #include <set>
@@ -50,8 +50,14 @@ public:
     // in runs().
     JobFacts facts_of(Job &job, const PastRun &next, const std::vector<int> &related);
 
-    // If the entry's last run came again.
-    Outlook outlook_for(Job &job);
+    // If the entry's last run came again, or that one. `worked_out` stands in for advice that is
+    // not stored.
+    Outlook outlook_for(Job &job, const std::optional<LearntAdvice> &worked_out = {});
+    Outlook outlook_after(const PastRun &run, Job &job,
+                          const std::optional<LearntAdvice> &worked_out = {});
+
+    // For an entry of version 1, whose runs are in no ledger.
+    std::vector<JobStep> steps_of(Job &job);
 
     Words damaged_files() const; // their paths
 
@@ -69,9 +75,9 @@ private:
     std::vector<Entry> damaged_;
 };
 
-// Moves the runs of an entry of version 1 into `history`, as runs of the command that `starting`
-// has, and makes it an entry of that history. Any other entry is left as it is.
-void migrate(Entry entry, const History &history, const PastRun &starting,
+// Moves the runs of an entry of version 1 into `history` and `ledger`, as runs of the command that
+// `starting` has, and makes it an entry of that history. Any other entry is left as it is.
+void migrate(Entry entry, const History &history, const Ledger &ledger, const PastRun &starting,
              const JobIdentity &identity);
 
 } // namespace radixrank

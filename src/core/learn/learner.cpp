@@ -4,6 +4,7 @@
 #include "core/launcher/launchers.hpp"
 #include "core/learn/liveness.hpp"
 #include "core/learn/room.hpp"
+#include "core/learn/user_folder.hpp"
 #include "core/recording/recording_folder.hpp"
 
 #include <unistd.h>
@@ -32,6 +33,14 @@ std::optional<LearntAdvice> carried_over(const std::optional<LearntAdvice> &know
     return LearntAdvice{.best = *made};
 }
 
+// In a shared folder, an entry of version 1 lies beside its user's part.
+Entry gathered(Entry entry, const std::string &part) {
+    if (const std::string old = part + "/../" + entry.name();
+        is_part_of_shared_folder(part) && is_own_folder(old) && is_absent(entry.path()))
+        ::rename(old.c_str(), entry.path().c_str());
+    return entry;
+}
+
 // Another job has made the folder, and writes this next.
 std::optional<Entry::Description> awaited_description(Entry &entry) {
     for (int attempt = 0; attempt < 40 && !entry.is_described() && !is_abandoned(entry.path());
@@ -44,11 +53,11 @@ std::optional<Entry::Description> awaited_description(Entry &entry) {
 
 Learner::Learner(std::string folder, StartingRun starting)
     : folder_(std::move(folder)), starting_(std::move(starting)),
-      history_(History::of_program(folder_, starting_.identity)),
+      history_(History::of_program(folder_, starting_.identity)), ledger_(folder_),
       run_{.date = starting_.identity.date,
            .job_id = starting_.identity.job_id,
            .allocation = allocation_of(starting_),
-           .move = starting_.move,
+           .limit = starting_.limit,
            .program = starting_.identity.name(),
            .command = starting_.identity.command,
            .treatment = std::nullopt,
@@ -56,6 +65,11 @@ Learner::Learner(std::string folder, StartingRun starting)
            .ties = starting_.ties,
            .process = this_process_text()} {
     run_.name = unique_name();
+}
+
+void Learner::withdraw() const {
+    remove_plain_file(run_path().c_str());
+    remove_plain_file(step_path().c_str());
 }
 
 void Learner::warn(const std::string &cause) {
@@ -78,8 +92,8 @@ void Learner::write(const std::function<void()> &step) const {
     making_room(folder_, run_.entry, step);
 }
 
-// Advice that is missing, or is from an older recording than the entry's. Without a `recording`,
-// the entry's is read.
+// Advice that could be used, and is missing or is from an older recording than the entry's. Without
+// a `recording`, the entry's is read.
 void Learner::update_advice(Job &job, JobFacts &facts, Recording *recording) {
     const Entry &entry = job.entry;
     std::optional<Recording> stored;
@@ -106,7 +120,8 @@ void Learner::update_advice(Job &job, JobFacts &facts, Recording *recording) {
         advice = std::move(fresh);
     };
     attempt([&] {
-        update(starting_.for_ranks, facts.advice);
+        if (facts.wants_map())
+            update(starting_.for_ranks, facts.advice);
         if (starting_.within_nodes && facts.wants_map_within_nodes())
             update(*starting_.within_nodes, facts.advice_within_nodes);
     });
@@ -125,7 +140,7 @@ void Learner::note_map(const Job &job, const JobFacts &facts) const {
         });
 }
 
-void Learner::choose_in(KnownProgram &program, Job &job, const std::vector<int> &related) {
+Outlook Learner::choose_in(KnownProgram &program, Job &job, const std::vector<int> &related) {
     run_.entry = predicted_ = job.entry.name();
     JobFacts facts = program.facts_of(job, run_, related);
     facts.ties = starting_.ties;
@@ -135,13 +150,14 @@ void Learner::choose_in(KnownProgram &program, Job &job, const std::vector<int> 
         !facts.advice && last && last->allocation.shape != run_.allocation.shape)
         facts.advice = carried_over(job.entry.advice(last->allocation.shape, run_.signs.ranks),
                                     starting_.for_ranks);
-    const Outlook outlook = Outlook::of(facts);
+    Outlook outlook = Outlook::of(facts);
     state_ = outlook.state;
     placement_.treatment = outlook.next;
     if (const AdvisedMap *advised = facts.map_of(outlook.next))
         placement_.advised = *advised;
     note_map(job, facts);
     note_way_back(job, facts, outlook);
+    return outlook;
 }
 
 // It is said once, in the first run that is held back after one that was not.
@@ -195,9 +211,9 @@ void Learner::borrow_from(KnownProgram &program, Job &job, const std::vector<int
     const bool is_shown_free = there.tie().empty() && last->allocation.nodes > 1;
     if (const AdvisedMap *advised = there.map_of(shown.best);
         advised && renumbers(shown.best) &&
-        (run_.move == Move::ranks || (run_.move == Move::safe && is_shown_free)))
+        (run_.limit.move == Move::ranks || (run_.limit.move == Move::safe && is_shown_free)))
         placement_.advised = by_recipe(advised->recipe, starting_.for_ranks);
-    const bool spreads = pins(shown.best) && starting_.can_spread && run_.move != Move::none;
+    const bool spreads = pins(shown.best) && starting_.can_spread && run_.limit.move != Move::none;
     if (placement_.advised)
         placement_.treatment = spreads ? Treatment::pinned_with_map : Treatment::map;
     else if (spreads)
@@ -213,20 +229,21 @@ LearntPlacement Learner::choose() {
             make_folder(folder_);
             make_own_folder(history_.path());
             history_.store(run_);
-            migrate(Entry::of_version_1(folder_, identity, run_.signs.ranks), history_, run_,
-                    identity);
+            migrate(gathered(Entry::of_version_1(folder_, identity, run_.signs.ranks), folder_),
+                    history_, ledger_, run_, identity);
         });
         KnownProgram program(history_, run_.name);
         const Recognition found = program.recognise(run_.signs);
         Job *job = program.job(found.kind);
+        Outlook outlook;
         if (starting_.stated)
             note_stated(found.is_of_other_size ? nullptr : job);
         else if (job && found.is_of_other_size)
             borrow_from(program, *job, found.related);
         else if (job)
-            choose_in(program, *job, found.related);
+            outlook = choose_in(program, *job, found.related);
         else if (found.is_unpredictable)
-            state_ = JobState::changing;
+            outlook.state = state_ = JobState::changing;
         if (const Words damaged = program.damaged_files(); !damaged.empty())
             warn(quote(damaged.front()) + " is damaged, and is left out.");
         if (job)
@@ -234,18 +251,81 @@ LearntPlacement Learner::choose() {
         // One of the runs that start together is enough for this.
         if (std::none_of(program.runs().begin(), program.runs().end(), [&](const PastRun *run) {
                 return !run->treatment && run->ending.is_going && run->name < run_.name;
-            }))
+            })) {
             write([&] { program.tidy(); });
+            attempt([&] { write([&] { ledger_.tidy(); }); });
+        }
         run_.treatment = placement_.treatment;
         run_.map = placement_.advised ? placement_.advised->fingerprint() : "";
         write([&] { history_.store(run_); });
+        begin_step(outlook);
     });
     if (!can_record_) {
-        remove_plain_file(run_path().c_str());
+        withdraw();
         state_ = JobState::learning;
         placement_ = {};
     }
     return placement_;
+}
+
+std::string Learner::why_chosen(const Outlook &outlook) const {
+    const Treatment got = placement_.treatment;
+    if (starting_.stated)
+        return "its user has stated an order";
+    if (got != Treatment::launcher)
+        return predicted_.empty()    ? "that has proved a gain at another size"
+               : got != outlook.best ? "LEARN was trying that"
+                                     : "that has been the quickest so far";
+    if (run_.limit.move == Move::none)
+        return run_.limit.reason();
+    if (const auto &hold = outlook.first_hold(); hold && state_ != JobState::placed)
+        return without_paths(hold->reason);
+    switch (state_) {
+    case JobState::placed:
+        return "it was a control run, against which the gain is measured";
+    case JobState::no_gain:
+        return "no change is predicted to save enough, or what was tried has saved nothing";
+    case JobState::slower:
+        return "runs with another placement were slower";
+    case JobState::changing:
+        return "runs like it have had several kinds of traffic";
+    default:
+        return "no earlier run had shown what its traffic would be";
+    }
+}
+
+void Learner::begin_step(const Outlook &outlook) {
+    step_ = JobStep::of(run_, run_.program);
+    step_.set_ids(current_environment());
+    step_.set_outlook(outlook);
+    step_.why = why_chosen(outlook);
+    if (const auto &advised = placement_.advised; advised && !starting_.stated) {
+        step_.label = advised->label;
+        const auto &as_launched = starting_.for_ranks.target.launch.map.ranks_by_slot();
+        for (int slot = 0; slot < count_of(as_launched) && renumbers(step_.got); slot++)
+            step_.renumbered += advised->map.ranks_by_slot()[slot] != as_launched[slot] ? 1 : 0;
+    }
+    store_step();
+}
+
+// At its end it tells where the job stands with this run.
+void Learner::update_step(Job *job) {
+    step_.entry = run_.entry;
+    step_.has_ended = !run_.is_partial;
+    if (const Words ties = run_.ties.value_or(Words()); !ties.empty())
+        step_.set_tie(ties.front());
+    if (job && (step_.has_ended || predicted_.empty()))
+        attempt([&] {
+            KnownProgram program(history_);
+            step_.set_outlook(program.outlook_after(run_, *job));
+        });
+    store_step();
+}
+
+// A job can be placed without its step.
+void Learner::store_step() {
+    step_.seconds = std::max(seconds_since(run_.name), step_.recorded_seconds);
+    attempt([&] { write([&] { ledger_.store(step_); }); });
 }
 
 std::string Learner::announcement(int ranks_renumbered, int ranks_pinned) const {
@@ -330,6 +410,7 @@ void Learner::learn_from(Recording &recording, const RecordedJob &recorded) {
         run_.work = work_of(recording);
         run_.ties = recorded.ties;
         run_.ending.has_finalized = !recorded.is_partial;
+        step_.set_times(recording, recorded);
         const Signature signature = Signature::of(recording);
         std::optional<Job> job;
         attempt([&] {
@@ -346,24 +427,28 @@ void Learner::learn_from(Recording &recording, const RecordedJob &recorded) {
         run_.other_traffic = job ? std::nullopt : std::optional(signature);
         write([&] { history_.store(run_); });
         if (job)
-            improve(*job, recording, recorded);
+            attempt([&] {
+                const bool is_new = improve(*job, recording, recorded);
+                write([&] { ledger_.publish_recording_of(job->entry.name(), is_new); });
+            });
+        update_step(job ? &*job : nullptr);
     });
 }
 
 // Gives the entry this run's recording if that is its first or a better one, and the advice on it.
 // A short trial's transfer counts for less than that of a far longer run.
-void Learner::improve(Job &job, Recording &recording, const RecordedJob &recorded) {
+bool Learner::improve(Job &job, Recording &recording, const RecordedJob &recorded) {
     Entry::Description &description = job.description;
-    JobFacts facts{.related = {&run_}, .allocation = run_.allocation, .move = run_.move};
+    JobFacts facts{.related = {&run_}, .allocation = run_.allocation, .limit = run_.limit};
     facts.advice = job.entry.advice(run_.allocation.shape, description.ranks);
-    const bool was_too_short = facts.advice && !facts.advice->is_worth_a_trial() &&
+    const bool was_too_short = (!facts.advice || !facts.advice->is_worth_a_trial()) &&
                                recorded.seconds > 2 * description.seconds;
     const bool is_better = recorded.is_partial ? description.is_partial && was_too_short
                                                : description.is_partial || was_too_short;
     const bool is_first = job.entry.name() == founded_ && description.seconds == recorded.seconds;
     // One that has just joined a new entry leaves the recording to the run that made it.
     if (!is_better && !is_first && (predicted_.empty() || RecordingHead::in(job.entry.path())))
-        return;
+        return false;
     // A disk may have room for the map, though not for the recording.
     attempt([&] { write([&] { write_recording(job.entry.path(), recording, recorded); }); });
     if (is_better) {
@@ -375,12 +460,13 @@ void Learner::improve(Job &job, Recording &recording, const RecordedJob &recorde
         note_map(job, {});
     limit_entries(folder_);
     if (recorded.is_partial)
-        return;
+        return true;
     if (facts.wants_map_within_nodes())
         facts.advice_within_nodes =
             job.entry.advice(run_.allocation.shape_within_nodes, description.ranks);
     recording.job = recorded;
     update_advice(job, facts, &recording);
+    return true;
 }
 
 void Learner::note_exit(bool has_finalized) {

@@ -8,7 +8,7 @@ namespace radixrank {
 
 struct StartingRun {
     JobIdentity identity;
-    Move move = Move::safe;
+    MoveLimit limit = {};
     Words ties = {}; // that the ranks start with
     AdviceQuestion for_ranks;
     int nodes = 1;           // real ones, whatever hierarchy is stated
@@ -27,7 +27,8 @@ struct LearntPlacement {
 // Trouble with the folder is never thrown. The job gets one warning, and goes on.
 class Learner {
 public:
-    // `folder` must be a full path, since the program may change its working folder.
+    // `folder` is the user's own part. It must be a full path, since the program may change its
+    // working folder.
     Learner(std::string folder, StartingRun starting);
 
     // Notes the run's start. A run that cannot be noted stays as launched, since its failure would
@@ -37,6 +38,10 @@ public:
     const StartingRun &starting() const { return starting_; }
     const std::string &history_path() const { return history_.path(); }
     std::string run_path() const { return history_.run_path(run_.name); }
+    std::string step_path() const { return ledger_.step_path(run_.name); }
+
+    // For a run that does not go on as it was noted. Any thread may call it.
+    void withdraw() const;
 
     // These hold after choose().
     bool can_record() const { return can_record_; }
@@ -60,22 +65,30 @@ private:
     void write(const std::function<void()> &step) const;
     void warn(const std::string &cause);
 
-    void choose_in(KnownProgram &program, Job &job, const std::vector<int> &related);
+    Outlook choose_in(KnownProgram &program, Job &job, const std::vector<int> &related);
     void note_stated(Job *job);
     void borrow_from(KnownProgram &program, Job &job, const std::vector<int> &related);
     void update_advice(Job &job, JobFacts &facts, Recording *recording);
     void note_way_back(const Job &job, const JobFacts &facts, const Outlook &outlook);
     void note_map(const Job &job, const JobFacts &facts) const;
 
+    std::string why_chosen(const Outlook &outlook) const;
+    void begin_step(const Outlook &outlook);
+    void update_step(Job *job);
+    void store_step();
+
     std::optional<Job> job_of_run(KnownProgram &program, const Signature &signature);
     Job found_job(const KnownProgram &program, const Signature &signature);
     Entry::Description description_by_run(const Signature &signature) const;
-    void improve(Job &job, Recording &recording, const RecordedJob &recorded);
+    // Whether the entry has then got this recording.
+    bool improve(Job &job, Recording &recording, const RecordedJob &recorded);
 
     std::string folder_;
     StartingRun starting_;
     History history_;
+    Ledger ledger_;
     PastRun run_;
+    JobStep step_;
     std::string predicted_; // the entry's name, or empty
     std::string founded_;   // likewise, if this run has made one for a partial recording
     LearntPlacement placement_;

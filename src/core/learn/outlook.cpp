@@ -67,15 +67,14 @@ bool alters_traffic(const JobFacts &facts, bool (*change)(Treatment)) {
 std::optional<Hold> hold_on(bool (*change)(Treatment), const JobFacts &facts) {
     if (const std::string failure = failure_among(facts.related, change); !failure.empty())
         return Hold{.state = JobState::failed, .reason = printable(failure)};
-    if (facts.move < (change == pins ? Move::cores : Move::safe))
-        return Hold{.state = JobState::watching,
-                    .reason = "RADIXRANK_MOVE is " + move_names()[static_cast<int>(facts.move)]};
-    if (const std::string tie = facts.tie();
-        change == renumbers && facts.move == Move::safe && !tie.empty())
-        return Hold{.state = JobState::tied, .reason = printable(tie)};
     if (alters_traffic(facts, change))
         return Hold{.state = JobState::changing,
                     .reason = "its traffic changes with its placement"};
+    if (facts.limit.move < (change == pins ? Move::cores : Move::safe))
+        return Hold{.state = JobState::watching, .reason = facts.limit.reason()};
+    if (const std::string tie = facts.tie();
+        change == renumbers && facts.limit.move == Move::safe && !tie.empty())
+        return Hold{.state = JobState::tied, .reason = printable(tie)};
     return std::nullopt;
 }
 
@@ -132,8 +131,16 @@ void add_measurements(const Runs &runs, const Trials &trials, Outlook &outlook) 
     for (const auto &[treatment, use] : runs_and_core_seconds) {
         if (use.first > std::exchange(most_runs, std::max(most_runs, use.first)))
             outlook.subject = treatment;
-        if (const auto gain = MeasuredGain::of(candidate_of(treatment), trials);
-            gain && (gain->is_gain() || gain->is_loss())) {
+        const auto gain = MeasuredGain::of(candidate_of(treatment), trials);
+        if (!gain)
+            continue;
+        const auto last = std::find_if(runs.rbegin(), runs.rend(), [&, own = treatment](auto *run) {
+            return run->treatment == own;
+        });
+        outlook.measurements.push_back({.arm = arm_of((*last)->allocation, treatment, (*last)->map),
+                                        .treatment = treatment,
+                                        .gain = *gain});
+        if (gain->is_gain() || gain->is_loss()) {
             outlook.has_proof = true;
             outlook.core_hours_saved += use.second * gain->share / (1 - gain->share) / 3600;
         }
@@ -141,14 +148,16 @@ void add_measurements(const Runs &runs, const Trials &trials, Outlook &outlook) 
     if (outlook.best != Treatment::launcher)
         outlook.subject = outlook.best;
     outlook.measured_gain = MeasuredGain::of(candidate_of(outlook.subject), trials);
+    std::stable_partition(outlook.measurements.begin(), outlook.measurements.end(),
+                          [&](const ArmGain &own) { return own.treatment == outlook.subject; });
 }
 
 } // namespace
 
-const std::string &name_of(JobState state) {
+const Words &job_state_names() {
     static const auto *const names = new Words{"learning", "placed", "no gain", "slower",
                                                "changing", "tied",   "failed",  "watching"};
-    return (*names)[static_cast<int>(state)];
+    return *names;
 }
 
 std::string Hold::cure() const {
@@ -178,9 +187,11 @@ std::string JobFacts::tie() const {
     return is_shown_free ? "" : "no run has yet shown that its ranks are free to move";
 }
 
+bool JobFacts::wants_map() const { return !hold_on(renumbers, *this); }
+
 bool JobFacts::wants_map_within_nodes() const {
     return !allocation.shape_within_nodes.empty() &&
-           (move == Move::cores || (move == Move::safe && !tie().empty()));
+           (limit.move == Move::cores || (limit.move == Move::safe && !tie().empty()));
 }
 
 const AdvisedMap *JobFacts::map_of(Treatment treatment) const {
@@ -200,8 +211,10 @@ Outlook Outlook::of(const JobFacts &facts) {
     const auto candidates = allowed_candidates(facts, trials, !on_ranks, !on_cores);
     const Decision decision = decision_in(facts, trials, candidates);
     Outlook outlook{.best = static_cast<Treatment>(decision.best),
-                    .next = static_cast<Treatment>(decision.next)};
-    if (is_on_offer(facts.advice))
+                    .next = static_cast<Treatment>(decision.next),
+                    .tie = facts.tie()};
+    // A job that is held back gets no advice, so nobody knows what it forgoes.
+    if (!facts.advice || is_on_offer(facts.advice))
         outlook.hold_on_ranks = on_ranks;
     if (facts.allocation.can_spread || is_on_offer(facts.advice_within_nodes))
         outlook.hold_on_cores = on_cores;

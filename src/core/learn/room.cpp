@@ -71,6 +71,7 @@ void limit_entries(const std::string &folder, int most_entries, double most_byte
         if (count++ > 0 && bytes > most_bytes)
             remove_recording(entry.path());
     }
+    Ledger(folder).withdraw_lost_recordings();
     remove_idle_histories(folder, most_entries);
 }
 
@@ -93,6 +94,7 @@ void making_room(const std::string &folder, const std::string &kept,
             if (left->empty())
                 throw;
             left->pop_back();
+            Ledger(folder).withdraw_lost_recordings();
         }
     }
 }

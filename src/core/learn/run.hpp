@@ -10,6 +10,19 @@ namespace radixrank {
 // RADIXRANK_MOVE: what LEARN may change.
 enum class Move { none, cores, safe, ranks };
 const Words &move_names();
+inline const std::string &name_of(Move move) { return move_names()[static_cast<int>(move)]; }
+
+// A run's MOVE, and whose word that is.
+struct MoveLimit {
+    enum class By { nobody, user, site, launch };
+
+    std::string reason() const; // "RADIXRANK_MOVE is none"
+
+    Move move = Move::safe;
+    By by = By::nobody;
+    std::string own_order = {}; // what shows that the launch has one
+};
+const Words &limiter_names();
 
 // What a run can get: the candidates of LEARN's experiment. The first is its control.
 // `stated` is no candidate, but an order of the user's that the launcher has applied.
@@ -41,6 +54,9 @@ struct Allocation {
     bool needs_map = false;  // the launcher's order breaks APART
 };
 
+// Equal for runs that are compared as one: those with this treatment and map on a like allocation.
+std::uint32_t arm_of(const Allocation &allocation, Treatment treatment, const std::string &map);
+
 // How far a run got.
 struct Ending {
     bool is_going = false;
@@ -61,7 +77,7 @@ struct PastRun {
     std::string job_id = {};
     Signs signs = {};
     Allocation allocation = {};
-    Move move = Move::safe;
+    MoveLimit limit = {};
 
     // The name of the entry that it was predicted to be of, or has proved to be of. Without one,
     // the program's name and its command stand here, for `radixrank jobs`.

@@ -59,7 +59,7 @@ Json run_to_json(const PastRun &run) {
                  {"shape", allocation.shape},
                  {"cores", allocation.cores},
                  {"nodes", allocation.nodes},
-                 {"move", move_names()[static_cast<int>(run.move)]},
+                 {"move", name_of(run.limit.move)},
                  {"got", run.treatment ? Json(name_of(*run.treatment)) : Json()},
                  {"map", or_null(run.map)},
                  {"partial", run.is_partial},
@@ -79,6 +79,9 @@ Json run_to_json(const PastRun &run) {
            allocation.shape_within_nodes);
     add_if(allocation.can_spread, "can_spread", true);
     add_if(allocation.needs_map, "needs_map", true);
+    add_if(run.limit.by != MoveLimit::By::nobody, "move_by",
+           limiter_names()[static_cast<int>(run.limit.by)]);
+    add_if(!run.limit.own_order.empty(), "own_order", run.limit.own_order);
     add_if(run.was_held, "held", true);
     add_if(run.entry.empty(), "program", run.program);
     add_if(run.entry.empty(), "command", run.command);
@@ -112,7 +115,10 @@ PastRun run_from_json(const Json &root) {
     run.allocation.nodes = static_cast<int>(figure_in(root, "nodes", most_slots));
     run.allocation.can_spread = root.value("can_spread", false);
     run.allocation.needs_map = root.value("needs_map", false);
-    run.move = named_in<Move>(root, "move", move_names());
+    run.limit.move = named_in<Move>(root, "move", move_names());
+    if (root.contains("move_by"))
+        run.limit.by = named_in<MoveLimit::By>(root, "move_by", limiter_names());
+    run.limit.own_order = root.value("own_order", "");
     run.treatment = root.at("got").is_null()
                         ? std::nullopt
                         : std::optional(named_in<Treatment>(root, "got", treatment_names()));

@@ -30,7 +30,8 @@ std::vector<int> trade_groups(const Job &job, const std::vector<RoomOfProcess> &
 std::optional<AdviceQuestion> question_within_nodes(const Settings &settings, Job job,
                                                     const std::vector<RoomOfProcess> &room) {
     const std::vector<int> groups = trade_groups(job, room);
-    if (groups == sequence(count_of(groups)))
+    const Move move = settings.limit.move;
+    if (move == Move::none || move == Move::ranks || groups == sequence(count_of(groups)))
         return std::nullopt;
     spread_processes(room, job);
     const Placement spread = without_switches(Machine::of(settings, job).launch());
@@ -51,7 +52,7 @@ StartingRun starting_run(const Settings &settings, const Placement &launch, cons
     const AdviceQuestion for_ranks{.target = target,
                                    .options = advice_options(settings, launch.layout, job)};
     return {.identity = job.identity,
-            .move = settings.move,
+            .limit = settings.limit,
             .for_ranks = for_ranks,
             .nodes = count_of(job.hosts),
             .can_spread = std::any_of(room.begin(), room.end(), has_room),

@@ -11,6 +11,7 @@
 #include <filesystem>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace radixrank {
@@ -57,17 +58,20 @@ std::string current_subfolder(const std::string &folder) {
     }
 }
 
+bool link_or_copy(const std::string &source, const std::string &target) {
+    std::error_code ignored;
+    return ::link(source.c_str(), target.c_str()) == 0 ||
+           std::filesystem::copy_file(source, target, ignored);
+}
+
 // False if a file could be neither linked nor copied.
 bool link_files(const std::string &folder, const std::string &from, const std::string &own) {
     Words names = recording_file_names();
     names.pop_back();
     const std::string draft = folder + "/" + own + "/link";
     return std::all_of(names.begin(), names.end(), [&](const std::string &name) {
-        const std::string source = folder + "/" + from + "/" + name;
-        std::error_code ignored;
         ::unlink(draft.c_str()); // a rename onto another link of the same file leaves both
-        return (::link(source.c_str(), draft.c_str()) == 0 ||
-                std::filesystem::copy_file(source, draft, ignored)) &&
+        return link_or_copy(folder + "/" + from + "/" + name, draft) &&
                ::rename(draft.c_str(), (folder + "/" + name).c_str()) == 0;
     });
 }
@@ -183,6 +187,33 @@ void remove_partial_recording(const std::string &folder) {
 std::string folder_of_files(const std::string &folder, const std::string &subfolder) {
     const std::string path = folder + "/" + subfolder;
     return is_subfolder_name(subfolder) && path_exists(path) ? path : folder;
+}
+
+void publish_recording(const std::string &folder, const std::string &copy) {
+    Json index;
+    visit_own_json(folder + "/" + recording_index_name, index_format, Recording::version,
+                   [&](const Json &root) { index = root; });
+    if (index.is_null())
+        return;
+    const std::string files = folder_of_files(folder, index.value("subfolder", ""));
+    index.update(Json{{"command", Json::array()},
+                      {"script", nullptr},
+                      {"launch_line", nullptr},
+                      {"ties", nullptr},
+                      {"order", ""}});
+    const auto write = [&](const std::string &path, const std::string &subfolder) {
+        index["subfolder"] = subfolder;
+        for (const std::string &name : recording_file_names()) {
+            if (name == recording_index_name)
+                write_file(path + "/" + name, document(index));
+            else
+                link_or_copy(files + "/" + name, path + "/" + name);
+            ::chmod((path + "/" + name).c_str(), 0644);
+        }
+        ::chmod(path.c_str(), 0755);
+        ::chmod(copy.c_str(), 0755);
+    };
+    replace_recording(copy, write, [] { return true; });
 }
 
 bool replace_recording(

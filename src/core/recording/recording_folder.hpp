@@ -42,6 +42,10 @@ void tidy_recording_folder(const std::string &folder);
 bool remove_recording(const std::string &folder);
 void remove_partial_recording(const std::string &folder);
 
+// Gives `copy` the folder's recording, if it has one, open to all who can get there. It has no
+// argument and no path, and shares the large files where it can.
+void publish_recording(const std::string &folder, const std::string &copy);
+
 // write(path, name) must put the index and the other files in a new subfolder. If `may_replace`
 // then says no, the folder is left as it was and the result is false.
 bool replace_recording(

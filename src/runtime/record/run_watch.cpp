@@ -20,6 +20,7 @@ struct RunWatch {
     explicit RunWatch(const RecordingPlan &of_run) : plan(of_run) {}
 
     const RecordingPlan &plan;
+    std::string step_path = plan.learner ? plan.learner->step_path() : "";
     pid_t process = ::getpid();
     Sleep sleep = {};
     std::atomic<bool> is_stopped = false;
@@ -36,7 +37,8 @@ void keep_touching() {
         std::array<timespec, 2> times{};
         clock_gettime(CLOCK_REALTIME, times.data());
         times[1] = times[0];
-        ::utimensat(AT_FDCWD, run_watch->plan.run_path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW);
+        for (const char *path : {run_watch->plan.run_path.c_str(), run_watch->step_path.c_str()})
+            ::utimensat(AT_FDCWD, path, times.data(), AT_SYMLINK_NOFOLLOW);
         run_watch->sleep.for_at_most(seconds_between_touches(
             1e-9 * static_cast<double>(nanoseconds(CLOCK_MONOTONIC) - start)));
     }
@@ -81,6 +83,17 @@ void start_run_watch(const RecordingPlan &plan, int rank) noexcept {
                 run_watch->toucher = BackgroundThread::start(keep_touching);
         },
         [](const std::exception &) {});
+}
+
+void note_exit_of(UnwatchedRun &run) noexcept {
+    static const pid_t process = ::getpid();
+    const auto note = [](int, void *own) {
+        const auto write = [own] { static_cast<UnwatchedRun *>(own)->note_exit(); };
+        if (::getpid() == process)
+            contained([&] { use_folder("the site's folder", patience_at_start, write); },
+                      [](const std::exception &) {});
+    };
+    ::on_exit(note, &run);
 }
 
 void stop_signs_of_life() noexcept {

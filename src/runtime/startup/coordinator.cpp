@@ -5,6 +5,11 @@
 #include "core/base/folder.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
+#include "core/config/site_config.hpp"
+#include "core/config/site_policy.hpp"
+#include "core/launcher/launched_rank.hpp"
+#include "core/launcher/own_order.hpp"
+#include "core/learn/user_folder.hpp"
 #include "core/plan/job_layout.hpp"
 #include "core/plan/report.hpp"
 #include "core/recording/recording.hpp"
@@ -60,6 +65,8 @@ void Coordinator::read_settings() {
         kept.values = {{"order", {"none", ""}}};
         settings_ = std::move(kept);
     }
+    if (!settings_.site.problem.empty())
+        warn_of_site_fault(settings_.site.problem);
     if (!settings_.record.empty())
         prepare_recording_folder();
     if (mode_.in_session && !settings_.record.empty())
@@ -89,7 +96,28 @@ void Coordinator::prepare_recording_folder() {
         say("warning: " + source + ": " + hung.what() + " The job goes on, and is not recorded.");
         settings_.features.record = settings_.summary;
         settings_.learn.clear();
+        settings_.site = {};
     }
+}
+
+void Coordinator::follow_site_config() {
+    const JobIdentity &identity = job_.identity;
+    std::vector<Words> programs = {{identity.executable, identity.script,
+                                    identity.command.empty() ? "" : identity.command.front()}};
+    std::set<std::string_view> others;
+    std::vector<int> nodes;
+    for (int rank = 0; rank < count_of(processes_); rank++) {
+        nodes.push_back(job_.positions[rank].node);
+        if (const std::string &own = processes_[rank].executable;
+            job_.programs[rank] != 0 && own != identity.executable && others.insert(own).second)
+            programs.push_back({own});
+    }
+    const bool has_rules = !settings_.site.values.empty() || !settings_.site.by_program.empty();
+    follow_site(settings_, programs,
+                has_rules ? own_order_of_launch(current_environment(),
+                                                RankAncestors::of_this_process().launcher_options(),
+                                                nodes)
+                          : "");
 }
 
 bool Coordinator::ends_job(rr_trouble trouble) const {
@@ -125,11 +153,14 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
 
     is_registered_ = true;
     job_.identity = JobIdentity::of_this_process();
+    attempt([&] { follow_site_config(); });
     // One rank has nowhere to move. A session may already hold a group in the launcher's order.
     if (processes_.size() == 1 || mode_.switched_off ||
         std::any_of(processes_.begin(), processes_.end(),
-                    [](const ProcessInfo &process) { return process.has_session; }))
+                    [](const ProcessInfo &process) { return process.has_session; })) {
         settings_.learn.clear();
+        settings_.unwatched.reset();
+    }
 
     const bool probe = !error_ && needs_locations(settings_, mode_.linked);
     const bool routing =
@@ -181,15 +212,46 @@ std::vector<int> Coordinator::kinds_that_keep_gpus() const {
     return kinds;
 }
 
+// Calls start(part) with this user's part of the folder. False, after a warning, if that fails.
+bool Coordinator::start_in_folder(const std::string &folder,
+                                  const std::function<void(const std::string &)> &start) const {
+    const std::string path = std::filesystem::absolute(folder);
+    try {
+        use_folder(path, patience_at_start, [=, is_sites = settings_.is_learn_folder_sites] {
+            if (is_sites)
+                check_sites_folder(path);
+            start(own_part_of(path));
+        });
+        return true;
+    } catch (const Error &error) {
+        say({"warning: RADIXRANK_LEARN: ", error.what(), "\nThe job goes on without LEARN."});
+        return false;
+    }
+}
+
+void Coordinator::note_unwatched_run() {
+    if (!settings_.unwatched)
+        return;
+    const auto run = std::make_shared<UnwatchedRun>(
+        job_.identity, count_of(processes_), count_of(job_.hosts),
+        settings_.values.count("order") != 0, settings_.unwatched->reason);
+    if (start_in_folder(settings_.unwatched->folder, [run](auto &part) { run->note_start(part); }))
+        unwatched_run_ = run;
+}
+
 void Coordinator::ask_learner(const Placement &launch) {
-    const std::string folder = std::filesystem::absolute(settings_.learn);
+    job_.learnt.text = "learnt: nothing";
+    const auto part = std::make_shared<std::string>();
+    if (!start_in_folder(settings_.learn, [part](const std::string &own) { *part = own; }))
+        return;
+    const std::string &folder = *part;
     StartingRun run = starting_run(settings_, launch, job_, room_);
     run.ties = recording_.ties;
     if (const auto &placed = recording_.as_placed) {
         run.stated = AdvisedMap{.map = placed->map, .label = settings_.order_text()};
         run.within_nodes.reset();
     }
-    if (settings_.move == Move::safe &&
+    if (settings_.limit.move != Move::ranks &&
         std::any_of(gpus_seen_.begin(), gpus_seen_.end(), [](int gpus) { return gpus > 1; }))
         recording_.programs = run.for_ranks.options.kinds = kinds_that_keep_gpus();
     const auto learner = std::make_shared<Learner>(folder, std::move(run));
@@ -198,7 +260,7 @@ void Coordinator::ask_learner(const Placement &launch) {
     // back, which would otherwise seem to have had the map and to have crashed.
     const auto leave = [learner, has_one_left = std::make_shared<std::atomic<bool>>(false)] {
         if (has_one_left->exchange(true))
-            remove_plain_file(learner->run_path().c_str());
+            learner->withdraw();
     };
     try {
         use_folder(folder, patience_at_start, [=] {
@@ -208,7 +270,6 @@ void Coordinator::ask_learner(const Placement &launch) {
     } catch (const HungFolder &hung) {
         leave();
         say({"warning: RADIXRANK_LEARN: ", hung.what(), " The job goes on as launched."});
-        job_.learnt.text = "learnt: nothing";
         return;
     }
     if (learner->can_record())
@@ -269,7 +330,10 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
             recording_.as_placed ? recording_.as_placed->launch : machine.launch();
         if (settings_.summary)
             recording_.advice_options = advice_options(settings_, launch.layout, job_);
-        if (!settings_.learn.empty())
+        // A setting that only LEARN reads must not end a job whose user has not asked for that.
+        if (!settings_.learn.empty() && settings_.is_from_site("learn"))
+            try_file_of(settings_.values.at("learn"), [&] { ask_learner(launch); });
+        else if (!settings_.learn.empty())
             ask_learner(launch);
         if (!pins_.empty())
             machine = Machine::of(settings_, job_);
@@ -306,6 +370,7 @@ std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {
         if (has_layout)
             job_layout_ = JobLayout::serialize(plan);
         plan_recording(plan);
+        note_unwatched_run();
     });
     if (error_ && (mode_.layout_only || !has_any_variable())) {
         say(error_->what());
@@ -330,8 +395,8 @@ void Coordinator::withdraw_run() noexcept {
         return;
     contained(
         [&] {
-            const std::string path = recording_.learner->run_path();
-            use_folder(path, patience_at_start, [=] { remove_plain_file(path.c_str()); });
+            use_folder(recording_.learner->run_path(), patience_at_start,
+                       [learner = recording_.learner] { learner->withdraw(); });
         },
         [](const std::exception &) {});
 }

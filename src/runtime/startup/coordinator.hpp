@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/error.hpp"
+#include "core/learn/unwatched_run.hpp"
 #include "core/plan/learnt_plan.hpp"
 #include "core/plan/placed_run.hpp"
 #include "runtime/startup/node_probe.hpp"
@@ -99,6 +100,8 @@ public:
 
     const Settings &settings() const { return settings_; }
     const RecordingPlan &recording_plan() const { return recording_; }
+    // Null unless the site is to be told of its end.
+    const std::shared_ptr<UnwatchedRun> &unwatched_run() const { return unwatched_run_; }
     // By launcher rank, the cores that LEARN pins it to, or nothing. It may be empty.
     const Words &pins() const { return pins_; }
     // Serialized; empty unless the ranks are to get it.
@@ -112,6 +115,10 @@ private:
     void read_settings();
     void prepare_recording_folder();
     std::vector<int> kinds_that_keep_gpus() const;
+    void follow_site_config();
+    bool start_in_folder(const std::string &folder,
+                         const std::function<void(const std::string &part)> &start) const;
+    void note_unwatched_run();
     void ask_learner(const Placement &launch);
     void plan_recording(const Plan &plan);
     void write_report(const Settings &settings, const Plan &plan) const;
@@ -128,6 +135,7 @@ private:
     Settings settings_;
     std::string job_layout_;
     RecordingPlan recording_;
+    std::shared_ptr<UnwatchedRun> unwatched_run_;
     std::optional<Error> error_;
 };
 

@@ -84,6 +84,7 @@ StartupResult Negotiation::run(const Exchange &everyone) {
         assignments = coordinator.decide({});
 
     StartupResult result{.assignment = everyone.scatter(assignments)};
+    result.unwatched_run = coordinator.unwatched_run();
     if (result.assignment.has_pins)
         pin(everyone.scatter_texts(coordinator.pins()), self.cores);
     if (result.assignment.failed)

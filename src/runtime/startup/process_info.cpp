@@ -34,16 +34,14 @@ std::string boot_id() {
 }
 
 // Slurm's --multi-prog gives all its programs one MPI_APPNUM, so the executable counts too.
-std::string program_id() {
+std::string program_id(const std::string &executable) {
     int *number = nullptr;
     int found = 0;
     int has_world = 0; // not so in a session
     RR_MPI(Initialized)(&has_world);
     if (has_world)
         RR_MPI(Comm_get_attr)(MPI_COMM_WORLD, MPI_APPNUM, static_cast<void *>(&number), &found);
-    std::error_code ignored;
-    return std::to_string(found ? *number : 0) + "/" +
-           std::filesystem::read_symlink("/proc/self/exe", ignored).filename().string();
+    return std::to_string(found ? *number : 0) + "/" + executable.substr(executable.rfind('/') + 1);
 }
 
 // The program's own path is left out, since nodes may have copies in different folders.
@@ -60,7 +58,9 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
     ProcessInfo self;
     self.host = host_name();
     self.boot = boot_id();
-    self.program = program_id() + " " + arguments_id();
+    std::error_code ignored;
+    self.executable = std::filesystem::read_symlink("/proc/self/exe", ignored);
+    self.program = program_id(self.executable) + " " + arguments_id();
     self.cores = CpuSet::of_this_thread().text();
     const SlurmStep step(current_environment());
     self.slurm_name = step.node_name;
@@ -78,15 +78,15 @@ ProcessInfo ProcessInfo::of_this_process(int rank, const std::vector<std::string
 
 ProcessInfo ProcessInfo::deserialize(const std::string &bytes) {
     ProcessInfo info;
-    from_bytes(bytes, info.host, info.boot, info.program, info.cores, info.warning,
+    from_bytes(bytes, info.host, info.boot, info.program, info.executable, info.cores, info.warning,
                info.disagreement, info.slurm_name, info.slurm_address, info.slingshot_addresses,
                info.has_session);
     return info;
 }
 
 std::string ProcessInfo::serialize() const {
-    return to_bytes(host, boot, program, cores, warning, disagreement, slurm_name, slurm_address,
-                    slingshot_addresses, has_session);
+    return to_bytes(host, boot, program, executable, cores, warning, disagreement, slurm_name,
+                    slurm_address, slingshot_addresses, has_session);
 }
 
 } // namespace radixrank

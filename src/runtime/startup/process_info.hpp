@@ -16,6 +16,7 @@ struct ProcessInfo {
     std::string host;
     std::string boot;    // tells apart machines that share a name
     std::string program; // equal for processes that may trade ranks
+    std::string executable;
     std::string cores;
     std::string warning;
     std::string disagreement;  // how its settings differ from rank 0's

@@ -3,6 +3,7 @@
 #include "core/base/file.hpp"
 #include "core/base/quantity.hpp"
 #include "core/order/order_spec.hpp"
+#include "tool/launch/injection.hpp"
 
 namespace radixrank {
 
@@ -36,7 +37,9 @@ std::optional<Report> Runner::launch(const std::string &order, const Words &argu
         const Map map = map_of(OrderSpec::parse(order), *b_.layout);
         command.push_back(scratch_.path("ranks"));
         write_file(command.back(), join(map.ranks_by_slot(), "\n") + "\n");
-        result.failure = run_logged(setup.launch, log_, setup.timeout).failure();
+        // A preloaded library must not move the ranks as well.
+        const Launch launch = forwarding(setup.launch, {{"RADIXRANK_ORDER", "none"}});
+        result.failure = run_logged(launch, log_, setup.timeout).failure();
     } else {
         result = run_verified(setup, order, log_, scratch_.path("report.json"));
     }

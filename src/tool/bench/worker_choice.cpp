@@ -3,6 +3,7 @@
 #include "core/base/file.hpp"
 #include "tool/bench/mpi_search.hpp"
 #include "tool/doctor/installation.hpp"
+#include "tool/launch/injection.hpp"
 
 #include <filesystem>
 
@@ -41,6 +42,7 @@ std::string fault_in_trial(const LaunchSetup &setup, const Worker &worker, const
     for (const auto &variable : setup.launch.environment)
         if (!starts_with(variable.first, "RADIXRANK_"))
             launch.environment.insert(variable);
+    launch = forwarding(launch, {{"RADIXRANK_ORDER", "none"}}); // nor may a site's LEARN
     const std::string failure = run_logged(launch, log, setup.timeout).failure();
 
     const std::string output = read_text_file(log, 256 * mebibyte);

@@ -4,12 +4,16 @@
 #include "core/base/file.hpp"
 #include "core/base/text.hpp"
 #include "core/config/environment.hpp"
-#include "core/config/settings.hpp"
+#include "core/config/site_policy.hpp"
+#include "core/learn/user_folder.hpp"
 #include "core/topology/node_slots.hpp"
 #include "tool/doctor/elf_file.hpp"
 #include "tool/launch/process.hpp"
 
 #include <filesystem>
+
+#include <grp.h>
+#include <sys/stat.h>
 
 namespace radixrank {
 namespace {
@@ -79,6 +83,25 @@ Finding examine_linked(const std::string &path, const ElfFile &program,
                              try_it);
 }
 
+Finding examine_sites_folder(const std::string &folder) {
+    check_sites_folder(folder);
+    struct stat status{};
+    const bool is_shared = ::stat(folder.c_str(), &status) == 0 && is_shared_folder(folder);
+    const group *staff = (status.st_mode & S_ISGID) != 0 ? ::getgrgid(status.st_gid) : nullptr;
+    const std::string start = "jobs are watched in " + printable(folder);
+    if (is_shared && staff)
+        return {.subject = "site",
+                .status = Status::ok,
+                .text = start + ", whose figures the group " + printable(staff->gr_name) +
+                        " may read."};
+    return {.subject = "site",
+            .status = is_shared ? Status::note : Status::warning,
+            .text = start +
+                    (is_shared ? ", where only root sees all users' figures."
+                               : ", which users cannot share.") +
+                    "\nTo change that, as root: install -d -m 3777 -g STAFF FOLDER"};
+}
+
 } // namespace
 
 Finding examine_hardware() {
@@ -106,11 +129,20 @@ std::vector<Finding> examine_settings() {
         if (settings.order.kind == OrderSpec::Kind::file)
             from_source(settings.source("order"),
                         [&] { read_text_file(settings.order.path, 256 * mebibyte); });
-        const std::string list =
+        if (!settings.site.problem.empty())
+            throw Error(settings.site.problem,
+                        "Until that is mended, jobs go on without the file.");
+        std::string list =
             join(settings.values, "\n", [](const auto &entry) { return entry.second.source; });
+        for (const ProgramRule &rule : settings.site.by_program)
+            for (const auto &[key, value] : rule.values)
+                list += (list.empty() ? "" : "\n") + value.source;
         findings.push_back({.subject = "settings",
                             .status = Status::ok,
                             .text = list.empty() ? "none, so the library changes nothing." : list});
+        if (const std::string folder = folder_of_learn(settings);
+            settings.is_from_site("learn") && !folder.empty())
+            findings.push_back(examine_sites_folder(folder));
     } catch (const Error &error) {
         findings.push_back(
             {.subject = "settings", .status = Status::problem, .text = error.what()});

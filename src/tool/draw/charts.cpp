@@ -60,6 +60,17 @@ void draw_panel(Svg &svg, Point corner, const Panel &panel, const std::vector<st
     }
 }
 
+std::string tick_label(double value, double range) {
+    return fixed(value, std::max(-static_cast<int>(std::floor(std::log10(tick_step(range)))), 0));
+}
+
+void draw_legend(Svg &svg, double left, const std::vector<Layer> &layers) {
+    for (int i = 0; i < count_of(layers); i++) {
+        svg.cell({left + 120 * i, 6}, 12, layers[i].colour, "");
+        svg.text({left + 120 * i + 18, 16}, layers[i].label);
+    }
+}
+
 } // namespace
 
 double tick_step(double range) {
@@ -83,12 +94,11 @@ std::string rank_chart(const std::string &title, const std::string &unit,
         top += layer.values.front();
     const auto x = [&](double rank) { return corner.x + size.x * rank / ranks; };
     const auto y = [&](double value) { return corner.y + size.y * (1 - value / top); };
-    const int decimals = std::max(-static_cast<int>(std::floor(std::log10(tick_step(top)))), 0);
     Svg svg;
     for (int tick = 0; tick * tick_step(top) <= top; tick++) {
         const double value = tick * tick_step(top);
         svg.line({{corner.x - 4, y(value)}, {x(ranks), y(value)}}, grid);
-        svg.text({corner.x - 8, y(value) + 4}, fixed(value, decimals), Anchor::end);
+        svg.text({corner.x - 8, y(value) + 4}, tick_label(value, top), Anchor::end);
     }
     for (int start = 0; start < ranks; start += width) {
         const int end = std::min(start + width, ranks);
@@ -108,11 +118,43 @@ std::string rank_chart(const std::string &title, const std::string &unit,
         svg.text({x(rank + 0.45), y(0) + 16}, std::to_string(rank), Anchor::middle);
     svg.text({x(ranks / 2.0), y(0) + 34}, "rank", Anchor::middle);
     svg.text({corner.x - 8, 16}, unit, Anchor::end);
-    for (int i = 0; i < count_of(layers); i++) {
-        svg.cell({corner.x + 120 * i, 6}, 12, layers[i].colour, "");
-        svg.text({corner.x + 120 * i + 18, 16}, layers[i].label);
-    }
+    draw_legend(svg, corner.x, layers);
     return svg.finish({x(ranks) + 16, y(0) + 42}, title);
+}
+
+std::string stacked_bars(const std::string &title, const std::string &unit,
+                         const std::vector<std::string> &names, const std::vector<Layer> &layers) {
+    static constexpr Point corner = {170, 30};
+    static constexpr Point row = {620, 24};
+    std::vector<double> lengths(names.size());
+    for (const Layer &layer : layers)
+        for (int bar = 0; bar < count_of(names); bar++)
+            lengths[bar] += layer.values[bar];
+    const double longest = *std::max_element(lengths.begin(), lengths.end());
+    const auto x = [&](double value) { return corner.x + row.x * value / longest; };
+    const double bottom = corner.y + row.y * count_of(names);
+    Svg svg;
+    for (int tick = 0; tick * tick_step(longest) <= longest; tick++) {
+        const double value = tick * tick_step(longest);
+        svg.line({{x(value), corner.y}, {x(value), bottom}}, grid);
+        svg.text({x(value), bottom + 16}, tick_label(value, longest), Anchor::middle);
+    }
+    for (int bar = 0; bar < count_of(names); bar++) {
+        const double top = corner.y + row.y * bar;
+        svg.text({corner.x - 8, top + 16}, names[bar], Anchor::end);
+        double start = 0;
+        for (const Layer &layer : layers) {
+            const double value = layer.values[bar];
+            if (value > 0)
+                svg.box({x(start), top + 3}, {x(value) - x(0), row.y - 6}, layer.colour, "none",
+                        names[bar] + ", " + layer.label + ": " + significant(value, 3) + " " +
+                            unit);
+            start += value;
+        }
+    }
+    svg.text({x(longest / 2), bottom + 34}, unit, Anchor::middle);
+    draw_legend(svg, corner.x, layers);
+    return svg.finish({x(longest) + 40, bottom + 42}, title);
 }
 
 std::string ratio_chart(const std::string &title, const std::string &axis,

@@ -26,13 +26,17 @@ std::string ratio_chart(const std::string &title, const std::string &axis,
 struct Layer {
     std::string label;
     std::string colour;
-    std::vector<double> values = {}; // by rank
+    std::vector<double> values = {}; // by rank, or by bar
 };
 
 // A column for each rank, with the first layer lowest. If there are too many, a column shows the
 // one of its ranks whose first layer is largest.
 std::string rank_chart(const std::string &title, const std::string &unit,
                        const std::vector<Layer> &layers);
+
+// A bar for each name, from the top down, with the first layer on the left. One must have a length.
+std::string stacked_bars(const std::string &title, const std::string &unit,
+                         const std::vector<std::string> &names, const std::vector<Layer> &layers);
 
 // The distance between the numbers on an axis of that length: 1, 2 or 5 times a power of ten.
 double tick_step(double range);

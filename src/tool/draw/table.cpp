@@ -54,6 +54,18 @@ std::string to_csv(const std::vector<Row> &rows) {
     return text;
 }
 
+std::string to_csv(const Json &model, const std::vector<Json> &objects) {
+    std::vector<Row> rows(1);
+    for (const auto &field : model.items())
+        rows.front().push_back(field.key());
+    for (const Json &object : objects) {
+        Row &row = rows.emplace_back();
+        for (const Json &value : object)
+            row.push_back(value.is_string() || value.is_null() ? or_empty(value) : compact(value));
+    }
+    return to_csv(rows);
+}
+
 std::string wrapped(std::string_view text, std::size_t indent) {
     constexpr std::size_t width = 100;
     std::string lines;

@@ -1,8 +1,7 @@
 // Rows of text, for a terminal or as CSV.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "core/base/json.hpp"
 
 namespace radixrank {
 
@@ -13,6 +12,9 @@ std::string aligned(const std::vector<Row> &rows);
 
 // Text that a spreadsheet would take for a formula gets a leading apostrophe.
 std::string to_csv(const std::vector<Row> &rows);
+
+// Of flat objects, with the fields of `model` as its heading. Null is an empty cell.
+std::string to_csv(const Json &model, const std::vector<Json> &objects);
 
 // One paragraph, in lines that fit a terminal. It starts in the column `indent`, as do its later
 // lines.

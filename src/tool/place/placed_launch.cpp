@@ -13,7 +13,8 @@ const char *const placed_report = "report.json";
 bool needs_library(const Settings &settings, const LaunchLine &line) {
     return settings.features.any() || !settings.rules.empty() || !settings.inspection.empty() ||
            (settings.gpu && !line.has_bind()) ||
-           (names_file(settings.values, "learn") && settings.order.kind != OrderSpec::Kind::none);
+           (names_file(settings.values, "learn") && !settings.is_from_site("learn") &&
+            settings.order.kind != OrderSpec::Kind::none);
 }
 
 std::string pin_file_for(const Report &report) {

@@ -1,6 +1,7 @@
 #include "tool/reports/job_summary.hpp"
 
 #include "core/advice/run_summary.hpp"
+#include "core/base/folder.hpp"
 #include "core/base/quantity.hpp"
 
 namespace radixrank {
@@ -23,28 +24,35 @@ void add_runs(const Runs &runs, JobSummary &job) {
     job.core_hours = job.runs * core_seconds / std::max(recorded, 1) / 3600;
 }
 
+double hours_to_save(const JobSummary &job) {
+    const Outlook &outlook = job.outlook;
+    const double predicted =
+        renumbers(outlook.subject) ? outlook.predicted_gain.value_or(Saving()).expected : 0;
+    const double gain = outlook.measured_gain ? outlook.measured_gain->share : predicted;
+    return outlook.state == JobState::placed ? std::max(gain, 0.0) * job.core_hours : 0;
+}
+
 std::string in_percent(double share) { return fixed(100 * share, 1); }
 
 } // namespace
 
-JobSummary JobSummary::of(KnownProgram &program, KnownProgram::Job &job) {
+JobSummary JobSummary::of(KnownProgram &program, KnownProgram::Job &job,
+                          const std::function<std::optional<Prospect>()> &prospect) {
     JobSummary summary{.path = job.entry.path(),
                        .description = job.description,
                        .outlook = program.outlook_for(job)};
     const Outlook &outlook = summary.outlook;
+    if (const auto worked_out = outlook.predicted_gain ? std::nullopt : prospect())
+        summary.outlook = program.outlook_for(job, worked_out->as_advice());
     summary.is_tested = outlook.next != Treatment::launcher;
     Runs runs;
     std::copy_if(program.runs().begin(), program.runs().end(), std::back_inserter(runs),
                  [entry = job.entry.name()](const PastRun *run) { return run->entry == entry; });
     add_runs(runs, summary);
-    const double predicted = outlook.predicted_gain.value_or(Saving()).expected;
-    const double unmeasured = renumbers(outlook.subject) ? predicted : 0;
-    if (outlook.state == JobState::placed)
-        summary.core_hours_to_save =
-            std::max(outlook.measured_gain ? outlook.measured_gain->share : unmeasured, 0.0) *
-            summary.core_hours;
+    summary.core_hours_to_save = hours_to_save(summary);
     if (outlook.hold_on_ranks && !outlook.hold_on_ranks->cure().empty())
-        summary.core_hours_forgone = predicted * summary.core_hours;
+        summary.core_hours_forgone =
+            outlook.predicted_gain.value_or(Saving()).expected * summary.core_hours;
     return summary;
 }
 
@@ -57,32 +65,61 @@ JobSummary JobSummary::of_unrecorded(const Runs &runs) {
     return summary;
 }
 
+JobSummary JobSummary::of_other_user(const WatchedJob &job) {
+    const JobStep &last = job.last;
+    const CoreHours hours = job.hours();
+    JobSummary summary{.description = {.identity = {.program = last.program}, .ranks = last.ranks},
+                       .user = user_name(job.user),
+                       .runs = job.runs,
+                       .last_run = PastRun{.date = date_text(time_in_unique_name(last.name)),
+                                           .treatment = last.got},
+                       .outlook = {.state = last.state,
+                                   .next = last.next,
+                                   .predicted_gain = job.predicted(),
+                                   .core_hours_saved = hours.saved},
+                       .is_tested = last.state == JobState::placed,
+                       .core_hours = hours.used};
+    if (last.recorded_seconds > 0)
+        summary.mpi_share = std::min(last.mpi_seconds / last.recorded_seconds, 1.0);
+    if (const auto measured = job.measurements(); !measured.empty()) {
+        summary.outlook.subject = measured.front().treatment;
+        summary.outlook.measured_gain = measured.front().gain;
+    }
+    summary.core_hours_to_save = hours_to_save(summary);
+    for (const Opportunity &own : job.opportunities())
+        summary.core_hours_forgone += own.needs == Move::cores ? 0 : own.expected;
+    return summary;
+}
+
+std::string gain_cell(const MeasuredGain &gain) {
+    return in_percent(gain.share) + " (" + in_percent(gain.low) + " to " + in_percent(gain.high) +
+           ")";
+}
+
+std::string gain_text(Treatment treatment, const MeasuredGain &gain) {
+    const std::string change = treatment == Treatment::stated ? "the stated order"
+                               : !pins(treatment)             ? "the map"
+                               : renumbers(treatment)         ? "the map with pinning"
+                                                              : "pinning";
+    if (gain.is_loss())
+        return change + " makes a run " + in_percent(-gain.share) + "% longer (" +
+               in_percent(-gain.high) + " to " + in_percent(-gain.low) + "%).";
+    const std::string range = in_percent(gain.low) + " to " + in_percent(gain.high) + "%";
+    return gain.is_gain()
+               ? change + " saves " + in_percent(gain.share) + "% of a run (" + range + ")."
+               : change + " has shown no sure gain: it saves " + range + " of a run.";
+}
+
 std::string JobSummary::measured_cell() const {
     const auto &gain = outlook.measured_gain;
-    if (!gain)
-        return is_tested ? "not yet known" : "";
-    return in_percent(gain->share) + " (" + in_percent(gain->low) + " to " +
-           in_percent(gain->high) + ")";
+    return gain ? gain_cell(*gain) : is_tested ? "not yet known" : "";
 }
 
 std::string JobSummary::measurement() const {
-    const auto &gain = outlook.measured_gain;
-    if (!gain)
-        return is_tested ? "The measured gain is not yet known, after " + counted(runs, "run") + "."
-                         : "";
-    const Treatment subject = outlook.subject;
-    const std::string change = subject == Treatment::stated ? "the stated order"
-                               : !pins(subject)             ? "the map"
-                               : renumbers(subject)         ? "the map with pinning"
-                                                            : "pinning";
-    const std::string start = "Measured in " + counted(runs, "run") + ", " + change;
-    if (gain->is_loss())
-        return start + " makes a run " + in_percent(-gain->share) + "% longer (" +
-               in_percent(-gain->high) + " to " + in_percent(-gain->low) + "%).";
-    const std::string range = in_percent(gain->low) + " to " + in_percent(gain->high) + "%";
-    return gain->is_gain()
-               ? start + " saves " + in_percent(gain->share) + "% of a run (" + range + ")."
-               : start + " has shown no sure gain: it saves " + range + " of a run.";
+    if (const auto &gain = outlook.measured_gain)
+        return "Measured in " + counted(runs, "run") + ", " + gain_text(outlook.subject, *gain);
+    return is_tested ? "The measured gain is not yet known, after " + counted(runs, "run") + "."
+                     : "";
 }
 
 Json with_measurement(Json object, const Outlook &outlook) {

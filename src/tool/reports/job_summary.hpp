@@ -2,11 +2,17 @@
 #pragma once
 
 #include "core/learn/known_program.hpp"
+#include "tool/usage/usage.hpp"
 
 namespace radixrank {
 
 struct JobSummary {
-    static JobSummary of(KnownProgram &program, KnownProgram::Job &job);
+    // It asks for the `prospect` if the job has had no advice.
+    static JobSummary of(KnownProgram &program, KnownProgram::Job &job,
+                         const std::function<std::optional<Prospect>()> &prospect);
+
+    // As staff see it, with no arguments and no entry.
+    static JobSummary of_other_user(const WatchedJob &job);
 
     // Of runs that have no entry, since none has been recorded.
     static JobSummary of_unrecorded(const Runs &runs);
@@ -19,6 +25,7 @@ struct JobSummary {
 
     std::string path = {}; // of its entry, or empty
     Entry::Description description = {};
+    std::string user = {}; // if it is another's
     int runs = 0;
     std::optional<PastRun> last_run = {};
     std::optional<double> mpi_share = {}; // of the last that was recorded
@@ -28,6 +35,12 @@ struct JobSummary {
     double core_hours_to_save = 0; // in as many runs again
     double core_hours_forgone = 0; // the same, for a map that is held back
 };
+
+// "12.0 (8.1 to 15.9)", in percent.
+std::string gain_cell(const MeasuredGain &gain);
+
+// "the map saves 12.0% of a run (8.1 to 15.9%)."
+std::string gain_text(Treatment treatment, const MeasuredGain &gain);
 
 // Adds the fields measured_gain, measured_gain_interval and measured_for, which may be null.
 Json with_measurement(Json object, const Outlook &outlook);

@@ -3,10 +3,9 @@
 #include "core/advice/run_summary.hpp"
 #include "core/base/json.hpp"
 #include "core/base/quantity.hpp"
+#include "core/learn/user_folder.hpp"
 #include "core/recording/recording_folder.hpp"
 #include "tool/draw/table.hpp"
-
-#include <cstring>
 
 #include <unistd.h>
 
@@ -15,19 +14,20 @@ namespace {
 
 class FolderReader {
 public:
-    explicit FolderReader(JobsReport &report) : report_(report) {}
+    FolderReader(JobsReport &report, Prospects &prospects)
+        : report_(report), prospects_(prospects) {}
 
     // Returns how many entries only their owners may read.
     int read(const std::string &folder) {
         int closed = 0;
         for (const Entry &entry : Entry::all_in(folder)) {
-            if (is_open(entry.path()))
+            if (may_read_in_full(entry.path()))
                 leaving_out_failure([&] { add(entry, folder); });
             else
                 closed++;
         }
         for (const History &history : History::all_in(folder))
-            if (is_open(history.path()))
+            if (may_read_in_full(history.path()))
                 leaving_out_failure([&] { add_unrecorded(program_in(history.path())); });
         for (const auto &[path, program] : programs_)
             for (const std::string &file : program.damaged_files())
@@ -36,10 +36,6 @@ public:
     }
 
 private:
-    static bool is_open(const std::string &path) {
-        return ::access(path.c_str(), R_OK | X_OK) == 0;
-    }
-
     void warn(const std::string &warning) {
         if (!contains(report_.warnings, warning))
             report_.warnings.push_back(warning);
@@ -66,7 +62,8 @@ private:
                 ? program_in(folder + "/" + description->history)
                 : programs_.emplace(entry.path(), KnownProgram::with(entry)).first->second;
         if (KnownProgram::Job *job = program.job(entry.name()))
-            report_.jobs.push_back(JobSummary::of(program, *job));
+            report_.jobs.push_back(JobSummary::of(
+                program, *job, [&] { return prospects_.of(entry.path(), ::geteuid()); }));
         if (const std::string index = entry.path() + "/" + recording_index_name;
             ::access(index.c_str(), F_OK) == 0 && !RecordingHead::in(entry.path()))
             warn("warning: " + quote(index) + " is damaged, and is left out.");
@@ -83,6 +80,7 @@ private:
     }
 
     JobsReport &report_;
+    Prospects &prospects_;
     std::map<std::string, KnownProgram> programs_; // by the history's path
 };
 
@@ -99,13 +97,15 @@ Words arguments_of(const JobIdentity &identity) {
 // one has the same, then its folder, or else its build or its date.
 std::string what_tells_apart(const JobSummary &job, const std::vector<JobSummary> &all) {
     constexpr std::size_t longest = 40;
+    if (!job.user.empty())
+        return "(" + job.user + "'s)";
     const JobIdentity &own = job.description.identity;
     const std::string text = join(arguments_of(own), " ");
     std::size_t in_common = 0;
     Words marks(3);
     for (const JobSummary &other : all) {
         const JobIdentity &theirs = other.description.identity;
-        if (&other == &job || theirs.name() != own.name() ||
+        if (&other == &job || !other.user.empty() || theirs.name() != own.name() ||
             other.description.ranks != job.description.ranks)
             continue;
         if (const std::string rival = join(arguments_of(theirs), " "); rival != text)
@@ -136,6 +136,7 @@ Json job_to_json(const JobSummary &job) {
     const auto &predicted = outlook.predicted_gain;
     const auto &hold = outlook.first_hold();
     return {{"program", job.description.identity.name()},
+            {"user", or_null(job.user)},
             {"command", job.description.identity.command},
             {"folder", or_null(job.description.identity.folder)},
             {"ranks", job.description.ranks},
@@ -158,16 +159,18 @@ Json job_to_json(const JobSummary &job) {
 
 } // namespace
 
-JobsReport JobsReport::of(const std::vector<std::string> &folders) {
-    JobsReport report;
+JobsReport JobsReport::of(const Words &folders, Prospects &prospects) {
+    Usage others = Usage::of({.folders = folders, .is_of_others = true});
+    JobsReport report{.jobs = {}, .warnings = others.warnings};
     int closed = 0;
-    for (const auto &folder : folders) {
-        if (!names_in_folder(folder))
-            throw Error("cannot read the folder " + quote(folder) + ": " + std::strerror(errno) +
-                            ".",
-                        "Name a folder that jobs have had as RADIXRANK_LEARN.");
-        closed += FolderReader(report).read(folder);
-    }
+    for (const auto &folder : folders)
+        for (const std::string &part : parts_of(folder))
+            if (part == folder || is_own_folder(part))
+                closed += FolderReader(report, prospects).read(part);
+    others.work_out(prospects);
+    for (const WatchedJob &job : others.jobs)
+        if (job.last.is_watched)
+            report.jobs.push_back(JobSummary::of_other_user(job));
     if (closed > 0)
         report.warnings.push_back("warning: leaving out " + counted(closed, "job") +
                                   " that only their owners may read.");

@@ -8,7 +8,7 @@ namespace radixrank {
 struct JobsReport {
     // Throws if a folder cannot be read. What is damaged in one, or cannot be read, is named in
     // `warnings`.
-    static JobsReport of(const std::vector<std::string> &folders);
+    static JobsReport of(const Words &folders, Prospects &prospects);
 
     std::string text() const;
     std::string json() const;

@@ -39,5 +39,13 @@ TEST(Quantity, AUnitIsTheSameInSettingsTablesAndReports) {
     EXPECT_FALSE(bytes_in_unit("K"));
 }
 
+TEST(Quantity, DatesAreInUtcAndMustExist) {
+    EXPECT_EQ(parse_date("1970-01-02"), 86400);
+    for (const char *text : {"2026-03-01T14:30", " 2026-03-01 14:30:00", "2026-3-1t14:30:00z"})
+        EXPECT_EQ(date_text(parse_date(text)), "2026-03-01T14:30:00Z") << text;
+    for (const char *text : {"", "2026", "2026-02-30", "01/03/2026", "2026-03-01x", "26-03-01"})
+        EXPECT_REFUSED(parse_date(text), "not a date") << text;
+}
+
 } // namespace
 } // namespace radixrank

@@ -1,6 +1,7 @@
 #include "core/config/site_config.hpp"
 
 #include "core/config/environment.hpp"
+#include "core/config/site_policy.hpp"
 #include "core/plan/plan.hpp"
 #include "unit/helpers.hpp"
 
@@ -55,39 +56,59 @@ TEST_F(SiteConfig, PathsStartInItsFolderAndValuesNameTheirLine) {
               "site config: " + scratch.path("site.cfg") + ":2: costs = 'c.json'");
 }
 
-TEST_F(SiteConfig, NoKeyThatItMayHoldSwitchesAnythingOn) {
+TEST_F(SiteConfig, NoKeyButLearnSwitchesAnythingOn) {
     std::string text;
     for (const SettingRow &row : settings_table())
-        text += row.in_site_file ? row.name + " = \"1K\";" : "";
-    const Settings settings = with_site(text, {});
+        if (row.in_site_file && row.name != "learn")
+            text += row.name + (row.name == "move" ? " = \"ranks\";" : " = \"1K\";");
+    Settings settings = with_site(text, {});
+    follow_site(settings, {{"app"}}, "");
     EXPECT_TRUE(settings.is_from_site("routes"));
     EXPECT_FALSE(needs_locations(settings));
 }
 
-TEST_F(SiteConfig, FaultsNameTheLineAndTheWayOut) {
-    const std::pair<const char *, const char *> cases[] = {
-        {"\norder = \"spread\";", "site.cfg:2: order = 'spread': a site config only describes"},
-        {"on_error = \"warn\";", "A site's keys are costs, network, routes, bcast_from"},
+TEST_F(SiteConfig, AMistakeNamesItsLineAndVoidsTheWholeFile) {
+    const std::pair<std::string, const char *> cases[] = {
+        {"\norder = \"spread\";", "site.cfg:2: order = 'spread': a site config cannot set this"},
+        {"on_error = \"warn\";", "A site's keys are learn, move, costs, network, routes"},
         {"cost = \"c\";", "Did you mean costs?"},
+        {"byprogram = 1;", "Did you mean by_program?"},
         {"costs = c;", "site.cfg:1: syntax error"},
         {"bcast_from = \"much\";", "site.cfg:1: bcast_from = 'much'"},
-        {"routes = \"r\";", "site.cfg:1: routes = 'r': forwarding tables need"}};
-    for (const auto &bad : cases) {
-        EXPECT_REFUSED(with_site(bad.first, {}), bad.second);
-        EXPECT_REFUSED(with_site(bad.first, {}), "RADIXRANK_SITE_CONFIG=none");
+        {"routes = \"r\";", "site.cfg:1: routes = 'r': forwarding tables need"},
+        {R"(move = "all";)", "Write none, cores, safe or ranks"},
+        {R"(by_program = ("a");)", "the rule on line 1 is not in braces"},
+        {R"(by_program = ({ move = "none"; });)", "needs a match"},
+        {R"(by_program = ({ match = "a"; mvoe = "none"; });)", "unknown key 'mvoe'"},
+        {R"(by_program = ({ match = "a"; learn = false; });)", "this is not a folder"},
+        {"by_program = (\n{ match = \"a\"; move = \"no\"; });",
+         "site.cfg:2: for 'a', move = 'no'"}};
+    for (const auto &[text, message] : cases) {
+        const Settings settings = with_site(text + R"( learn = "/f";)", {});
+        EXPECT_NE(settings.site.problem.find(message), std::string::npos) << settings.site.problem;
+        EXPECT_EQ(settings.values.size(), 1U) << text;
     }
 }
 
-TEST_F(SiteConfig, AJobThatAsksForNothingDoesNotReadIt) {
+TEST_F(SiteConfig, AJobThatAsksForNothingReadsItOnlyIfItMayLearn) {
+    const auto is_read = [&](const std::string &text, const char *entry) {
+        return !with_site(text + "\nbroken", {entry}, ReadSite::if_needed).site.problem.empty();
+    };
     for (const char *entry : {"HOME=/", "RADIXRANK_ORDER=none", "RADIXRANK_TIMEOUT=5"})
-        EXPECT_NO_THROW(with_site("broken", {entry}, ReadSite::if_needed)) << entry;
-    EXPECT_REFUSED(with_site("broken", {"RADIXRANK_HSPLIT=1"}, ReadSite::if_needed), "syntax");
+        EXPECT_FALSE(is_read("  # learn = \"f\";", entry)) << entry;
+    EXPECT_TRUE(is_read("", "RADIXRANK_HSPLIT=1"));
+    EXPECT_TRUE(is_read("# a\r\nLearn = \"f\";", "HOME=/"));
+    EXPECT_TRUE(is_read(std::string("\xff\xfel\0e\0a\0r\0n\0", 12), "HOME=/"));
+    EXPECT_FALSE(is_read("learn = \"f\";", "RADIXRANK_ORDER=none"));
 }
 
 TEST_F(SiteConfig, NoneNamesNoFile) {
-    Values values = {{"site_config", {.text = "None", .source = ""}}};
-    add_site_values(values);
-    EXPECT_EQ(values.size(), 1U);
+    EXPECT_EQ(site_config_path({{"site_config", {.text = "None", .source = ""}}}), "");
+}
+
+TEST_F(SiteConfig, AUsersFileCannotHaveItsRules) {
+    const auto own = scratch.file("job.cfg", R"(by_program = ({ match = "a"; move = "none"; });)");
+    EXPECT_REFUSED(with_site("", {"RADIXRANK_CONFIG=" + own}), "only the site config takes");
 }
 
 TEST_F(SiteConfig, ItsVariableIsNoSetting) {

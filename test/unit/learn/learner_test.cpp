@@ -47,6 +47,22 @@ TEST(Learner, ChangesOnlyWhatMoveAndTheTiesAllow) {
     }
 }
 
+TEST(Learner, WorksOutNoAdviceUntilTheJobMayMove) {
+    const std::pair<Move, Words> holds[] = {
+        {Move::none, {}}, {Move::cores, {}}, {Move::safe, {"tie"}}};
+    for (const auto &[move, ties] : holds) {
+        const Scratch scratch;
+        LearningJob job(scratch.path("f"));
+        job.move = move;
+        job.ties = ties;
+        EXPECT_EQ(job.run(2), "--");
+        EXPECT_EQ(names_starting_with(own_entries_in(job.folder).front().path(), "map-"), Words());
+        EXPECT_EQ(job.outlook().state, ties.empty() ? JobState::watching : JobState::tied);
+        job.move = Move::ranks;
+        EXPECT_EQ(job.run(), "m");
+    }
+}
+
 TEST(Learner, ATieInOneRunOfAChainHoldsItsLaterSteps) {
     const Scratch scratch;
     LearningJob job(scratch.path("f"));

@@ -1,6 +1,7 @@
 // A job that runs again and again under LEARN, without MPI.
 #pragma once
 
+#include "core/base/folder.hpp"
 #include "core/learn/learner.hpp"
 #include "core/learn/room.hpp"
 
@@ -22,7 +23,7 @@ struct LearningJob {
         return {
             folder,
             {.identity = {.program = "app", .script = script, .command = command, .folder = "/w"},
-             .move = move,
+             .limit = {.move = move},
              .for_ranks = {.target = {.launch = placement},
                            .options = {.costs = LevelCosts::usual(placement.layout.levels()),
                                        .apart = apart}},
