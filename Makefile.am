@@ -21,7 +21,7 @@ pagedir = $(docdir)/docs
 dist_page_DATA = docs/advise.md docs/algorithms.md docs/architecture.md docs/collectives.md docs/communicators.md \
 	docs/compare.md docs/costs.md docs/install.md docs/launchers.md docs/learning.md \
 	docs/limits.md docs/mapping.md docs/matrices.md docs/measurements.md docs/model.md \
-	docs/networks.md docs/nodes.md docs/recipes.md docs/recording.md docs/settings.md docs/sites.md \
+	docs/networks.md docs/nodes.md docs/recipes.md docs/recording.md docs/reports.md docs/settings.md docs/sites.md \
 	docs/slurm.md docs/tutorial.md
 programdir = $(pagedir)/examples
 dist_program_DATA = docs/examples/halo.c docs/examples/slow-network.json docs/examples/summa.c

@@ -138,8 +138,7 @@ load_and_unload() {
         show() { env | grep -E "^(LD_|MAN|PATH|PKG_|OMPI_|PMIX_|RADIXRANK_)" | sort >"$1"; }
         show before; module load radixrank && show loaded; module unload radixrank && show after'
     has loaded "LD_PRELOAD=libm.so.6:$HERE/prefix/lib/libradixrank.so" "PATH=$HERE/prefix/bin:/usr/bin" \
-        "MANPATH=$HERE/prefix/share/man:/own:" "PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig" \
-        OMPI_MCA_mca_base_env_list_internal=LD_PRELOAD "LD_PRELOAD,RADIXRANK_*"
+        "MANPATH=$HERE/prefix/share/man:/own:" "PKG_CONFIG_PATH=$HERE/prefix/lib/pkgconfig" "LD_PRELOAD,RADIXRANK_*"
     lacks loaded ^RADIXRANK_
     equal "$(<after)" "$(<before)"
     prints unset with_lmod modules 'unset MANPATH; module load radixrank && echo "${MANPATH-unset}"'
@@ -165,5 +164,17 @@ under_the_module() {
     has radixrank-compare/results.csv spread
 }
 check "under the module a user sets only the order, and run and compare work" under_the_module
+
+# shellcheck disable=SC2016
+own_lists() {
+    [[ $MPI_FAMILY == openmpi ]] || skip "it is for Open MPI"
+    local show='sh -c '\''echo "$OWN ${LD_PRELOAD##*/}"'\' way
+    echo "-x OWN=mine" >own.conf
+    for way in "--mca mca_base_env_list OWN=mine" "--tune own.conf" "-x OWN=mine"; do
+        prints "mine libradixrank.so" loaded "timeout 60 $MPIEXEC -n 1 $way $show"
+    done
+    prints " libm.so.6" loaded "timeout 60 $MPIEXEC -n 1 -x LD_PRELOAD=libm.so.6 $show"
+}
+check "as a default, it leaves a job's own ways to forward variables alone" own_lists
 
 finish

@@ -3,6 +3,7 @@
 #include "core/base/quantity.hpp"
 #include "core/base/text.hpp"
 #include "tool/draw/svg.hpp"
+#include "tool/draw/table.hpp"
 
 #include <cmath>
 
@@ -61,7 +62,8 @@ void draw_panel(Svg &svg, Point corner, const Panel &panel, const std::vector<st
 }
 
 std::string tick_label(double value, double range) {
-    return fixed(value, std::max(-static_cast<int>(std::floor(std::log10(tick_step(range)))), 0));
+    const int decimals = -static_cast<int>(std::floor(std::log10(tick_step(range))));
+    return with_commas(fixed(value, std::max(decimals, 0)));
 }
 
 void draw_legend(Svg &svg, double left, const std::vector<Layer> &layers) {

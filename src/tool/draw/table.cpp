@@ -66,6 +66,15 @@ std::string to_csv(const Json &model, const std::vector<Json> &objects) {
     return to_csv(rows);
 }
 
+std::string with_commas(std::string number) {
+    const int first = starts_with(number, "-") ? 1 : 0;
+    const auto point = static_cast<int>(std::min(number.find('.'), number.size()));
+    if (is_number_or_empty(number))
+        for (int place = point - 3; place > first; place -= 3)
+            number.insert(place, ",");
+    return number;
+}
+
 std::string wrapped(std::string_view text, std::size_t indent) {
     constexpr std::size_t width = 100;
     std::string lines;

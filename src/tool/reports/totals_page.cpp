@@ -8,7 +8,8 @@ namespace radixrank {
 namespace {
 
 constexpr std::size_t most_bars = 15;
-constexpr std::size_t most_rows = 100;
+constexpr std::size_t most_proven_jobs = 25;
+constexpr std::size_t most_rows = 50;
 
 struct ChartPart {
     const char *label;
@@ -56,10 +57,18 @@ std::string chart_of(const std::string &title, const UsageTotals &totals,
     return names.empty() ? "" : html_chart(stacked_bars(title, "core-hours", names, layers));
 }
 
+std::string table_of_figures(std::vector<Row> rows) {
+    for (Row &row : rows)
+        for (std::size_t i = 0; i < row.size(); i++)
+            if (rows.front()[i] != "program" && rows.front()[i] != "user")
+                row[i] = with_commas(row[i]);
+    return html_table(rows);
+}
+
 std::string first_rows(std::vector<Row> rows) {
     const int left_out = std::max(count_of(rows) - static_cast<int>(most_rows) - 1, 0);
     rows.resize(rows.size() - left_out);
-    return html_table(rows) +
+    return table_of_figures(rows) +
            (left_out > 0 ? html_element("p", "`radixrank jobs --csv` also has the other " +
                                                  std::to_string(left_out) + ".")
                          : "");
@@ -82,7 +91,7 @@ std::vector<Row> proven_results(const Usage &usage) {
     std::sort(found.rbegin(), found.rend());
     std::vector<Row> rows = {
         {"program", "user", "ranks", "runs", "change", "% of a run saved", "core-hours saved"}};
-    for (std::size_t place = 0; place < std::min(found.size(), most_rows); place++)
+    for (std::size_t place = 0; place < std::min(found.size(), most_proven_jobs); place++)
         rows.push_back(found[place].second);
     return rows;
 }
@@ -99,12 +108,12 @@ std::string totals_page(const Usage &usage) {
     if (const auto rules = programs.rules(); rules.size() > 1)
         body += html_element("h2", "Rules that would allow more") +
                 html_element("p", "A rule in braces goes in the site config's by_program.") +
-                html_table(rules);
+                table_of_figures(rules);
     if (const auto proven = proven_results(usage); proven.size() > 1)
         body += html_element("h2", "Proven by experiment") +
                 html_element("p", "The true saving lies in the range in brackets, 19 times out "
                                   "of 20. A job that has lost goes back to its launch.") +
-                html_table(proven);
+                table_of_figures(proven);
     for (const auto &[title, report] : {std::pair("By program", &programs), {"By user", &users}})
         if (!report->totals.groups.empty())
             body += html_element("h2", title) + chart_of(title, report->totals, parts_of_use) +

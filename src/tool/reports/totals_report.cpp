@@ -7,7 +7,9 @@
 namespace radixrank {
 namespace {
 
-constexpr std::size_t most_rules_shown = 30;
+// By what is expected of them, and of the others by the most that they could save.
+constexpr int rules_expected_to_save_most = 15;
+constexpr int other_rules_shown = 10;
 
 struct HoursColumn {
     const char *heading;
@@ -75,11 +77,7 @@ const char *const totals_legend =
     "proven. Those to be had are what the same runs are predicted to save under the rule.";
 
 std::string hours_text(double hours) {
-    std::string text = fixed(hours, decimals_for(std::abs(hours)));
-    const int first = text.front() == '-' ? 1 : 0;
-    for (int end = count_of(text) - 3; std::abs(hours) >= 1000 && end > first; end -= 3)
-        text.insert(end, ",");
-    return text;
+    return with_commas(fixed(hours, decimals_for(std::abs(hours))));
 }
 
 std::string rule_for(const Opportunity &opportunity) {
@@ -100,7 +98,8 @@ Words TotalsReport::summary() const {
     const std::string first = date_text(usage.first_start).substr(0, 10);
     const std::string last = date_text(usage.last_start).substr(0, 10);
     Words lines = {
-        counted(all.runs, "run") + " used " + hours_text(hours.used) + " core-hours " +
+        with_commas(std::to_string(all.runs)) + (all.runs == 1 ? " run used " : " runs used ") +
+            hours_text(hours.used) + " core-hours " +
             (first == last ? "on " + first : "from " + first + " to " + last) + ".",
         share(hours.waiting) + " of those were lost to waiting, " + share(hours.transfer) +
             " to transfer and " + share(hours.bad_binding) + " to bad binding." +
@@ -118,6 +117,8 @@ Words TotalsReport::summary() const {
         lines.push_back("Jobs with " + hours_text(all.hours_without_advice) +
                         " core-hours of transfer have no prediction yet, and could save no more "
                         "than that.");
+    if (all.to_be_had_at_most() > 2 * all.to_be_had())
+        lines.emplace_back("The predictions are wide, since the machine's costs are not measured.");
     lines.push_back(gains);
     return lines;
 }
@@ -144,11 +145,16 @@ std::vector<Row> TotalsReport::rules() const {
     for (const GroupTotal &total : totals.groups)
         for (const Opportunity &own : total.opportunities)
             all.emplace_back(&own, &total);
-    std::stable_sort(all.begin(), all.end(), [](const auto &a, const auto &b) {
+    const auto by_expected = [](const auto &a, const auto &b) {
         return std::pair(a.first->expected, a.first->at_most) >
                std::pair(b.first->expected, b.first->at_most);
-    });
-    all.resize(std::min(all.size(), most_rules_shown));
+    };
+    std::stable_sort(all.begin(), all.end(), by_expected);
+    std::stable_sort(
+        all.begin() + std::min(count_of(all), rules_expected_to_save_most), all.end(),
+        [](const auto &a, const auto &b) { return a.first->at_most > b.first->at_most; });
+    all.resize(std::min(count_of(all), rules_expected_to_save_most + other_rules_shown));
+    std::stable_sort(all.begin(), all.end(), by_expected);
     const int decimals = decimals_for(totals.all.hours.used / 10);
     std::vector<Row> rows = {
         {key_of(totals.by), "to be had", "at most", "would allow it", "remark"}};
