@@ -47,7 +47,7 @@ start() {
         "Si 28.086 Si.pz-vbc.UPF" "ATOMIC_POSITIONS alat" "Si 0 0 0" "Si 0.25 0.25 0.25" "K_POINTS automatic" "3 3 3 0 0 0" >si.in
     echo 'mpiexec.openmpi -n 16 --bind-to none pw.x -nk 4 -in si.in 2>/dev/null | grep "^!"' >pw.sh
     printf '%s\n' "'LU'" "'site'" "'LU.out'" 6 1 1000 1000 1 32 1 1 1 1 1 4 4 1.0 F >LU.dat
-    echo "srun -n 16 --cpu-bind=none $(echo /usr/lib/*/scalapack/mpich-tests/xdlu) | grep -oE '[0-9.]+ PASSED$'" >xdlu.sh
+    echo "srun -n 16 --cpu-bind=none $(echo /usr/lib/*/scalapack/mpich-tests/xdlu) | grep -o 'PASSED$'" >xdlu.sh
     printf '%s\n' '#include <stdio.h>' 'int main(void) { puts("static"); return 3; }' | $CC -static -x c -o static -
     echo 'srun -n 1 -N 1 ./static 2>/dev/null' >static.sh
     for user in user1 user2; do as $user "cp $PWD/* ."; done

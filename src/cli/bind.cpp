@@ -3,6 +3,7 @@
 #include "core/config/environment.hpp"
 #include "core/config/settings.hpp"
 #include "core/launcher/launched_rank.hpp"
+#include "core/launcher/own_order.hpp"
 #include "core/order/order_spec.hpp"
 #include "core/topology/job_cpus.hpp"
 #include "core/topology/openmp.hpp"
@@ -152,6 +153,8 @@ int run_bind(const Arguments &arguments) {
     if (arguments.launch_line.empty() && !arguments.has("--dry-run"))
         throw Error("bind needs a program.",
                     "Put it after --, as in: mpiexec -n 4 radixrank bind -- ./app");
+    if (arguments.has("--map"))
+        ::setenv(pinned_by_map_variable, "1", 1);
     if (arguments.has("--pin-only"))
         pin_by_map(arguments);
     Settings settings;

@@ -107,7 +107,7 @@ int start(MPI_Comm everyone, rr_job_facts facts, MPI_Comm *reordered) {
         decision = made.fresh_decision.release();
         restrict_to_gpu(decision->assignment);
         if (decision->unwatched_run)
-            note_exit_of(*decision->unwatched_run);
+            start_timing(*decision->unwatched_run);
     }
     if (reordered) {
         *reordered = made.reordered.release();

@@ -269,7 +269,7 @@ static void withdraw_default_order(spank_t spank, const struct site *site) {
 /* An order that the user did not ask for must not end a job that it does not fit. */
 static void offer_default_order(spank_t spank, const struct site *site) {
     if (is_set(spank, "RADIXRANK_ORDER") || is_set(spank, "RADIXRANK_LEARN") ||
-        is_set(spank, "RADIXRANK_CONFIG"))
+        is_set(spank, "RADIXRANK_CONFIG") || is_set(spank, "RADIXRANK_MOVE"))
         return;
     set_joined(spank, "RADIXRANK_ORDER", site->default_choice, "", SITE_MARK);
     if (!is_set(spank, "RADIXRANK_ON_ERROR"))

@@ -36,6 +36,9 @@ rollout() {
     has out "3: steady of" "8 ranks on 2 nodes" "radixrank renumbered"
     equal "$(why 3)" "LEARN was trying that"
     cp -a all known
+    site all 'move = "none";'
+    goes_on "back to the launcher's order, because the site config has" app
+    prints $IN_ORDER app
 }
 check "jobs are watched with no advice, the report gives the rule, and that rule places them" rollout
 
@@ -71,6 +74,9 @@ own_order() {
     prints $IN_ORDER app MPICH_RANK_REORDER_METHOD=3 SLURM_JOB_ID=8
     equal "$(why 8)" "it has an order of its own, by MPICH_RANK_REORDER_METHOD"
     HOSTS="a b b a a b a b" FAKE_CORES="0 0 1 1 2 2 3 3" prints $IN_ORDER app SLURM_JOB_ID=9
+    echo 0,1 >two.map
+    exits 0 preloaded 2 FAKE_HOSTS="a a" SLURM_JOB_ID=10 "$BINDIR/radixrank" bind --map two.map -- ./steady
+    equal "$(why 10)" "it has an order of its own, by PINNED_BY_RADIXRANK_MAP"
     equal "$(why 9)" "it has an order of its own, by its ranks' hosts"
 }
 check "a job with an order of its own is only watched" own_order
@@ -106,11 +112,24 @@ not_served() {
     # shellcheck disable=SC2016
     prints $IN_ORDER launch -n 8 bash -c '((OMPI_COMM_WORLD_RANK + PMI_RANK == 5)) && LD_PRELOAD=$1 || LD_PRELOAD=$2
         export LD_PRELOAD; exec ./steady' - "$BARE" "$PRELOAD" </dev/null
+    if [[ $MPI_CPPFLAGS == -I/usr/*mpich* ]]; then # which starts without hwloc
+        prints $IN_ORDER app RADIXRANK_MOVE=none HWLOC_COMPONENTS=stop SLURM_JOB_ID=11 env -u FAKE_MACHINE
+        refuses "no step" jobs --job 11
+    fi
     cp "$LIBRARY" alone.so
     set_preload "$WORK/alone.so"
     prints $IN_ORDER app
 }
 check "a job that cannot be watched hears nothing of it" not_served
+
+hung_folder() {
+    again
+    build_preload faulty_files
+    set_preload "$LIBRARY" "$WORK/fake_cluster.so" "$WORK/faulty_files.so"
+    goes_on "does not answer" app FAULTY_FOLDER="$WORK/all" FAULT_AT=1 RADIXRANK_RECORD=own-recording
+    exits 0 radixrank advise own-recording
+}
+check "a site's folder that hangs costs a user neither the job nor its recording" hung_folder
 
 installed() {
     mkdir -p prefix/{etc,lib}

@@ -118,6 +118,7 @@ and leaves the user's order|default=learn|RADIXRANK_ORDER=packed||LIB packed -
 a default order yields to the user's|default=spread|RADIXRANK_ORDER=packed||LIB packed -
 and to LEARN|default=spread|RADIXRANK_LEARN=mine||LIB - mine
 and to a config file|default=spread|RADIXRANK_CONFIG=mine||LIB - -
+and to MOVE|default=spread|RADIXRANK_MOVE=none||LIB - -
 and to the option|default=spread||--radixrank=learn|LIB - @site
 END
 

@@ -132,6 +132,8 @@ odd_files() {
         { echo "radixrank-steps 1:"; head -c 100000 /dev/urandom; } >"$(name)"
         for file in steady-*/traffic.mtx uneven-*/recording.json; do rm "$file"; mkfifo "$file"; done
         cd "$3"
+        mkdir large-8-1 && echo "{\"format\": \"radixrank-job\", \"version\": 1," >large-8-1/job.json
+        truncate -s 1T large-8-1/job.json
         mkdir steady-8-1 .history-1 user-1-a && mkfifo steady-8-1/job.json .steps-1 && ln -s . user-2-a
         truncate -s 1T .history-1/"run-$(date +%s%N)x1.json"' - "$ledger" "$(part_of $FIRST)" "$FOLDER"
     exits 0 report --by user --advice-time 2
@@ -139,6 +141,8 @@ odd_files() {
     equal "$(totals user "g['$FIRST']['runs'], g['$FIRST']['core_hours_used'], g['$FIRST']['core_hours_to_be_had_at_most'] > 0" --advice-time 2)" "$before"
     exits 0 report --advice-time 1
     exits 0 report --job 1
+    ulimit -v 2000000
+    exits 0 radixrank jobs "$FOLDER" --advice-time 1
     exits 0 radixrank jobs "$FOLDER" --html root.html --advice-time 1
 }
 check "no file of one user's stops the staff's report" odd_files
@@ -148,7 +152,10 @@ another_users_folder() {
     as $SECOND mkdir -m 1777 "$FOLDER"
     site safe
     goes_on "is another user's" run $FIRST 7 ./steady
-    equal "$(find "$FOLDER" | wc -l)" 1
+    FOLDER+=/within
+    site safe
+    goes_on "is another user's" run $FIRST 7 ./steady
+    equal "$(find "${FOLDER%/*}" | wc -l)" 1
 }
 check "a site's folder that a user has made is not used" another_users_folder
 

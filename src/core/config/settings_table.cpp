@@ -18,11 +18,16 @@ bool is_second(const std::string &text, const std::string &first, const std::str
     return word == second;
 }
 
+constexpr std::string_view words_for_off[] = {"0", "false", "no", "off"};
+
+bool is_off(const std::string &text) {
+    return lower(text) == "none" || contains(words_for_off, lower(text));
+}
+
 bool parse_switch(const std::string &text) {
     static constexpr std::string_view on[] = {"1", "true", "yes", "on"};
-    static constexpr std::string_view off[] = {"0", "false", "no", "off"};
     const std::string word = lower(text);
-    if (!contains(on, word) && !contains(off, word))
+    if (!contains(on, word) && !contains(words_for_off, word))
         throw Error("unknown value.", "Write 1 or 0.");
     return contains(on, word);
 }
@@ -157,7 +162,7 @@ std::vector<SettingRow> make_table() {
              "a folder in which jobs are recorded, and from which their next runs are placed; "
              "@site, or none",
          .read = [](Settings &settings,
-                    Text text) { settings.learn = from_home(path_or_nothing(text)); },
+                    Text text) { settings.learn = is_off(text) ? "" : from_home(text); },
          .shared = false,
          .in_site_file = true},
         {.name = "move",
@@ -314,7 +319,7 @@ bool Value::is_none() const { return lower(text) == "none"; }
 
 bool SettingRow::is_path(const std::string &text) const {
     return (value == "FILE" || value == "FOLDER") && lower(text) != "none" &&
-           !(name == "learn" && text == sites_folder_word) &&
+           !(name == "learn" && (text == sites_folder_word || is_off(text))) &&
            !(name == "network" && is_host_pattern(text));
 }
 

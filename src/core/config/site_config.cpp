@@ -42,8 +42,8 @@ void check_site_value(const std::string &name, const Value &value) {
                     "Move it to a file that users name in RADIXRANK_CONFIG. A site's keys are " +
                         join(names, ", ") + ", by_program.");
     }
-    static constexpr std::string_view no_folders[] = {"true", "false", sites_folder_word};
-    if (name == "learn" && contains(no_folders, value.text))
+    static constexpr std::string_view no_folders[] = {"1", "true", "yes", "on", sites_folder_word};
+    if (name == "learn" && contains(no_folders, lower(value.text)))
         throw Error("this is not a folder.", "Name one, or write \"none\".");
     Settings unused;
     row.read(unused, value.text);

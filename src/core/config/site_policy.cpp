@@ -58,12 +58,15 @@ void choose_folder(Settings &settings, const std::vector<Words> &programs) {
                   : !settings.inspection.empty())
         return;
     settings.is_learn_folder_sites = true;
-    if (!has_order && !folder_in(value).empty())
+    // A user's recording must not be lost to a fault of the site's folder.
+    const std::string reason = has_order                  ? "its user has stated an order"
+                               : !settings.record.empty() ? "its user has recorded it"
+                               : folder_in(value).empty() ? "the site config excludes its program"
+                                                          : "";
+    if (reason.empty())
         settings.learn = folder;
     else if (!folder.empty())
-        settings.unwatched = {.folder = folder,
-                              .reason = has_order ? "its user has stated an order"
-                                                  : "the site config excludes its program"};
+        settings.unwatched = {.folder = folder, .reason = reason};
 }
 
 // Those by which a user takes the placement in hand.

@@ -43,14 +43,19 @@ std::string script_of(const std::string &program, const std::vector<std::string>
                                                         "ruby",   "lua",  "tclsh", "octave"};
     if (!contains(interpreters, lower(program.substr(0, program.find_first_of("0123456789-.")))))
         return "";
-    for (std::size_t i = 1; i < command.size() && command[i] != "-c" && command[i] != "-e"; i++) {
+    for (std::size_t i = 1; i < command.size() && !contains(Words{"-", "-c", "-e"}, command[i]);
+         i++) {
+        if (starts_with(program, "py") && starts_with(command[i], "-m") && command[i].size() > 2 &&
+            command[i] != "-mmpi4py")
+            return command[i].substr(2);
         if (command[i - 1] == "-m" && command[i] != "mpi4py")
             return command[i];
         const std::string path = starts_with(command[i], "--file=") // as R takes it
                                      ? command[i].substr(command[i].find('=') + 1)
                                      : command[i];
         std::error_code ignored;
-        if (!starts_with(path, "-") && std::filesystem::is_regular_file(path, ignored))
+        if (!starts_with(path, "-") && (std::filesystem::is_regular_file(path, ignored) ||
+                                        std::filesystem::exists(path + "/__main__.py", ignored)))
             return std::filesystem::canonical(path, ignored);
     }
     return "";

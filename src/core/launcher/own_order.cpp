@@ -17,6 +17,8 @@ constexpr OrderVariable order_variables[] = {
     {.name = "SLURM_CPU_BIND_TYPE", .parts = "map_"},
     {.name = "HYDRA_BINDING", .parts = "user:"},
     {.name = "I_MPI_PIN_PROCESSOR_LIST"},
+    {.name = "I_MPI_PIN_DOMAIN", .parts = "["},
+    {.name = pinned_by_map_variable},
     {.name = "PALS_CPU_BIND", .parts = "list: mask:"},
     {.name = "LSB_RANK_HOSTFILE"},
     {.name = "LSB_PJL_TASK_GEOMETRY"}};

@@ -12,6 +12,7 @@ namespace {
 // Fractions are stored as whole millionths, which are quick to read and the same in every locale.
 constexpr double millionths = 1e6;
 constexpr double most_seconds = 1e9;
+constexpr std::size_t longest_text = 160;
 constexpr int most_cores = 1 << 30;
 
 // The one description of a line. A later release may add fields at its end.
@@ -55,7 +56,9 @@ void visit_fields(AnyStep &step, Fields &field) {
 }
 
 struct FieldWriter {
-    void text(const std::string &value) { line += printable(value, 200) + '\t'; }
+    void text(const std::string &value) {
+        line += controls_escaped(value).substr(0, longest_text) + '\t';
+    }
     void whole(std::int64_t value, std::int64_t /*most*/) { line += std::to_string(value) + '\t'; }
     void fraction(double value, double least, double most) {
         whole(std::llround(millionths * (value > least ? std::min(value, most) : least)), 0);
@@ -87,7 +90,12 @@ struct FieldReader {
         return is_sound ? value : 0;
     }
 
-    void text(std::string &value) { value = next().substr(0, 1000); }
+    void text(std::string &value) {
+        value = next().substr(0, longest_text);
+        is_sound = is_sound && std::none_of(value.begin(), value.end(), [](char c) {
+                       return static_cast<unsigned char>(c) < ' ';
+                   });
+    }
     template <class Whole>
     void whole(Whole &value, double most) {
         value = static_cast<Whole>(number(0, most));

@@ -63,8 +63,9 @@ Learner::Learner(std::string folder, StartingRun starting)
            .treatment = std::nullopt,
            .is_partial = true,
            .ties = starting_.ties,
-           .process = this_process_text()} {
-    run_.name = unique_name();
+           .process = this_process_text()},
+      noted_(folder_, {.name = unique_name()}) {
+    run_.name = noted_.step.name;
 }
 
 void Learner::withdraw() const {
@@ -167,8 +168,9 @@ void Learner::note_way_back(const Job &job, const JobFacts &facts, const Outlook
         return run->was_held || run->got(renumbers);
     });
     const auto &on_ranks = outlook.hold_on_ranks;
-    const bool is_held = on_ranks ? on_ranks->state != JobState::watching
-                                  : state_ == JobState::slower && outlook.next == outlook.best;
+    const bool is_held =
+        on_ranks ? on_ranks->state != JobState::watching || run_.limit.by == MoveLimit::By::site
+                 : state_ == JobState::slower && outlook.next == outlook.best;
     if (is_held && last_news != runs.rend() && !(*last_news)->was_held) {
         run_.was_held = true;
         way_back_ = "LEARN is back to the launcher's order, because " +
@@ -268,64 +270,39 @@ LearntPlacement Learner::choose() {
     return placement_;
 }
 
-std::string Learner::why_chosen(const Outlook &outlook) const {
-    const Treatment got = placement_.treatment;
-    if (starting_.stated)
-        return "its user has stated an order";
-    if (got != Treatment::launcher)
-        return predicted_.empty()    ? "that has proved a gain at another size"
-               : got != outlook.best ? "LEARN was trying that"
-                                     : "that has been the quickest so far";
-    if (run_.limit.move == Move::none)
-        return run_.limit.reason();
-    if (const auto &hold = outlook.first_hold(); hold && state_ != JobState::placed)
-        return without_paths(hold->reason);
-    switch (state_) {
-    case JobState::placed:
-        return "it was a control run, against which the gain is measured";
-    case JobState::no_gain:
-        return "no change is predicted to save enough, or what was tried has saved nothing";
-    case JobState::slower:
-        return "runs with another placement were slower";
-    case JobState::changing:
-        return "runs like it have had several kinds of traffic";
-    default:
-        return "no earlier run had shown what its traffic would be";
-    }
-}
-
 void Learner::begin_step(const Outlook &outlook) {
-    step_ = JobStep::of(run_, run_.program);
-    step_.set_ids(current_environment());
-    step_.set_outlook(outlook);
-    step_.why = why_chosen(outlook);
+    JobStep &step = noted_.step = JobStep::of(run_, run_.program);
+    step.set_ids(current_environment());
+    step.set_outlook(outlook);
+    step.why = starting_.stated ? "its user has stated an order"
+                                : why_chosen(step.got, outlook, run_.limit, !predicted_.empty());
     if (const auto &advised = placement_.advised; advised && !starting_.stated) {
-        step_.label = advised->label;
+        step.label = advised->label;
         const auto &as_launched = starting_.for_ranks.target.launch.map.ranks_by_slot();
-        for (int slot = 0; slot < count_of(as_launched) && renumbers(step_.got); slot++)
-            step_.renumbered += advised->map.ranks_by_slot()[slot] != as_launched[slot] ? 1 : 0;
+        for (int slot = 0; slot < count_of(as_launched) && renumbers(step.got); slot++)
+            step.renumbered += advised->map.ranks_by_slot()[slot] != as_launched[slot] ? 1 : 0;
     }
     store_step();
 }
 
 // At its end it tells where the job stands with this run.
 void Learner::update_step(Job *job) {
-    step_.entry = run_.entry;
-    step_.has_ended = !run_.is_partial;
+    JobStep &step = noted_.step;
+    step.entry = run_.entry;
+    step.has_ended = !run_.is_partial;
     if (const Words ties = run_.ties.value_or(Words()); !ties.empty())
-        step_.set_tie(ties.front());
-    if (job && (step_.has_ended || predicted_.empty()))
+        step.set_tie(ties.front());
+    if (job && (step.has_ended || predicted_.empty()))
         attempt([&] {
             KnownProgram program(history_);
-            step_.set_outlook(program.outlook_after(run_, *job));
+            step.set_outlook(program.outlook_after(run_, *job));
         });
     store_step();
 }
 
 // A job can be placed without its step.
 void Learner::store_step() {
-    step_.seconds = std::max(seconds_since(run_.name), step_.recorded_seconds);
-    attempt([&] { write([&] { ledger_.store(step_); }); });
+    attempt([&] { write([&] { noted_.store(); }); });
 }
 
 std::string Learner::announcement(int ranks_renumbered, int ranks_pinned) const {
@@ -410,7 +387,7 @@ void Learner::learn_from(Recording &recording, const RecordedJob &recorded) {
         run_.work = work_of(recording);
         run_.ties = recorded.ties;
         run_.ending.has_finalized = !recorded.is_partial;
-        step_.set_times(recording, recorded);
+        noted_.step.set_times(recording, recorded);
         const Signature signature = Signature::of(recording);
         std::optional<Job> job;
         attempt([&] {

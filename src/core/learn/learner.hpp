@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/learn/known_program.hpp"
+#include "core/learn/noted_step.hpp"
 
 namespace radixrank {
 
@@ -38,7 +39,7 @@ public:
     const StartingRun &starting() const { return starting_; }
     const std::string &history_path() const { return history_.path(); }
     std::string run_path() const { return history_.run_path(run_.name); }
-    std::string step_path() const { return ledger_.step_path(run_.name); }
+    const std::string &step_path() const { return noted_.path(); }
 
     // For a run that does not go on as it was noted. Any thread may call it.
     void withdraw() const;
@@ -72,7 +73,6 @@ private:
     void note_way_back(const Job &job, const JobFacts &facts, const Outlook &outlook);
     void note_map(const Job &job, const JobFacts &facts) const;
 
-    std::string why_chosen(const Outlook &outlook) const;
     void begin_step(const Outlook &outlook);
     void update_step(Job *job);
     void store_step();
@@ -88,7 +88,7 @@ private:
     History history_;
     Ledger ledger_;
     PastRun run_;
-    JobStep step_;
+    NotedStep noted_;
     std::string predicted_; // the entry's name, or empty
     std::string founded_;   // likewise, if this run has made one for a partial recording
     LearntPlacement placement_;

@@ -1,5 +1,6 @@
 #include "core/learn/ledger.hpp"
 
+#include "core/base/checksum.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/own_file.hpp"
 #include "core/learn/user_folder.hpp"
@@ -21,6 +22,9 @@ const char *const ledger_prefix = ".steps-";
 const char *const format_mark = "radixrank-steps ";
 constexpr int ledger_version = 1;
 
+// For one packing. A job array may have thousands of steps running.
+constexpr int most_loose_files_read = 64;
+
 // For a reader, of one user.
 constexpr std::size_t most_file_bytes = 64 * mebibyte;
 constexpr double most_bytes_read = 1e9;
@@ -39,6 +43,15 @@ LedgerFile ledger_file_named(std::string_view name) {
            : parts[0] == "steps" ? LedgerFile::open_pack
            : parts[0] == "full"  ? LedgerFile::full_pack
                                  : LedgerFile::other;
+}
+
+// Of the sorted names, those of ours, so that the latest copy of a step comes first.
+Words latest_first(const Words &names) {
+    Words own;
+    for (const auto kind : {LedgerFile::one_step, LedgerFile::open_pack, LedgerFile::full_pack})
+        std::copy_if(names.rbegin(), names.rend(), std::back_inserter(own),
+                     [&](const std::string &name) { return ledger_file_named(name) == kind; });
+    return own;
 }
 
 std::string first_line() { return format_mark + std::to_string(ledger_version) + ":\n"; }
@@ -101,26 +114,59 @@ std::optional<StepsFile> own_steps_file(const std::string &path) {
     }
 }
 
+struct Packing {
+    // Of too many files it looks at a stretch, which starts elsewhere each time.
+    void take_ended_steps(const std::string &ledger, const LedgerLimits &limits) {
+        Words loose = latest_first(names_starting_with(ledger, "step-"));
+        if (count_of(loose) <= limits.loose_files)
+            return;
+        const auto start = static_cast<long>(Checksum().add(unique_name()).value() % loose.size());
+        std::rotate(loose.begin(), loose.begin() + start, loose.end());
+        loose.resize(std::min(count_of(loose), most_loose_files_read));
+        for (const std::string &name : loose) {
+            const std::string path = ledger + "/" + name;
+            const auto file = own_steps_file(path);
+            JobStep step;
+            const bool is_sound = file && step.read(file->text.substr(0, file->text.find('\n')));
+            if (!file || !((is_sound && step.has_ended) || is_abandoned(path)))
+                continue;
+            file->add_lifetime(step);
+            if (is_sound)
+                lines[step.name] = step.line();
+            files.push_back(path);
+        }
+    }
+
+    void take_pack(const std::string &path, const StepsFile &file, double most_age) {
+        for (std::string_view rest = file.text; !rest.empty();) {
+            const std::string_view line = take(rest, "\n");
+            if (const auto name = line.substr(0, line.find('\t'));
+                is_unique_name(name) && seconds_since(name) <= most_age)
+                lines.try_emplace(std::string(name), std::string(line) + "\n");
+        }
+        files.push_back(path);
+    }
+
+    std::map<std::string, std::string> lines; // by the step's name
+    Words files;                              // that they are from
+};
+
 class LedgerReader {
 public:
     using Visit = std::function<void(const JobStep &, const std::string &path)>;
 
     LedgerReader(uid_t user, const Visit &visit) : user_(user), visit_(visit) {}
 
-    // A file that is gone has been packed into a new one. The names are sorted, so that a step's
-    // own file, which is the latest, comes first.
+    // A file that is gone has been packed into a new one.
     void read_ledger(const std::string &path) {
         std::set<std::string> done;
         for (int attempt = 0, is_whole = false; attempt < 5 && !is_whole && has_room(); attempt++) {
             is_whole = true;
-            Words names = names_starting_with(path, "step");
+            const Words names = names_starting_with(path, "");
             if (errno != 0)
                 note(quote(path) + " cannot be read: " + std::strerror(errno) + ".");
-            for (std::string &name : names_starting_with(path, "full-"))
-                names.push_back(std::move(name));
-            for (const std::string &name : names)
-                if (ledger_file_named(name) != LedgerFile::other && done.insert(name).second &&
-                    has_room() && !read_file(path, name))
+            for (const std::string &name : latest_first(names))
+                if (done.insert(name).second && has_room() && !read_file(path, name))
                     is_whole = false;
         }
     }
@@ -205,50 +251,33 @@ void Ledger::store_together(const std::vector<JobStep> &steps) const {
 }
 
 // A file is removed only once a new one has its steps. So jobs that do this at once lose nothing.
+// Their packs, which are nearly the same, become one before that is called full.
 void Ledger::tidy(const LedgerLimits &limits) const {
-    const Words loose = names_starting_with(path_, "step-");
-    if (count_of(loose) <= limits.loose_files)
-        return;
-    std::map<std::string, std::string> lines; // by name
-    Words packed;
-    JobStep step;
-    for (const std::string &name : loose) {
-        const std::string path = path_ + "/" + name;
-        const auto file =
-            ledger_file_named(name) == LedgerFile::one_step ? own_steps_file(path) : std::nullopt;
-        const bool is_sound =
-            file && step.read(std::string_view(file->text).substr(0, file->text.find('\n')));
-        if (!file || !((is_sound && step.has_ended) || is_abandoned(path)))
-            continue;
-        file->add_lifetime(step);
-        if (is_sound)
-            lines[step.name] = step.line();
-        packed.push_back(path);
-    }
-    if (count_of(packed) < limits.loose_files)
+    Packing packing;
+    packing.take_ended_steps(path_, limits);
+    if (count_of(packing.files) < limits.loose_files)
         return;
     const double most_age = limits.days * 86400;
-    for (const std::string &name : names_starting_with(path_, "steps-"))
-        if (const auto file = ledger_file_named(name) == LedgerFile::open_pack
-                                  ? own_steps_file(path_ + "/" + name)
-                                  : std::nullopt) {
-            for (std::string_view rest = file->text; !rest.empty();) {
-                const std::string_view line = take(rest, "\n");
-                if (const auto own = line.substr(0, line.find('\t'));
-                    is_unique_name(own) && seconds_since(own) <= most_age)
-                    lines.try_emplace(std::string(own), std::string(line) + "\n");
-            }
-            packed.push_back(path_ + "/" + name);
-        }
-    write((count_of(lines) < limits.steps_in_a_pack ? "steps-" : "full-") + unique_name(),
-          join(lines, "", [](const auto &named) { return std::string_view(named.second); }));
-    for (const std::string &path : packed)
+    const Words open = latest_first(names_starting_with(path_, "steps-"));
+    for (const std::string &name : open) {
+        const std::string path = path_ + "/" + name;
+        const auto file = own_steps_file(path);
+        if (!file)
+            continue;
+        const auto steps = std::count(file->text.begin(), file->text.end(), '\n');
+        if (steps >= (open.size() == 1 ? 1L : 4L) * limits.steps_in_a_pack)
+            ::rename(path.c_str(), (path_ + "/full" + name.substr(name.find('-'))).c_str());
+        else
+            packing.take_pack(path, *file, most_age);
+    }
+    write("steps-" + unique_name(), join(packing.lines, "", [](const auto &named) {
+              return std::string_view(named.second);
+          }));
+    for (const std::string &path : packing.files)
         remove_plain_file(path.c_str());
-    const Words full = names_starting_with(path_, "full-");
+    const Words full = latest_first(names_starting_with(path_, "full-"));
     for (int place = 0; place < count_of(full); place++)
-        if (ledger_file_named(full[place]) == LedgerFile::full_pack &&
-            (count_of(full) - place > limits.packs ||
-             seconds_since(split(full[place], "-")[1]) > most_age))
+        if (place >= limits.packs || seconds_since(split(full[place], "-")[1]) > most_age)
             remove_if_ours(path_ + "/" + full[place],
                            {.start = format_mark, .latest_version = ledger_version});
     remove_abandoned_scratch(path_);

@@ -79,10 +79,12 @@ void check_sites_folder(const std::string &folder) {
         throw Error("users could replace each other's files in " + quote(folder) +
                         ", which lacks the sticky bit.",
                     cure);
-    if (!is_trusted(owner_of(plain).value_or(0)) &&
-        is_open_to_others(status_of_target(std::filesystem::path(plain).parent_path())))
-        throw Error(quote(folder) + " is another user's, in a place where anyone can make one.",
-                    cure);
+    for (std::filesystem::path path = plain; path.has_relative_path(); path = path.parent_path())
+        if (!is_trusted(owner_of(path).value_or(0)) &&
+            is_open_to_others(status_of_target(path.parent_path())))
+            throw Error(quote(path.string()) +
+                            " is another user's, in a place where anyone can make one.",
+                        cure);
 }
 
 Words parts_of(const std::string &folder) {
@@ -98,8 +100,7 @@ Words parts_of(const std::string &folder) {
 bool may_read_in_full(const std::string &path) {
     const std::string above = path.substr(0, path.rfind('/'));
     return ::access(path.c_str(), R_OK | X_OK) == 0 &&
-           (is_own_folder(path) ||
-            (!is_part_of_shared_folder(above) && (::geteuid() == 0 || !is_shared_folder(above))));
+           (is_own_folder(path) || (!is_part_of_shared_folder(above) && !is_shared_folder(above)));
 }
 
 std::optional<uid_t> owner_of(const std::string &path) {

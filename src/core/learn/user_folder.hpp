@@ -22,8 +22,8 @@ bool is_part_of_shared_folder(const std::string &path);
 Words parts_of(const std::string &folder);
 
 // Whether this user may read an entry or a ledger, and all that is beside it. In a shared folder
-// only its owner does, since a report must not depend on what other users' files hold. Root also
-// reads those that lie in no user's part.
+// only its owner does, and not even root, since no report must depend on what other users' files
+// hold.
 bool may_read_in_full(const std::string &path);
 
 // Of the path itself, if it is a link. Nothing if it is not there.

@@ -17,10 +17,8 @@ namespace radixrank {
 namespace {
 
 struct RunWatch {
-    explicit RunWatch(const RecordingPlan &of_run) : plan(of_run) {}
-
-    const RecordingPlan &plan;
-    std::string step_path = plan.learner ? plan.learner->step_path() : "";
+    Words touched_paths;
+    const RecordingPlan *plan = nullptr; // if the run is watched
     pid_t process = ::getpid();
     Sleep sleep = {};
     std::atomic<bool> is_stopped = false;
@@ -37,8 +35,8 @@ void keep_touching() {
         std::array<timespec, 2> times{};
         clock_gettime(CLOCK_REALTIME, times.data());
         times[1] = times[0];
-        for (const char *path : {run_watch->plan.run_path.c_str(), run_watch->step_path.c_str()})
-            ::utimensat(AT_FDCWD, path, times.data(), AT_SYMLINK_NOFOLLOW);
+        for (const std::string &path : run_watch->touched_paths)
+            ::utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW);
         run_watch->sleep.for_at_most(seconds_between_touches(
             1e-9 * static_cast<double>(nanoseconds(CLOCK_MONOTONIC) - start)));
     }
@@ -57,7 +55,7 @@ void at_exit(int status, void *) {
     if ((status & 0xff) != 0)
         note_error("exited with status", status & 0xff);
     stop_snapshots();
-    const RecordingPlan &plan = run_watch->plan;
+    const RecordingPlan &plan = *run_watch->plan;
     const auto note_exit = [&plan] { plan.learner->note_exit(recording_finished); };
     if ((status & 0xff) == 0 && plan.learner)
         contained([&] { use_folder(plan.run_path, patience_at_start, note_exit); },
@@ -76,7 +74,8 @@ void hook_abort() {
 void start_run_watch(const RecordingPlan &plan, int rank) noexcept {
     contained(
         [&] {
-            run_watch = std::make_unique<RunWatch>(plan).release();
+            const std::string step_path = plan.learner ? plan.learner->step_path() : "";
+            run_watch = new RunWatch{.touched_paths = {plan.run_path, step_path}, .plan = &plan};
             prepare_notes(plan.run_path, rank);
             ::on_exit(at_exit, nullptr);
             if (plan.learner)
@@ -85,19 +84,26 @@ void start_run_watch(const RecordingPlan &plan, int rank) noexcept {
         [](const std::exception &) {});
 }
 
-void note_exit_of(UnwatchedRun &run) noexcept {
-    static const pid_t process = ::getpid();
-    const auto note = [](int, void *own) {
-        const auto write = [own] { static_cast<UnwatchedRun *>(own)->note_exit(); };
-        if (::getpid() == process)
-            contained([&] { use_folder("the site's folder", patience_at_start, write); },
-                      [](const std::exception &) {});
+void start_timing(NotedStep &unwatched) noexcept {
+    const auto note_exit = [](int, void *own) {
+        NotedStep &noted = *static_cast<NotedStep *>(own);
+        if (::getpid() != run_watch->process)
+            return;
+        noted.step.has_ended = true;
+        contained([&] { try_folder(noted.part(), patience_at_start, [&noted] { noted.store(); }); },
+                  [](const std::exception &) {});
     };
-    ::on_exit(note, &run);
+    contained(
+        [&] {
+            run_watch = new RunWatch{.touched_paths = {unwatched.path()}};
+            ::on_exit(note_exit, &unwatched);
+            run_watch->toucher = BackgroundThread::start(keep_touching);
+        },
+        [](const std::exception &) {});
 }
 
 void stop_signs_of_life() noexcept {
-    if (!run_watch || !run_watch->toucher)
+    if (!run_watch || !run_watch->toucher || !run_watch->plan)
         return;
     run_watch->is_stopped = true;
     run_watch->sleep.wake();

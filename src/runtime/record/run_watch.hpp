@@ -12,8 +12,8 @@ void hook_abort();
 // Once start-up has succeeded. `rank` is the program's. The plan must last.
 void start_run_watch(const RecordingPlan &plan, int rank) noexcept;
 
-// On rank 0 of a job that the site does not watch. The run must last.
-void note_exit_of(UnwatchedRun &run) noexcept;
+// On rank 0 of a job that the site does not watch. The step must last.
+void start_timing(NotedStep &unwatched) noexcept;
 
 // At MPI_Finalize.
 void stop_signs_of_life() noexcept;

@@ -91,6 +91,15 @@ void Sleep::for_at_most(double seconds) {
 }
 
 void use_folder(const std::string &folder, double patience, const std::function<void()> &work) {
+    try {
+        try_folder(folder, patience, work);
+    } catch (const HungFolder &) {
+        give_up_on_folders();
+        throw;
+    }
+}
+
+void try_folder(const std::string &folder, double patience, const std::function<void()> &work) {
     // With no room for the work, a thread that allocates nothing only tries the folder first.
     const bool is_in_thread = has_room_for_thread();
     const auto failure = std::make_shared<std::exception_ptr>();
@@ -103,9 +112,7 @@ void use_folder(const std::string &folder, double patience, const std::function<
     };
     BackgroundThread *thread =
         has_given_up_on_folders ? nullptr : BackgroundThread::start(in_thread);
-    if (thread && !thread->finish(patience))
-        give_up_on_folders();
-    if (has_given_up_on_folders)
+    if ((thread && !thread->finish(patience)) || has_given_up_on_folders)
         throw HungFolder(quote(folder) + " does not answer.", "Check its file system.",
                          Fault::system);
     if (!thread || !is_in_thread)

@@ -52,6 +52,9 @@ constexpr double patience_at_end = 20;
 // Throws HungFolder if patience runs out, and from then on at once.
 void use_folder(const std::string &folder, double patience, const std::function<void()> &work);
 
+// The same for a folder that the job will not use again if it hangs. Others stay in use.
+void try_folder(const std::string &folder, double patience, const std::function<void()> &work);
+
 // For a thread that has not finished, and so may still use what `work` would.
 void give_up_on_folders();
 

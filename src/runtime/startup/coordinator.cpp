@@ -153,6 +153,7 @@ std::vector<Instruction> Coordinator::register_processes(const std::vector<std::
 
     is_registered_ = true;
     job_.identity = JobIdentity::of_this_process();
+    probes_only_for_site_ = !needs_locations(settings_, mode_.linked);
     attempt([&] { follow_site_config(); });
     // One rank has nowhere to move. A session may already hold a group in the launcher's order.
     if (processes_.size() == 1 || mode_.switched_off ||
@@ -217,7 +218,7 @@ bool Coordinator::start_in_folder(const std::string &folder,
                                   const std::function<void(const std::string &)> &start) const {
     const std::string path = std::filesystem::absolute(folder);
     try {
-        use_folder(path, patience_at_start, [=, is_sites = settings_.is_learn_folder_sites] {
+        try_folder(path, patience_at_start, [=, is_sites = settings_.is_learn_folder_sites] {
             if (is_sites)
                 check_sites_folder(path);
             start(own_part_of(path));
@@ -232,11 +233,18 @@ bool Coordinator::start_in_folder(const std::string &folder,
 void Coordinator::note_unwatched_run() {
     if (!settings_.unwatched)
         return;
-    const auto run = std::make_shared<UnwatchedRun>(
-        job_.identity, count_of(processes_), count_of(job_.hosts),
-        settings_.values.count("order") != 0, settings_.unwatched->reason);
-    if (start_in_folder(settings_.unwatched->folder, [run](auto &part) { run->note_start(part); }))
-        unwatched_run_ = run;
+    const JobStep step =
+        NotedStep::unwatched(job_.identity, count_of(processes_), count_of(job_.hosts),
+                             settings_.values.count("order") != 0, settings_.unwatched->reason);
+    const auto noted = std::make_shared<std::shared_ptr<NotedStep>>();
+    const auto start = [step, noted](const std::string &part) {
+        make_folder(part);
+        *noted = std::make_shared<NotedStep>(part, step);
+        (*noted)->store();
+        Ledger(part).tidy();
+    };
+    if (start_in_folder(settings_.unwatched->folder, start))
+        unwatched_run_ = *noted;
 }
 
 void Coordinator::ask_learner(const Placement &launch) {
@@ -311,11 +319,18 @@ void Coordinator::locate(const std::vector<std::string> &probes) {
             room_.push_back(probe.room);
         if (selection_warning_.empty())
             selection_warning_ = probe.warning;
-        if (!error_ && !probe.error.empty())
+        if (!probe.error.empty() && probes_only_for_site_)
+            settings_.learn.clear();
+        else if (!error_ && !probe.error.empty())
             error_ = Error(probe.error, "", static_cast<Fault>(probe.exit_status))
                          .at(printable(processes_[process].host));
     }
     recording_.binding_faults = binding_faults(faults, count_of(probes));
+    if (probes_only_for_site_ && settings_.learn.empty()) {
+        job_.cores.clear();
+        for (Position &position : job_.positions)
+            position.location = {};
+    }
 }
 
 std::vector<RankAssignment> Coordinator::decide(const GroupPlacer &place) {

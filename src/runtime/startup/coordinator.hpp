@@ -3,7 +3,6 @@
 #pragma once
 
 #include "core/base/error.hpp"
-#include "core/learn/unwatched_run.hpp"
 #include "core/plan/learnt_plan.hpp"
 #include "core/plan/placed_run.hpp"
 #include "runtime/startup/node_probe.hpp"
@@ -101,7 +100,7 @@ public:
     const Settings &settings() const { return settings_; }
     const RecordingPlan &recording_plan() const { return recording_; }
     // Null unless the site is to be told of its end.
-    const std::shared_ptr<UnwatchedRun> &unwatched_run() const { return unwatched_run_; }
+    const std::shared_ptr<NotedStep> &unwatched_run() const { return unwatched_run_; }
     // By launcher rank, the cores that LEARN pins it to, or nothing. It may be empty.
     const Words &pins() const { return pins_; }
     // Serialized; empty unless the ranks are to get it.
@@ -131,11 +130,12 @@ private:
     Words pins_;
     std::string selection_warning_;
     bool is_registered_ = false;
+    bool probes_only_for_site_ = false; // whose failure is then none of the user's
     Job job_;
     Settings settings_;
     std::string job_layout_;
     RecordingPlan recording_;
-    std::shared_ptr<UnwatchedRun> unwatched_run_;
+    std::shared_ptr<NotedStep> unwatched_run_;
     std::optional<Error> error_;
 };
 

@@ -14,7 +14,7 @@ struct StartupResult {
     Features features = {};
     std::string rules = {};
     RecordingPlan recording = {};
-    std::shared_ptr<UnwatchedRun> unwatched_run = {}; // on rank 0, if at all
+    std::shared_ptr<NotedStep> unwatched_run = {}; // on rank 0, if at all
 };
 
 class Negotiation {

@@ -87,13 +87,13 @@ Finding examine_sites_folder(const std::string &folder) {
     check_sites_folder(folder);
     struct stat status{};
     const bool is_shared = ::stat(folder.c_str(), &status) == 0 && is_shared_folder(folder);
-    const group *staff = (status.st_mode & S_ISGID) != 0 ? ::getgrgid(status.st_gid) : nullptr;
+    const group *staff = ::getgrgid(status.st_gid);
+    const std::string name = staff ? printable(staff->gr_name) : std::to_string(status.st_gid);
     const std::string start = "jobs are watched in " + printable(folder);
-    if (is_shared && staff)
+    if (is_shared && (status.st_mode & S_ISGID) != 0)
         return {.subject = "site",
                 .status = Status::ok,
-                .text = start + ", whose figures the group " + printable(staff->gr_name) +
-                        " may read."};
+                .text = start + ", whose figures the group " + name + " may read."};
     return {.subject = "site",
             .status = is_shared ? Status::note : Status::warning,
             .text = start +

@@ -18,12 +18,9 @@ struct StepView {
     bool is_recorded() const { return hours.used > hours.not_measured; }
     double share(double part) const { return part / (hours.used - hours.not_measured); }
 
-    // One that is not watched gives no sign of life.
     const char *ending() const {
         if (step.has_ended)
             return "finished";
-        if (!step.is_watched)
-            return "unknown";
         return is_still_going("", seconds_since(step.name) - step.seconds, false) ? "running"
                                                                                   : "cut off";
     }
@@ -34,10 +31,14 @@ struct StepView {
         if (is_recorded())
             lines.push_back(
                 shares_text({.computing = share(hours.computing),
-                             .waiting = share(hours.waiting + hours.bad_binding),
+                             .waiting = share(hours.waiting),
                              .transfer = share(hours.transfer)}) +
                 (step.has_ended ? "" : " in its first " + seconds_text(step.recorded_seconds)) +
-                ". " + cause());
+                "." +
+                (share(hours.bad_binding) >= 0.005 ? " Ranks had no core for the other " +
+                                                         share_text(share(hours.bad_binding)) + "."
+                                                   : "") +
+                " " + cause());
         for (int kind = 0; kind < count_of(step.faults); kind++)
             if (step.faults[kind] > 0)
                 lines.push_back(BindingFault{.kind = static_cast<BindingFault::Kind>(kind),
@@ -45,7 +46,9 @@ struct StepView {
                                              .job_size = step.ranks}
                                     .text());
         if (end == "cut off")
-            lines.emplace_back("It did not reach MPI_Finalize: it was killed, crashed or exited.");
+            lines.emplace_back(
+                step.is_watched ? "It did not reach MPI_Finalize: it was killed, crashed or exited."
+                                : "It was killed, or crashed.");
         if (const std::string text = remedy(); !text.empty())
             lines.push_back(text);
         return lines;
@@ -106,9 +109,8 @@ struct StepView {
 
     std::string text() const {
         const std::string end = ending();
-        const std::string time = end == "unknown"   ? ", with no end noted"
-                                 : end == "running" ? ", running for " + seconds_text(step.seconds)
-                                                    : " for " + seconds_text(step.seconds);
+        const std::string time = end == "running" ? ", running for " + seconds_text(step.seconds)
+                                                  : " for " + seconds_text(step.seconds);
         std::string text =
             printable(step.job_id) + ": " + printable(step.program) + " of " + user_name(job.user) +
             " at " + date_text(time_in_unique_name(step.name)) + ", " +

@@ -118,7 +118,8 @@ Words TotalsReport::summary() const {
                         " core-hours of transfer have no prediction yet, and could save no more "
                         "than that.");
     if (all.to_be_had_at_most() > 2 * all.to_be_had())
-        lines.emplace_back("The predictions are wide, since the machine's costs are not measured.");
+        lines.emplace_back(
+            "The predictions are wide. They are narrower for a machine whose costs are measured.");
     lines.push_back(gains);
     return lines;
 }

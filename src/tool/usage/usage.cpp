@@ -14,7 +14,7 @@ namespace radixrank {
 namespace {
 
 // Of one user. A year of jobs has fewer.
-constexpr std::size_t most_jobs_of_a_user = 20000;
+constexpr std::size_t most_jobs_of_a_user = 10000;
 constexpr std::size_t most_steps_with_an_id = 20000;
 
 // The others have too little transfer to change the totals.

@@ -80,7 +80,7 @@ TEST_F(SiteConfig, AMistakeNamesItsLineAndVoidsTheWholeFile) {
         {R"(by_program = ("a");)", "the rule on line 1 is not in braces"},
         {R"(by_program = ({ move = "none"; });)", "needs a match"},
         {R"(by_program = ({ match = "a"; mvoe = "none"; });)", "unknown key 'mvoe'"},
-        {R"(by_program = ({ match = "a"; learn = false; });)", "this is not a folder"},
+        {R"(by_program = ({ match = "a"; learn = true; });)", "this is not a folder"},
         {"by_program = (\n{ match = \"a\"; move = \"no\"; });",
          "site.cfg:2: for 'a', move = 'no'"}};
     for (const auto &[text, message] : cases) {

@@ -54,20 +54,20 @@ TEST_F(SitePolicy, AUsersOwnSettingsWin) {
     EXPECT_EQ(outcome({{"gmx_old"}}, {"RADIXRANK_LEARN=@site"}), "/all cores");
     EXPECT_EQ(outcome({{"lmp"}}, {"RADIXRANK_CONFIG=" + scratch.file("own", R"(move = "safe";)")}),
               "/all safe");
-    for (const char *off :
-         {"RADIXRANK_LEARN=none", "RADIXRANK_ORDER=none", "RADIXRANK_INSPECTION=i"})
+    for (const char *off : {"RADIXRANK_LEARN=none", "RADIXRANK_LEARN=Off", "RADIXRANK_LEARN=0",
+                            "RADIXRANK_ORDER=none", "RADIXRANK_INSPECTION=i"})
         EXPECT_EQ(outcome({{"gmx"}}, {off}), "nothing") << off;
     EXPECT_EQ(outcome({{"gmx"}}, {"RADIXRANK_ORDER=spread"}),
               "not watched: its user has stated an order");
     EXPECT_EQ(outcome({{"gmx"}}, {"RADIXRANK_ORDER=spread", "RADIXRANK_PLACED=p"}),
               "not watched: its user has stated an order");
+    EXPECT_EQ(outcome({{"gmx"}}, {"RADIXRANK_RECORD=r"}), "not watched: its user has recorded it");
     EXPECT_EQ(outcome({{"gmx"}}, {"RADIXRANK_ORDER=spread", "RADIXRANK_REPORT=r"}), "nothing");
 }
 
 TEST_F(SitePolicy, AJobWithAnOrderOfItsOwnIsOnlyWatched) {
     EXPECT_EQ(outcome({{"gmx"}}, {}, "a rankfile"), "/all none");
-    for (const char *own :
-         {"RADIXRANK_SELECT=spread", "RADIXRANK_REORDER=cart", "RADIXRANK_RECORD=r"})
+    for (const char *own : {"RADIXRANK_SELECT=spread", "RADIXRANK_REORDER=cart"})
         EXPECT_EQ(outcome({{"gmx"}}, {own}), "/all none") << own;
     EXPECT_EQ(outcome({{"gmx"}}, {"RADIXRANK_SUMMARY=1", "RADIXRANK_HIERARCHY=2,2"}), "/all ranks");
     EXPECT_EQ(outcome({{"gmx"}}, {"RADIXRANK_LEARN=/mine"}, "a rankfile"), "/mine none");

@@ -79,9 +79,9 @@ TEST(Ledger, KeepsTheLatestStepsInFewFiles) {
         }
     }
     const auto kept = steps_in(scratch.path(""));
-    EXPECT_EQ(kept.size(), 33U);
+    EXPECT_EQ(kept.size(), 43U);
     for (const JobStep &step : kept)
-        EXPECT_LT(seconds_since(step.name), 34 * 86400);
+        EXPECT_LT(seconds_since(step.name), 44 * 86400);
     for (int number = 0; number < 2; number++)
         ledger.store(step_of_age(0, 100 + number));
     ledger.tidy({.loose_files = 4, .days = 0});
@@ -102,6 +102,20 @@ TEST(Ledger, JobsThatPackAtOnceLoseNoStepAndCountNoneTwice) {
     for (std::thread &job : jobs)
         job.join();
     EXPECT_EQ(steps_in(scratch.path("")).size(), 160U);
+}
+
+TEST(Ledger, AStepThatEndsAfterItWasGivenUpCountsInFull) {
+    const Scratch scratch;
+    const Ledger ledger(scratch.path(""));
+    JobStep step = step_of_age(2);
+    for (const double seconds : {0, 1000}) {
+        step.seconds = seconds;
+        ledger.store_together({step});
+    }
+    EXPECT_EQ(steps_in(scratch.path("")).at(0).seconds, 1000);
+    ledger.store(step_of_age(1));
+    ledger.tidy({.loose_files = 0});
+    EXPECT_EQ(steps_in(scratch.path("")).at(0).seconds, 1000);
 }
 
 TEST(Ledger, AKilledStepLastedUntilItsLastSignOfLife) {
