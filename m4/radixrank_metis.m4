@@ -5,8 +5,10 @@ AC_ARG_VAR([METIS_PREFIX], [where METIS 5 is installed as a shared library])
 AC_ARG_VAR([METIS_LIBRARY], [the path to load METIS by, or the name of a copy of it in libdir])
 AC_MSG_CHECKING([for METIS])
 rr_metis=
+rr_multiarch=`$CC -print-multiarch 2>/dev/null`
 for rr_prefix in $METIS_PREFIX `echo "$PKG_CONFIG_PATH" | sed 's|/[[^/]]*/pkgconfig||g; s/:/ /g'`; do
-    for rr_file in "$rr_prefix/lib/libmetis.so" "$rr_prefix/lib64/libmetis.so"; do
+    for rr_folder in lib lib64 "lib/$rr_multiarch"; do
+        rr_file=$rr_prefix/$rr_folder/libmetis.so
         if test -z "$rr_metis" && test -f "$rr_file" && test -f "$rr_prefix/include/metis.h"; then
             rr_metis=$rr_file METIS_CFLAGS=-I$rr_prefix/include
         fi

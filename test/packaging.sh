@@ -115,4 +115,13 @@ several_compilers() {
 }
 check "MPICC names one compiler or several, each with its flags" several_compilers
 
+system_metis() {
+    [[ -e /usr/include/metis.h ]] || skip "METIS is not in /usr"
+    mkdir -p metis
+    cd metis
+    exits 0 "$SOURCE/configure" MPICC="$MPICC" METIS_PREFIX=/usr
+    has out "checking for METIS... /usr/lib"
+}
+check "METIS_PREFIX may name the system's prefix" system_metis
+
 finish
