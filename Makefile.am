@@ -48,6 +48,8 @@ $(module_DATA) $(toolsmodule_DATA): config/modulefile Makefile
 
 EXTRA_DIST = .clang-format .clang-tidy ruff.toml autogen.sh config/modulefile docs scripts \
 	test/bundle.sh
+EXTRA_DIST += config/easybuild/radixrank-$(VERSION).eb config/spack/spack_repo/radixrank/repo.yaml \
+	config/spack/spack_repo/radixrank/packages/radixrank/package.py test/package_managers.sh
 CLEANFILES = $(module_DATA) $(toolsmodule_DATA)
 
 include src/local.mk

@@ -10,6 +10,21 @@ build ranks.c
 check "make distcheck" make -C "$BUILD" distcheck TESTS=test/e2e/settings.sh check_PROGRAMS= \
     DISTCHECK_CONFIGURE_FLAGS="MPICC=$MPICC --enable-werror"
 
+# test/package_managers.sh installs with them.
+recipes() {
+    local version package easyconfig
+    version=$(sed -n 's/^AC_INIT(\[radixrank\], \[\([^]]*\)\].*/\1/p' "$SOURCE/configure.ac")
+    package=config/spack/spack_repo/radixrank/packages/radixrank/package.py
+    easyconfig=config/easybuild/radixrank-$version.eb
+    mkdir recipes
+    tar -xf "$BUILD/radixrank-$version.tar.gz" -C recipes --strip-components=1
+    cd recipes
+    has config/spack/spack_repo/radixrank/repo.yaml "namespace: radixrank"
+    has "$package" "version(\"$version\")" "/radixrank-$version.tar.gz"
+    has "$easyconfig" "version = '$version'"
+}
+check "the tarball holds the recipes for Spack and EasyBuild, of its own version" recipes
+
 # installs SOURCE_FOLDER [OPTION...]
 installs() {
     mkdir -p "$1/build/here"

@@ -1,0 +1,3 @@
+repo:
+  namespace: radixrank
+  api: v2.0
