@@ -41,12 +41,15 @@ users_recording_folder() {
 }
 check "and a user's files in RECORD's folder" users_recording_folder
 
+runs_in_totals() { radixrank jobs "$1" --by user --json >totals.json && json totals.json 'd["total"]["runs"]'; }
+
 released_entry() {
     cp -a "$SOURCE/test/released/0c5159d/learnt" old
     chmod -R u+w old
     equal "$(job old 'j["program"], j["ranks"], j["runs"], j["state"]')" "steady 8 2 tied"
     has jobs.json "no run has yet shown"
     exits 0 radixrank advise old/*
+    equal "$(runs_in_totals old)" 2
     # It is named after its user and its program's path.
     mkdir upgraded && mv old/* "upgraded/steady-8-$("$PYTHON" - "$(realpath steady)" <<'END'
 import json, os, sys
@@ -57,6 +60,9 @@ print(hash)
 END
     )"
     cp -a upgraded by-default
+    cp -a upgraded shared && chmod 1777 shared
+    renumbers learning shared RADIXRANK_MOVE=ranks
+    equal "$(job shared 'j["runs"], len(d["jobs"]), "/user-" in j["entry"]') $(runs_in_totals shared)" "3 1 True 3"
     renumbers learning upgraded RADIXRANK_MOVE=ranks
     equal "$(<out)" "$(grep -v '#' "$SOURCE"/test/released/0c5159d/learnt/*/learnt.map | xargs | tr ' ' ,)"
     equal "$(job upgraded 'j["runs"], len(d["jobs"])')" "3 1"

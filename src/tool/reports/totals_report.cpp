@@ -7,9 +7,7 @@
 namespace radixrank {
 namespace {
 
-// By what is expected of them, and of the others by the most that they could save.
-constexpr int rules_expected_to_save_most = 15;
-constexpr int other_rules_shown = 10;
+constexpr std::size_t most_rules_shown = 25;
 
 struct HoursColumn {
     const char *heading;
@@ -110,9 +108,12 @@ Words TotalsReport::summary() const {
         : hours.saved > 0
             ? "Placement has saved " + hours_text(hours.saved) + " core-hours, as measured."
             : "Placement has cost " + hours_text(-hours.saved) + " core-hours, as measured.";
-    if (const std::string most = hours_text(all.to_be_had_at_most()); !all.opportunities.empty())
-        gains += " Still to be had: " + hours_text(all.to_be_had()) +
-                 (most == hours_text(all.to_be_had()) ? "." : ", and at most " + most + ".");
+    if (!all.opportunities.empty()) {
+        const int decimals = decimals_for(all.to_be_had_at_most());
+        const std::string least = with_commas(fixed(all.to_be_had(), decimals));
+        const std::string most = hours_text(all.to_be_had_at_most());
+        gains += " Still to be had: " + (least == most ? most : least + " to " + most) + ".";
+    }
     if (all.hours_without_advice > 0)
         lines.push_back("Jobs with " + hours_text(all.hours_without_advice) +
                         " core-hours of transfer have no prediction yet, and could save no more "
@@ -130,13 +131,14 @@ std::vector<Row> TotalsReport::table() const {
     for (const HoursColumn &column : hours_columns)
         if (column.heading)
             rows.front().emplace_back(column.heading);
-    rows.front().emplace_back("to be had");
+    rows.front().insert(rows.front().end(), {"to be had", "at most"});
     for (const GroupTotal &total : totals.groups) {
         Row &row = rows.emplace_back(Row{printable(total.name, 40), std::to_string(total.runs)});
         for (const HoursColumn &column : hours_columns)
             if (column.heading)
                 row.push_back(fixed(total.hours.*column.hours, decimals));
         row.push_back(fixed(total.to_be_had(), decimals));
+        row.push_back(fixed(total.to_be_had_at_most(), decimals));
     }
     return rows;
 }
@@ -146,16 +148,10 @@ std::vector<Row> TotalsReport::rules() const {
     for (const GroupTotal &total : totals.groups)
         for (const Opportunity &own : total.opportunities)
             all.emplace_back(&own, &total);
-    const auto by_expected = [](const auto &a, const auto &b) {
-        return std::pair(a.first->expected, a.first->at_most) >
-               std::pair(b.first->expected, b.first->at_most);
-    };
-    std::stable_sort(all.begin(), all.end(), by_expected);
-    std::stable_sort(
-        all.begin() + std::min(count_of(all), rules_expected_to_save_most), all.end(),
-        [](const auto &a, const auto &b) { return a.first->at_most > b.first->at_most; });
-    all.resize(std::min(count_of(all), rules_expected_to_save_most + other_rules_shown));
-    std::stable_sort(all.begin(), all.end(), by_expected);
+    std::stable_sort(all.begin(), all.end(), [](const auto &a, const auto &b) {
+        return a.first->middle() > b.first->middle();
+    });
+    all.resize(std::min(all.size(), most_rules_shown));
     const int decimals = decimals_for(totals.all.hours.used / 10);
     std::vector<Row> rows = {
         {key_of(totals.by), "to be had", "at most", "would allow it", "remark"}};

@@ -27,11 +27,9 @@ public:
         total_.name = name;
         for (auto &[rule, sum] : by_rule_)
             total_.opportunities.push_back(std::move(sum));
-        std::stable_sort(total_.opportunities.begin(), total_.opportunities.end(),
-                         [](const Opportunity &a, const Opportunity &b) {
-                             return std::pair(a.expected, a.at_most) >
-                                    std::pair(b.expected, b.at_most);
-                         });
+        std::stable_sort(
+            total_.opportunities.begin(), total_.opportunities.end(),
+            [](const Opportunity &a, const Opportunity &b) { return a.middle() > b.middle(); });
         return std::move(total_);
     }
 
@@ -68,7 +66,7 @@ UsageTotals UsageTotals::of(const Usage &usage, GroupBy by) {
     for (auto &[name, maker] : groups)
         totals.groups.push_back(maker.finish(name));
     const auto size = [](const GroupTotal &own) {
-        return std::tuple(own.to_be_had(), own.to_be_had_at_most(), own.hours.used);
+        return std::pair(own.to_be_had() + own.to_be_had_at_most(), own.hours.used);
     };
     std::stable_sort(totals.groups.begin(), totals.groups.end(),
                      [&](const GroupTotal &a, const GroupTotal &b) { return size(a) > size(b); });

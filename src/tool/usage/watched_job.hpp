@@ -26,6 +26,9 @@ CoreHours core_hours_of(const JobStep &step, double share_of_transfer = 1);
 
 // Core-hours that a higher MOVE would have saved.
 struct Opportunity {
+    // They are ranked by this, since a network may be far slower than the usual costs say.
+    double middle() const { return (expected + at_most) / 2; }
+
     std::string program;
     Move needs = Move::safe;
     MoveLimit::By limited_by = MoveLimit::By::site;
