@@ -51,7 +51,7 @@ watching() {
     prints $IN_ORDER run $FIRST 1 ./steady secret-argument
     prints $IN_ORDER run $FIRST 1 ./steady secret-argument
     UMASK=000 exits 0 run $SECOND 2 ./uneven sendrecv
-    UMASK=000 exits 0 run $SECOND 3 sh -c 'exec ./steady 7>>secret-file'
+    UMASK=000 exits 0 run $SECOND 3 sh -c 'exec ./steady 2>secret-file.$PMI_RANK'
     equal "$(totals user 'sorted((name, g[name]["runs"]) for name in g)')" "[('bin', 2), ('daemon', 2)]"
     equal "$(totals program 'g["uneven"]["core_hours_waiting"] > g["uneven"]["core_hours_transfer"]')" True
     equal "$(totals program '*sorted(r["move"] for r in g["steady"]["rules"] if r["move"] != "cores")')" "ranks safe"

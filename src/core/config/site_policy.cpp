@@ -111,7 +111,7 @@ void follow_site(Settings &settings, const std::vector<Words> &programs,
 }
 
 std::string folder_of_learn(const Settings &settings) {
-    const std::string of_site = folder_in(site_value(settings.site, "learn", {}));
+    std::string of_site = folder_in(site_value(settings.site, "learn", {}));
     if (!is_users(settings, "learn"))
         return of_site;
     const std::string own = folder_in(&settings.values.at("learn"));

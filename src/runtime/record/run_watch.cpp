@@ -17,8 +17,11 @@ namespace radixrank {
 namespace {
 
 struct RunWatch {
+    RunWatch(Words paths, const RecordingPlan *of_run)
+        : touched_paths(std::move(paths)), plan(of_run) {}
+
     Words touched_paths;
-    const RecordingPlan *plan = nullptr; // if the run is watched
+    const RecordingPlan *plan; // null if the run is not watched
     pid_t process = ::getpid();
     Sleep sleep = {};
     std::atomic<bool> is_stopped = false;
@@ -75,7 +78,8 @@ void start_run_watch(const RecordingPlan &plan, int rank) noexcept {
     contained(
         [&] {
             const std::string step_path = plan.learner ? plan.learner->step_path() : "";
-            run_watch = new RunWatch{.touched_paths = {plan.run_path, step_path}, .plan = &plan};
+            run_watch =
+                std::make_unique<RunWatch>(Words{plan.run_path, step_path}, &plan).release();
             prepare_notes(plan.run_path, rank);
             ::on_exit(at_exit, nullptr);
             if (plan.learner)
@@ -95,7 +99,7 @@ void start_timing(NotedStep &unwatched) noexcept {
     };
     contained(
         [&] {
-            run_watch = new RunWatch{.touched_paths = {unwatched.path()}};
+            run_watch = std::make_unique<RunWatch>(Words{unwatched.path()}, nullptr).release();
             ::on_exit(note_exit, &unwatched);
             run_watch->toucher = BackgroundThread::start(keep_touching);
         },

@@ -162,7 +162,7 @@ std::vector<Row> TotalsReport::rules() const {
 }
 
 std::string TotalsReport::text() const {
-    const std::string lines = join(summary(), "\n") + "\n";
+    std::string lines = join(summary(), "\n") + "\n";
     if (totals.groups.empty())
         return lines;
     const auto of_rules = rules();
