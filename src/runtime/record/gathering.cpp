@@ -141,12 +141,18 @@ void fit_channels(Totals &own, const OwnUsage &usage, int ranks) {
         own.channels.reset();
 }
 
-std::vector<std::string> serialized(const std::vector<ChannelEnd> &ends) {
-    std::vector<std::string> parts;
-    parts.reserve(ends.size());
+std::string serialized(const std::vector<ChannelEnd> &ends) {
+    std::string bytes;
     for (const ChannelEnd &end : ends)
-        parts.push_back(to_bytes(end.rank, end.communicator, end.call, end.peer, end.stretches));
-    return parts;
+        bytes += to_bytes(end.rank, end.communicator, end.call, end.peer, end.stretches);
+    return bytes;
+}
+
+void append_ends(std::vector<ChannelEnd> &ends, std::string_view bytes) {
+    while (!bytes.empty()) {
+        ChannelEnd &end = ends.emplace_back();
+        bytes = from_bytes(bytes, end.rank, end.communicator, end.call, end.peer, end.stretches);
+    }
 }
 
 void add_figures(const RankFigures &figures, int ranks, GatheredRecording &sum) {
@@ -190,13 +196,13 @@ public:
         std::string stats;
         RankFigures figures{};
         std::string tie;
-        std::vector<std::string> ends;
+        std::string ends;
         from_bytes(bytes, part.transfers.flows, part.blocks.flows, part.from_devices.flows, stats,
                    figures, tie, ends);
-        for (const std::string &of_end : ends) {
-            ChannelEnd &end = sum_.recording.channels.emplace_back();
-            from_bytes(of_end, end.rank, end.communicator, end.call, end.peer, end.stretches);
-        }
+        std::vector<ChannelEnd> &channels = sum_.recording.channels;
+        append_ends(channels, ends);
+        if (parts_ == 0) // most ranks have about as many
+            channels.reserve(channels.size() * ranks_);
         have_all_channels_ = have_all_channels_ && figures.has_channels;
         append_flows(sum_.recording.traffic, part.transfers.flows);
         append_flows(sum_.recording.collective_traffic, part.blocks.flows);
