@@ -1,21 +1,50 @@
 #include "core/recording/channel_file.hpp"
 
-#include "core/base/file.hpp"
 #include "core/recording/recording_matrices.hpp"
 
+#include <array>
+#include <charconv>
 #include <climits>
 
 namespace radixrank {
 namespace {
 
-std::string whole_field(double value) {
-    return "," + std::to_string(static_cast<std::uint64_t>(value));
-}
+// A recording has millions of fields, too many to make a string of each.
+class Line {
+public:
+    void add(double value) {
+        end_ = std::to_chars(end_, &text_.back(), static_cast<std::uint64_t>(value)).ptr;
+        add_empty();
+    }
 
-std::string moment_fields(Moment moment) {
-    return moment.is_known() ? whole_field(moment.order) + whole_field(1e9 * moment.computed)
-                             : ",,";
-}
+    void add(std::string_view name) {
+        end_ += name.copy(end_, longest_name);
+        add_empty();
+    }
+
+    void add(Moment moment) {
+        if (moment.is_known()) {
+            add(moment.order);
+            add(1e9 * moment.computed);
+        } else {
+            add_empty();
+            add_empty();
+        }
+    }
+
+    void add_empty() { *end_++ = ','; }
+
+    std::string_view finish() {
+        end_[-1] = '\n';
+        return {text_.data(), static_cast<std::size_t>(end_ - text_.data())};
+    }
+
+private:
+    static constexpr std::size_t longest_name = 64;
+
+    std::array<char, 320> text_; // for a name, and 11 numbers of up to 20 digits
+    char *end_ = text_.data();
+};
 
 [[noreturn]] void refuse_stretch() {
     throw Error("this is not a stretch of one of the recording's channels.", record_again);
@@ -45,20 +74,30 @@ Moment take_moment(std::string_view &line) {
 
 } // namespace
 
-std::string channel_file_text(const std::vector<ChannelEnd> &ends) {
+void write_channels(const std::vector<ChannelEnd> &ends, const TextSink &sink) {
     std::string text = channel_file_head;
     for (const ChannelEnd &end : ends) {
-        const std::string name =
-            join(Words{std::to_string(end.rank), std::to_string(end.communicator), end.call,
-                       end.peer == ChannelEnd::no_peer ? "" : std::to_string(end.peer)},
-                 ",");
         int number = 0;
-        for (const Stretch &stretch : end.stretches)
-            text += name + whole_field(number++) + whole_field(stretch.calls) +
-                    whole_field(stretch.bytes) + (stretch.is_root ? ",1" : ",0") +
-                    moment_fields(stretch.start) + moment_fields(stretch.finish) + "\n";
+        for (const Stretch &stretch : end.stretches) {
+            Line line;
+            line.add(end.rank);
+            line.add(static_cast<double>(end.communicator));
+            line.add(end.call);
+            end.peer == ChannelEnd::no_peer ? line.add_empty() : line.add(end.peer);
+            line.add(number++);
+            line.add(stretch.calls);
+            line.add(stretch.bytes);
+            line.add(stretch.is_root ? 1 : 0);
+            line.add(stretch.start);
+            line.add(stretch.finish);
+            text += line.finish();
+        }
+        if (text.size() >= mebibyte / 4) {
+            sink(text);
+            text.clear();
+        }
     }
-    return text;
+    sink(text);
 }
 
 std::vector<ChannelEnd> read_channels(std::string_view text, const std::string &path,

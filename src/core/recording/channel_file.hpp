@@ -1,6 +1,7 @@
 // A recording's channels.csv, which has a line for each stretch of each channel's ends.
 #pragma once
 
+#include "core/base/file.hpp"
 #include "core/recording/recording.hpp"
 
 namespace radixrank {
@@ -9,7 +10,7 @@ constexpr const char *channel_file_name = "channels.csv";
 constexpr const char *channel_file_head =
     "rank,communicator,call,peer,stretch,calls,bytes,root,start,start_ns,finish,finish_ns\n";
 
-std::string channel_file_text(const std::vector<ChannelEnd> &ends);
+void write_channels(const std::vector<ChannelEnd> &ends, const TextSink &sink);
 
 // `recording` has its ranks and its communicators.
 std::vector<ChannelEnd> read_channels(std::string_view text, const std::string &path,

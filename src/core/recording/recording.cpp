@@ -236,12 +236,13 @@ Recording read_folder(const std::string &folder, std::optional<int> wanted) {
 void write_files(const std::string &folder, const std::string &subfolder,
                  const Recording &recording, const RecordedJob &job) {
     Checksums checksums = write_matrices(folder, recording);
-    const auto write_table = [&](const char *name, const std::string &text) {
-        checksums[name] = checksum_of(text);
-        write_file(folder + "/" + name, text);
+    const auto write_table = [&](const char *name, const TextWriter &writer) {
+        checksums[name] = write_with_checksum(folder + "/" + name, writer);
     };
-    write_table(phase_file_name, phase_file_text(recording.phase_traffic));
-    write_table(channel_file_name, channel_file_text(recording.channels));
+    write_table(phase_file_name,
+                [&](const TextSink &sink) { sink(phase_file_text(recording.phase_traffic)); });
+    write_table(channel_file_name,
+                [&](const TextSink &sink) { write_channels(recording.channels, sink); });
     Json names = Json::array();
     for (const auto &level : job.launch.layout.levels())
         names.push_back(or_null(level.name));

@@ -101,19 +101,25 @@ std::string comment_of(const MatrixFile &file) {
 // Returns its checksum.
 std::string write_matrix(const std::string &folder, const MatrixFile &file, const Traffic &traffic,
                          double Flow::*field) {
+    return write_with_checksum(folder + "/" + file.name, [&](const TextSink &sink) {
+        write_matrix_market(traffic, field, comment_of(file), sink);
+    });
+}
+
+} // namespace
+
+std::string checksum_of(std::string_view text) { return Checksum().add(text).decimal(); }
+
+std::string write_with_checksum(const std::string &path, const TextWriter &writer) {
     Checksum checksum;
-    write_file(folder + "/" + file.name, [&](const TextSink &sink) {
-        write_matrix_market(traffic, field, comment_of(file), [&](std::string_view piece) {
+    write_file(path, [&](const TextSink &sink) {
+        writer([&](std::string_view piece) {
             checksum.add(piece);
             sink(piece);
         });
     });
     return checksum.decimal();
 }
-
-} // namespace
-
-std::string checksum_of(std::string_view text) { return Checksum().add(text).decimal(); }
 
 void check_checksum(const std::string &path, const std::string &found, const std::string &stated) {
     if (found != stated)

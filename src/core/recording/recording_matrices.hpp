@@ -17,6 +17,9 @@ using Checksums = std::map<std::string, std::string>;
 
 std::string checksum_of(std::string_view text);
 
+// Returns the file's checksum.
+std::string write_with_checksum(const std::string &path, const TextWriter &writer);
+
 // Throws unless the checksum found for a file is the one that the recording states.
 void check_checksum(const std::string &path, const std::string &found, const std::string &stated);
 

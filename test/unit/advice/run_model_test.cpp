@@ -53,7 +53,9 @@ public:
         made.job->least_mpi_seconds = least_mpi_seconds;
         for (const auto &[key, counter] : counters_)
             made.channels.push_back(counter.counts());
-        made.channels = read_channels(channel_file_text(made.channels), "channels.csv", made);
+        std::string text;
+        write_channels(made.channels, [&](std::string_view piece) { text += piece; });
+        made.channels = read_channels(text, "channels.csv", made);
         return made;
     }
 
