@@ -33,6 +33,7 @@ void Timeline::Activity::end_visit() {
     earlier_calls_ += visit_.calls;
 
     Random random(visit_.epoch);
+#pragma GCC unroll 4
     for (Sample &sample : samples_)
         if (const std::uint64_t draw = random.bits() / visit_.calls; draw <= sample.draw)
             sample = {.draw = draw, .visit = visit_};

@@ -26,7 +26,7 @@ inline rr_handler_calls handler_calls = {};
 constexpr int handled_failure = -1;
 
 template <class Function, class... Arguments>
-int call_noting_handlers(Function function, Arguments... arguments) {
+[[gnu::always_inline]] inline int call_noting_handlers(Function function, Arguments... arguments) {
     const auto count = [] { return __atomic_load_n(handler_calls.count, __ATOMIC_RELAXED); };
     const unsigned long before = count();
     const int status = function(arguments...);

@@ -28,23 +28,20 @@ public:
 
     void restart() { *this = {}; }
 
-    // The lesser of the two clocks has neither others' turns nor the system calls.
-    void enter(Timing timing) {
+    // Whether such a call needs enter and leave.
+    static bool times(Timing timing) { return timing != Timing::none || counts_cpu_time; }
+
+    [[gnu::noinline, gnu::flatten]] void enter(Timing timing) {
         if (counts_cpu_time)
-            timing = Timing::precise;
-        else if (timing == Timing::affordable)
+            return enter_by_cpu_time();
+        if (timing == Timing::affordable)
             timing = takes_precise_reading() ? Timing::precise : Timing::coarse;
         timing_ = timing;
-        if (timing != Timing::none)
-            entered_at_ = now();
-        if (counts_cpu_time) {
-            // A thread that takes over another's counters has a CPU clock that is behind.
-            const std::int64_t on_cpu = nanoseconds(CLOCK_THREAD_CPUTIME_ID) - cpu_at_leaving_;
-            cpu_outside_ += std::max<std::int64_t>(std::min(entered_at_ - left_at_, on_cpu), 0);
-        }
+        entered_at_ = now();
     }
 
-    void leave() { leave_into(inside_); }
+    // Returns the call's nanoseconds.
+    [[gnu::noinline, gnu::flatten]] std::int64_t leave() { return leave_into(inside_); }
 
     // The time between these two is neither inside nor outside.
     void pause() {
@@ -56,7 +53,6 @@ public:
         is_paused_ = false;
     }
 
-    std::int64_t in_this_call() const { return timing_ == Timing::none ? 0 : now() - entered_at_; }
     double seconds_inside() const {
         return 1e-9 * static_cast<double>(inside_ + (is_paused_ ? 0 : in_this_call()));
     }
@@ -73,6 +69,15 @@ public:
     bool is_coarse() const { return is_coarse_; }
 
 private:
+    // The lesser of the two clocks has neither others' turns nor the system calls.
+    [[gnu::noinline]] void enter_by_cpu_time() {
+        timing_ = Timing::precise;
+        entered_at_ = now();
+        // A thread that takes over another's counters has a CPU clock that is behind.
+        const std::int64_t on_cpu = nanoseconds(CLOCK_THREAD_CPUTIME_ID) - cpu_at_leaving_;
+        cpu_outside_ += std::max<std::int64_t>(std::min(entered_at_ - left_at_, on_cpu), 0);
+    }
+
     // Two readings in 40 microseconds cost a thousandth of the time.
     bool takes_precise_reading() {
         constexpr std::int64_t free_calls = 100000;
@@ -88,13 +93,16 @@ private:
         return nanoseconds(timing_ == Timing::coarse ? CLOCK_MONOTONIC_COARSE : CLOCK_MONOTONIC);
     }
 
-    void leave_into(std::int64_t &total) {
+    std::int64_t in_this_call() const { return timing_ == Timing::none ? 0 : now() - entered_at_; }
+
+    std::int64_t leave_into(std::int64_t &total) {
         if (counts_cpu_time)
             cpu_at_leaving_ = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
         const std::int64_t spent = in_this_call();
         total += spent;
         left_at_ = entered_at_ + spent;
         timing_ = Timing::none;
+        return spent;
     }
 
     Timing timing_ = Timing::none; // of the call in hand

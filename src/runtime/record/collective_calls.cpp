@@ -16,41 +16,45 @@ enum class Completion {
 // These are not templates, so that the hundreds of hooks stay small.
 
 // The call's blocks go to world ranks.
-void count_call(ThreadCounters &counters, CommStats &stats, const char *name,
-                const CallCounts &call, std::int64_t nanoseconds, MPI_Request request) {
-    add_call(stats, name, call, nanoseconds);
-    const ActivityKey activity = activity_of_call(identity_of(stats), name);
-    counters.note(counters.activity(activity), as_member, call.bytes / call.senders);
+[[gnu::always_inline]] inline void count_call(ThreadCounters &counters,
+                                              ThreadCounters::Collective &collective,
+                                              const CallCounts &call, MPI_Request request) {
+    collective.stats.add_call(call);
+    counters.note(*collective.activity, as_member, call.bytes / call.senders);
     for (const auto &[peer, bytes] : call.blocks)
-        counters.with(activity, peer).blocks.add(bytes);
-    counters.channels.start(counters.channels.end(identity_of(stats), name, ChannelEnd::no_peer),
-                            call.bytes, request, call.counts_call);
+        counters.with(collective.key, peer).blocks.add(bytes);
+    counters.channels.start(*collective.channel, call.bytes, request, call.counts_call);
 }
 
-void count_now(const CallScope &scope, const char *name, Completion completion, CallCounts call,
+void count_now(const CallScope &scope, const char *name, Completion completion, CallCounts &&call,
                MPI_Request request) {
-    to_world_ranks(call.comm, call.blocks);
-    Timeline &timeline = scope.counters->timeline;
+    if (!call.blocks.empty())
+        to_world_ranks(call.comm, call.blocks);
+    ThreadCounters &counters = *scope.counters;
+    ThreadCounters::Collective &collective = counters.of(call.comm, name);
     if (completion != Completion::at_once)
-        timeline.end_step();
-    count_call(*scope.counters, stats_of(call.comm), name, call,
-               scope.counters->clock.in_this_call(), request);
+        counters.timeline.end_step();
+    count_call(counters, collective, call, request);
     if (completion != Completion::at_once) {
-        timeline.end_step();
-        scope.counters->channels.finish(request);
+        counters.timeline.end_step();
+        counters.channels.finish(request);
     }
+    if (completion == Completion::after_all_entered && collective.spans_job)
+        recording_epoch++;
+    collective.stats.add_time(scope.stop_clock());
 }
 
 void count_at_starts(MPI_Request request, const char *name, CallCounts call) {
     to_world_ranks(call.comm, call.blocks);
     on_each_start(request,
                   [&stats = stats_of(call.comm), name, call, request](ThreadCounters &counters) {
-                      count_call(counters, stats, name, call, 0, request);
+                      auto collective = counters.collective(stats, name);
+                      count_call(counters, collective, call, request);
                   });
 }
 
 // A rank whose recording is paused counts the epochs too, or it would fall behind the others.
-void end_epoch(MPI_Comm comm) {
+void end_epoch_while_paused(MPI_Comm comm) {
     recording_step([&] { recording_epoch += spans_job(comm) ? 1 : 0; });
 }
 
@@ -64,8 +68,8 @@ int record_call(const char *name, Counts counts_of, Next next, Arguments... argu
                       request_among(arguments...));
         });
     if constexpr (completion == Completion::after_all_entered)
-        if (status == MPI_SUCCESS && scope.outermost)
-            end_epoch(last_of(arguments...));
+        if (status == MPI_SUCCESS && scope.outermost && !scope.counts)
+            end_epoch_while_paused(last_of(arguments...));
     return status;
 }
 

@@ -26,7 +26,8 @@ CallCounts counted_by_root(MPI_Comm comm, MPI_Count bytes) {
 
 // Where there is no root, rank 0 does.
 CallCounts counted_by_first(MPI_Comm comm, MPI_Count bytes) {
-    return rank_in(comm) == 0 ? counted_by_root(comm, bytes) : CallCounts{.comm = comm};
+    const bool is_first = rank_in(comm) == 0;
+    return {.comm = comm, .counts_call = is_first, .bytes = is_first ? bytes : 0};
 }
 
 // Where the arguments say who gets what, each member counts its own blocks.

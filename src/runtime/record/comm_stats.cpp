@@ -8,13 +8,8 @@
 namespace radixrank {
 
 struct CommStats {
-    struct CollectiveStats {
-        std::int64_t nanoseconds = 0;
-        std::map<std::pair<int, int>, SizeClass> sizes; // by root, and by the bits of the size
-    };
-
     CommDescription description; // with members on the first member only
-    std::map<std::string_view, CollectiveStats> collectives = {};
+    std::map<std::string_view, CollectiveCounter::Sums> collectives = {};
 };
 
 namespace {
@@ -48,23 +43,28 @@ CommStats &stats_for(const CommDescription &description, int own_world_rank) {
         registry->member_runs += description.members->run_count();
     else
         fresh.description.members = nullptr;
-    return registry->all_stats.try_emplace(fresh.description.identity, fresh).first->second;
+    const std::uint64_t identity = fresh.description.identity;
+    return registry->all_stats.try_emplace(identity, std::move(fresh)).first->second;
 }
 
-void add_call(CommStats &stats, const char *name, const CallCounts &call,
-              std::int64_t nanoseconds) {
+CollectiveCounter::CollectiveCounter(CommStats &stats, const char *name)
+    : has_roots_(stats.description.identity != overflow_identity) {
     const std::scoped_lock lock(registry->mutex);
-    CommStats::CollectiveStats &collective = stats.collectives[name];
-    collective.nanoseconds += nanoseconds;
+    sums_ = &stats.collectives[name];
+}
+
+void CollectiveCounter::add_call(const CallCounts &call) {
     if (!call.counts_call && call.bytes == 0)
         return;
-    const int root = stats.description.identity == overflow_identity ? 0 : call.root;
     const int bits =
         call.by_size ? 64 - __builtin_clzll(static_cast<std::uint64_t>(call.bytes) | 1) : 0;
-    SizeClass &size = collective.sizes[{root, bits}];
-    size.root = root;
-    size.calls += call.counts_call ? 1 : 0;
-    size.bytes += static_cast<double>(call.bytes);
+    if (const std::pair size_class(has_roots_ ? call.root : 0, bits); size_class != last_class_) {
+        const std::scoped_lock lock(registry->mutex);
+        last_size_ = &sums_->sizes[size_class];
+        last_class_ = size_class;
+    }
+    last_size_->calls += call.counts_call ? 1 : 0;
+    last_size_->bytes += call.bytes;
 }
 
 std::uint64_t identity_of(const CommStats &stats) { return stats.description.identity; }
@@ -79,7 +79,9 @@ std::string serialize_comm_stats() {
             std::vector<SizeClass> sizes;
             for (const auto &[key, size] : collective.sizes) {
                 bits.push_back(key.second);
-                sizes.push_back(size);
+                sizes.push_back({.root = key.first,
+                                 .calls = static_cast<double>(size.calls),
+                                 .bytes = static_cast<double>(size.bytes)});
             }
             collectives.push_back(to_bytes(std::string(name),
                                            1e-9 * static_cast<double>(collective.nanoseconds), bits,

@@ -6,6 +6,7 @@
 #include "core/timeline/phase_finder.hpp"
 #include "runtime/record/collective_counts.hpp"
 
+#include <atomic>
 #include <map>
 #include <memory>
 
@@ -26,7 +27,32 @@ void start_comm_stats();
 // A process keeps a bounded number. Any further communicators share one that is not modelled.
 CommStats &stats_for(const CommDescription &description, int own_world_rank);
 
-void add_call(CommStats &stats, const char *name, const CallCounts &call, std::int64_t nanoseconds);
+// One thread's way to the statistics of one collective. It takes the lock only for a call of
+// another root or size than the last. The sums are atomic, since communicators may share
+// statistics.
+class CollectiveCounter {
+public:
+    struct Size {
+        std::atomic<std::uint64_t> calls = 0;
+        std::atomic<std::uint64_t> bytes = 0;
+    };
+    struct Sums {
+        std::atomic<std::int64_t> nanoseconds = 0;
+        std::map<std::pair<int, int>, Size> sizes; // by root, and by the bits of the size
+    };
+
+    CollectiveCounter() = default;
+    CollectiveCounter(CommStats &stats, const char *name);
+
+    void add_call(const CallCounts &call);
+    void add_time(std::int64_t nanoseconds) { sums_->nanoseconds += nanoseconds; }
+
+private:
+    Sums *sums_ = nullptr;
+    bool has_roots_ = false;
+    std::pair<int, int> last_class_ = {-1, -1};
+    Size *last_size_ = nullptr;
+};
 
 std::uint64_t identity_of(const CommStats &stats);
 

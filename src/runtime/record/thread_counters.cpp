@@ -95,8 +95,32 @@ ThreadCounters::Conversation ThreadCounters::conversation(std::uint64_t identity
             .receiving = &channels.end(identity, ChannelEnd::receiving, world_rank)};
 }
 
-ThreadCounters::Conversation ThreadCounters::look_up(MPI_Comm comm, int tag, int peer) {
-    return conversation(identity_of(comm), tag, world_rank_of(comm, peer));
+const ThreadCounters::Conversation &ThreadCounters::look_up(CacheEntry &entry, MPI_Comm comm,
+                                                            int tag, int peer) {
+    entry = {.comm = comm,
+             .peer = peer,
+             .tag_class = static_cast<unsigned>(tag) % tag_classes,
+             .generation = comm_generation(),
+             .conversation = conversation(identity_of(comm), tag, world_rank_of(comm, peer))};
+    return entry.conversation;
+}
+
+ThreadCounters::Collective ThreadCounters::collective(CommStats &stats, const char *name) {
+    const ActivityKey key = activity_of_call(identity_of(stats), name);
+    return {.key = key,
+            .activity = &activity(key),
+            .channel = &channels.end(identity_of(stats), name, ChannelEnd::no_peer),
+            .stats = {stats, name}};
+}
+
+ThreadCounters::Collective &ThreadCounters::look_up(CollectiveEntry &entry, MPI_Comm comm,
+                                                    const char *name) {
+    entry = {.comm = comm,
+             .name = name,
+             .generation = comm_generation(),
+             .collective = collective(stats_of(comm), name)};
+    entry.collective.spans_job = spans_job(comm);
+    return entry.collective;
 }
 
 Totals ThreadCounters::totals(int self) {

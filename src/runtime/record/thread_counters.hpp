@@ -5,6 +5,7 @@
 #include "core/timeline/timeline.hpp"
 #include "runtime/mpi/calls.hpp"
 #include "runtime/mpi/comm_table.hpp"
+#include "runtime/record/comm_stats.hpp"
 #include "runtime/record/thread_channels.hpp"
 #include "runtime/record/type_sizes.hpp"
 
@@ -94,25 +95,41 @@ public:
         ChannelCounter *receiving = nullptr;
     };
 
-    // The peer may be MPI_ANY_SOURCE. The result holds until the next call.
-    const Conversation &with(MPI_Comm comm, int tag, int peer) {
-        const auto hash = static_cast<unsigned>(std::hash<MPI_Comm>()(comm) * 0x9e3779b1 >> 16);
+    // The peer may be MPI_ANY_SOURCE.
+    Conversation with(MPI_Comm comm, int tag, int peer) {
         const unsigned tag_class = static_cast<unsigned>(tag) % tag_classes;
         CacheEntry &cached =
-            cache_[(hash + 67 * tag_class + static_cast<unsigned>(peer)) % cache_.size()];
-        const unsigned generation = comm_table::generation.load(std::memory_order_relaxed);
-        if (cached.comm != comm || cached.peer != peer || cached.tag_class != tag_class ||
-            cached.generation != generation)
-            cached = {.comm = comm,
-                      .peer = peer,
-                      .tag_class = tag_class,
-                      .generation = generation,
-                      .conversation = look_up(comm, tag, peer)};
-        return cached.conversation;
+            cache_[(hash_of(comm) + 67 * tag_class + static_cast<unsigned>(peer)) % cache_.size()];
+        const bool is_known = cached.comm == comm && cached.peer == peer &&
+                              cached.tag_class == tag_class &&
+                              cached.generation == comm_generation();
+        return __builtin_expect(is_known, true) ? cached.conversation
+                                                : look_up(cached, comm, tag, peer);
     }
 
     // The same by a communicator's identity and a world rank.
     Conversation conversation(std::uint64_t identity, int tag, int world_rank);
+
+    // Where the calls of one collective on one communicator are counted.
+    struct Collective {
+        ActivityKey key = other_activity; // an activity with no room of its own has another
+        Timeline::Activity *activity = nullptr;
+        ChannelCounter *channel = nullptr;
+        CollectiveCounter stats = {};
+        bool spans_job = false;
+    };
+
+    // `name` is a literal. The result holds until the next call.
+    Collective &of(MPI_Comm comm, const char *name) {
+        CollectiveEntry &cached =
+            collectives_[(hash_of(comm) + std::hash<const char *>()(name)) % collectives_.size()];
+        const bool is_known =
+            cached.comm == comm && cached.name == name && cached.generation == comm_generation();
+        return is_known ? cached.collective : look_up(cached, comm, name);
+    }
+
+    // The same without the communicator, and so without `spans_job`.
+    Collective collective(CommStats &stats, const char *name);
 
     void note(Timeline::Activity &activity, ActivityRole role, std::uint64_t bytes) {
         timeline.note(activity, role, bytes, recording_epoch.load(std::memory_order_relaxed));
@@ -157,7 +174,7 @@ private:
         }
     };
 
-    struct CacheEntry {
+    struct alignas(64) CacheEntry {
         MPI_Comm comm{};
         int peer = 0;
         unsigned tag_class = 0;
@@ -165,37 +182,62 @@ private:
         Conversation conversation = {};
     };
 
+    struct CollectiveEntry {
+        MPI_Comm comm{};
+        const char *name = nullptr;
+        unsigned generation = 0;
+        Collective collective = {};
+    };
+
+    static unsigned hash_of(MPI_Comm comm) {
+        return static_cast<unsigned>(std::hash<MPI_Comm>()(comm) * 0x9e3779b1 >> 16);
+    }
+    static unsigned comm_generation() {
+        return comm_table::generation.load(std::memory_order_relaxed);
+    }
+
     [[gnu::noinline]] static ThreadCounters *take_from_pool() noexcept;
-    [[gnu::noinline]] Conversation look_up(MPI_Comm comm, int tag, int peer);
+    [[gnu::noinline]] const Conversation &look_up(CacheEntry &entry, MPI_Comm comm, int tag,
+                                                  int peer);
+    [[gnu::noinline]] Collective &look_up(CollectiveEntry &entry, MPI_Comm comm, const char *name);
 
     static inline thread_local ThreadCounters *own_ = nullptr;
     mutable std::mutex growth_; // held to add to peers_ or the timeline, and by totals()
     std::unordered_map<PeerKey, PeerCounters, PeerKeyHash> peers_;
     std::array<CacheEntry, 1024> cache_{};
+    std::array<CollectiveEntry, 128> collectives_{};
 };
 
 // One call of the program's, which it times.
 class CallScope {
 public:
-    explicit CallScope(Timing timing = Timing::affordable,
-                       ThreadCounters *own = ThreadCounters::of_this_thread())
+    [[gnu::always_inline]] explicit CallScope(
+        Timing timing = Timing::affordable, ThreadCounters *own = ThreadCounters::of_this_thread())
         : counters(own), outermost(counters && !std::exchange(counters->inside, true)),
-          counts(outermost && recording_on.load(std::memory_order_relaxed)) {
-        if (counts)
+          counts(outermost && recording_on.load(std::memory_order_relaxed)),
+          is_timed_(counts && CallClock::times(timing)) {
+        if (is_timed_)
             counters->clock.enter(timing);
     }
     CallScope(const CallScope &) = delete;
     CallScope &operator=(const CallScope &) = delete;
-    ~CallScope() {
-        if (counts)
-            counters->clock.leave();
+    [[gnu::always_inline]] ~CallScope() {
+        stop_clock();
         if (outermost)
             counters->inside = false;
+    }
+
+    // Returns the call's nanoseconds, the first time.
+    [[gnu::always_inline]] std::int64_t stop_clock() const {
+        return std::exchange(is_timed_, false) ? counters->clock.leave() : 0;
     }
 
     ThreadCounters *const counters; // not null if the call is the outermost
     const bool outermost;
     const bool counts;
+
+private:
+    mutable bool is_timed_;
 };
 
 } // namespace radixrank

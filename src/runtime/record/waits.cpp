@@ -66,7 +66,7 @@ void count_receive(ThreadCounters &counters, int source, int tag, MPI_Comm comm,
     recording_step([&] {
         if (source != MPI_PROC_NULL)
             counters.count_receive(counters.with(comm, tag, source), tag, request);
-        if (request == MPI_REQUEST_NULL)
+        if (counters.channels.follows_any() && request == MPI_REQUEST_NULL)
             counters.channels.finish(request);
     });
 }
