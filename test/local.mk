@@ -62,6 +62,8 @@ units/unit_tests.cpp: always
 	@$(call write_unit,test/unit)
 CLEANFILES += units/unit_tests.cpp
 
+RUNTIME_OBJECTS = $(filter-out %entry.o,$(libradixrank_runtime_$(MPI_FAMILY)_so_OBJECTS))
+
 if HAVE_GTEST
 check_PROGRAMS += test/bin/unit_tests
 TESTS += test/bin/unit_tests
@@ -69,18 +71,23 @@ nodist_test_bin_unit_tests_SOURCES = units/unit_tests.cpp
 test_bin_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS) $(GTEST_CFLAGS) -I$(srcdir)/test \
 	-DSOURCE_FOLDER='"$(srcdir)"'
 # The two libraries without their entry points, which only a job can reach.
-LIBRARY_OBJECTS = $(filter-out %entry.o,$(libradixrank_runtime_$(MPI_FAMILY)_so_OBJECTS)) \
+LIBRARY_OBJECTS = $(RUNTIME_OBJECTS) \
 	$(filter-out %dlsym.o %init.o %interface.o %start.o %wrappers.o,$(libradixrank_so_OBJECTS))
 test_bin_unit_tests_LDFLAGS = $(TEST_LINK_FLAGS)
 test_bin_unit_tests_LDADD = $(LIBRARY_OBJECTS) libcommand.a libabi.a $(CORE_LIBS) $(GTEST_LIBS)
 test_bin_unit_tests_DEPENDENCIES = $(LIBRARY_OBJECTS) libcommand.a libabi.a libcore.a libradixrank-metis.so
 endif
 
-EXTRA_PROGRAMS = test/bin/core_bench
+EXTRA_PROGRAMS = test/bin/core_bench test/bin/watching_bench
 test_bin_core_bench_SOURCES = test/bench/core_bench.cpp
 test_bin_core_bench_LDFLAGS = $(TEST_LINK_FLAGS)
 test_bin_core_bench_LDADD = $(CORE_LIBS)
 test_bin_core_bench_DEPENDENCIES = libcore.a libradixrank-metis.so
+test_bin_watching_bench_SOURCES = test/bench/watching_bench.cpp
+test_bin_watching_bench_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
+test_bin_watching_bench_LDFLAGS = $(TEST_LINK_FLAGS)
+test_bin_watching_bench_LDADD = $(RUNTIME_OBJECTS) $(CORE_LIBS)
+test_bin_watching_bench_DEPENDENCIES = $(RUNTIME_OBJECTS) libcore.a libradixrank-metis.so
 
 # The end-to-end tests compile their own MPI programs, as users do.
 EXTRA_DIST += $(E2E_TESTS) test/programs test/released test/support test/unit
