@@ -124,7 +124,7 @@ check "a user who takes another's names changes no placement, and gets no file" 
 odd_files() {
     local ledger before
     ledger=$(part_of $SECOND)/.steps-$(id -u $SECOND)
-    before=$(totals user "g['$FIRST']['runs'], g['$FIRST']['core_hours_used'], g['$FIRST']['core_hours_to_be_had_at_most'] > 0")
+    before=$(totals user "g['$FIRST']['runs'], g['$FIRST']['core_hours_used'], g['$FIRST']['core_hours_to_be_had_high'] > 0")
     UMASK=022 as $SECOND bash -ec 'cd "$1"
         name() { echo "steps-$(date +%s%N)x1.tsv"; }
         mkfifo "$(name)"; mkdir "$(name)"; ln -s /dev/zero "$(name)"; ln -s "$(ls "$2"/.steps-*/step-* 2>/dev/null)x" "$(name)"
@@ -138,7 +138,7 @@ odd_files() {
         truncate -s 1T .history-1/"run-$(date +%s%N)x1.json"' - "$ledger" "$(part_of $FIRST)" "$FOLDER"
     exits 0 report --by user --advice-time 2
     has err "leaving out some steps of $SECOND"
-    equal "$(totals user "g['$FIRST']['runs'], g['$FIRST']['core_hours_used'], g['$FIRST']['core_hours_to_be_had_at_most'] > 0" --advice-time 2)" "$before"
+    equal "$(totals user "g['$FIRST']['runs'], g['$FIRST']['core_hours_used'], g['$FIRST']['core_hours_to_be_had_high'] > 0" --advice-time 2)" "$before"
     exits 0 report --advice-time 1
     exits 0 report --job 1
     ulimit -v 2000000

@@ -28,7 +28,7 @@ constexpr ChartPart parts_of_gain[] = {
     {"saved", "#2e8b50", [](const GroupTotal &own) { return std::max(own.hours.saved, 0.0); }},
     {"to be had", "#e08a1e", [](const GroupTotal &own) { return own.to_be_had(); }},
     {"perhaps more", "#f5d9b0",
-     [](const GroupTotal &own) { return own.to_be_had_at_most() - own.to_be_had(); }}};
+     [](const GroupTotal &own) { return own.to_be_had_high() - own.to_be_had(); }}};
 
 // Of the groups with the longest bars. Empty if none has one.
 template <std::size_t count>

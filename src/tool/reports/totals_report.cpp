@@ -49,7 +49,7 @@ Json total_to_json(const GroupTotal &total, GroupBy by) {
     for (const HoursColumn &column : hours_columns)
         item[std::string("core_hours_") + column.field] = total.hours.*column.hours;
     item["core_hours_to_be_had"] = total.to_be_had();
-    item["core_hours_to_be_had_at_most"] = total.to_be_had_at_most();
+    item["core_hours_to_be_had_high"] = total.to_be_had_high();
     item["core_hours_without_advice"] = total.hours_without_advice;
     return item;
 }
@@ -59,7 +59,7 @@ Json rules_to_json(const GroupTotal &total) {
     for (const Opportunity &own : total.opportunities)
         rules.push_back({{"program", own.program},
                          {"core_hours", own.expected},
-                         {"core_hours_at_most", own.at_most},
+                         {"core_hours_high", own.high},
                          {"move", name_of(own.needs)},
                          {"rule", rule_for(own)},
                          {"remark", or_null(remark_on(own))}});
@@ -109,16 +109,16 @@ Words TotalsReport::summary() const {
             ? "Placement has saved " + hours_text(hours.saved) + " core-hours, as measured."
             : "Placement has cost " + hours_text(-hours.saved) + " core-hours, as measured.";
     if (!all.opportunities.empty()) {
-        const int decimals = decimals_for(all.to_be_had_at_most());
+        const int decimals = decimals_for(all.to_be_had_high());
         const std::string least = with_commas(fixed(all.to_be_had(), decimals));
-        const std::string most = hours_text(all.to_be_had_at_most());
+        const std::string most = hours_text(all.to_be_had_high());
         gains += " Still to be had: " + (least == most ? most : least + " to " + most) + ".";
     }
     if (all.hours_without_advice > 0)
         lines.push_back("Jobs with " + hours_text(all.hours_without_advice) +
                         " core-hours of transfer have no prediction yet, and could save no more "
                         "than that.");
-    if (all.to_be_had_at_most() > 2 * all.to_be_had())
+    if (all.to_be_had_high() > 2 * all.to_be_had())
         lines.emplace_back(
             "The predictions are wide. They are narrower for a machine whose costs are measured.");
     lines.push_back(gains);
@@ -131,14 +131,14 @@ std::vector<Row> TotalsReport::table() const {
     for (const HoursColumn &column : hours_columns)
         if (column.heading)
             rows.front().emplace_back(column.heading);
-    rows.front().insert(rows.front().end(), {"to be had", "at most"});
+    rows.front().insert(rows.front().end(), {"to be had", "high end"});
     for (const GroupTotal &total : totals.groups) {
         Row &row = rows.emplace_back(Row{printable(total.name, 40), std::to_string(total.runs)});
         for (const HoursColumn &column : hours_columns)
             if (column.heading)
                 row.push_back(fixed(total.hours.*column.hours, decimals));
         row.push_back(fixed(total.to_be_had(), decimals));
-        row.push_back(fixed(total.to_be_had_at_most(), decimals));
+        row.push_back(fixed(total.to_be_had_high(), decimals));
     }
     return rows;
 }
@@ -154,10 +154,10 @@ std::vector<Row> TotalsReport::rules() const {
     all.resize(std::min(all.size(), most_rules_shown));
     const int decimals = decimals_for(totals.all.hours.used / 10);
     std::vector<Row> rows = {
-        {key_of(totals.by), "to be had", "at most", "would allow it", "remark"}};
+        {key_of(totals.by), "to be had", "high end", "would allow it", "remark"}};
     for (const auto &[own, total] : all)
         rows.push_back({printable(total->name, 40), fixed(own->expected, decimals),
-                        fixed(own->at_most, decimals), rule_for(*own), remark_on(*own)});
+                        fixed(own->high, decimals), rule_for(*own), remark_on(*own)});
     return rows;
 }
 

@@ -16,7 +16,7 @@ public:
                 by_rule_.try_emplace(std::tuple(own.program, own.needs, own.limited_by), own);
             if (!is_new) {
                 sum->second.expected += own.expected;
-                sum->second.at_most += own.at_most;
+                sum->second.high += own.high;
                 sum->second.tie =
                     std::max(sum->second.tie, own.tie); // any one, but always the same
             }
@@ -49,9 +49,7 @@ double sum_over(const std::vector<Opportunity> &opportunities, double Opportunit
 
 double GroupTotal::to_be_had() const { return sum_over(opportunities, &Opportunity::expected); }
 
-double GroupTotal::to_be_had_at_most() const {
-    return sum_over(opportunities, &Opportunity::at_most);
-}
+double GroupTotal::to_be_had_high() const { return sum_over(opportunities, &Opportunity::high); }
 
 UsageTotals UsageTotals::of(const Usage &usage, GroupBy by) {
     TotalMaker all;
@@ -66,7 +64,7 @@ UsageTotals UsageTotals::of(const Usage &usage, GroupBy by) {
     for (auto &[name, maker] : groups)
         totals.groups.push_back(maker.finish(name));
     const auto size = [](const GroupTotal &own) {
-        return std::pair(own.to_be_had() + own.to_be_had_at_most(), own.hours.used);
+        return std::pair(own.to_be_had() + own.to_be_had_high(), own.hours.used);
     };
     std::stable_sort(totals.groups.begin(), totals.groups.end(),
                      [&](const GroupTotal &a, const GroupTotal &b) { return size(a) > size(b); });

@@ -9,7 +9,7 @@ enum class GroupBy { program, user };
 
 struct GroupTotal {
     double to_be_had() const;
-    double to_be_had_at_most() const;
+    double to_be_had_high() const;
 
     std::string name = {};
     int runs = 0;

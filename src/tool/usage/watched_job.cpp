@@ -137,14 +137,14 @@ std::vector<Opportunity> WatchedJob::opportunities() const {
                        .limited_by = last.limited_by,
                        .tie = last.tie,
                        .expected = std::max(saving.expected, 0.0) * not_renumbered_,
-                       .at_most = saving.high * not_renumbered_});
+                       .high = saving.high * not_renumbered_});
     if (const CoreHours own = hours(); last.move == Move::none && last.can_spread &&
                                        own.bad_binding > least_predicted_gain * own.used)
         all.push_back({.program = last.program,
                        .needs = Move::cores,
                        .limited_by = last.limited_by,
                        .expected = own.bad_binding,
-                       .at_most = own.bad_binding});
+                       .high = own.bad_binding});
     return all;
 }
 

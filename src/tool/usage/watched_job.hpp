@@ -27,14 +27,14 @@ CoreHours core_hours_of(const JobStep &step, double share_of_transfer = 1);
 // Core-hours that a higher MOVE would have saved.
 struct Opportunity {
     // They are ranked by this, since a network may be far slower than the usual costs say.
-    double middle() const { return (expected + at_most) / 2; }
+    double middle() const { return (expected + high) / 2; }
 
     std::string program;
     Move needs = Move::safe;
     MoveLimit::By limited_by = MoveLimit::By::site;
     std::string tie = {}; // if it needs `ranks`
     double expected = 0;
-    double at_most = 0;
+    double high = 0;
 };
 
 class WatchedJob {

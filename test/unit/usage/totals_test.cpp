@@ -72,7 +72,7 @@ TEST(Totals, WhatIsToBeHadComesWithTheRuleThatAllowsIt) {
     EXPECT_EQ(rule_for(all.opportunities[0]), R"({ match = "app"; move = "safe"; })");
     EXPECT_EQ(rule_for(all.opportunities[1]), R"({ match = "app"; move = "ranks"; })");
     EXPECT_NEAR(all.opportunities[0].expected, 10, 1e-9);
-    EXPECT_NEAR(all.to_be_had_at_most(), 30, 1e-9);
+    EXPECT_NEAR(all.to_be_had_high(), 30, 1e-9);
     EXPECT_EQ(all.hours_without_advice, 0);
 }
 
