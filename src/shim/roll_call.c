@@ -212,7 +212,9 @@ bool rr_call_roll(rr_session_negotiation *negotiate, struct rr_job_facts *facts)
     RR_PMPI(Comm_rank)(rr_mpi.comm_world, &call.rank);
     RR_PMPI(Comm_size)(rr_mpi.comm_world, &call.size);
     call.timeout = rr_timeout_seconds(call.size);
-    if (!own_mark || (!call.has_store && call.size > 1 && !is_asked))
+    /* Without a store a message might reach a rank that lacks the library. A site config alone does
+     * not justify that. */
+    if (!own_mark || (!call.has_store && call.size > 1 && !rr_has_settings()))
         return false;
     char first = mark_of(&call, 0);
     if (first <= ASKS_NOTHING && own_mark > ASKS_ANYTHING) {

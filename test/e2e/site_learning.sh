@@ -122,6 +122,16 @@ not_served() {
 }
 check "a job that cannot be watched hears nothing of it" not_served
 
+without_store() {
+    again
+    build_preload hidden_store
+    set_preload "$LIBRARY" "$WORK/fake_cluster.so" "$WORK/hidden_store.so"
+    prints $IN_ORDER app
+    diff -r known all
+    renumbers app RADIXRANK_TIMEOUT=60
+}
+check "where the launcher's store is out of reach, watching takes a variable too" without_store
+
 hung_folder() {
     again
     build_preload faulty_files
