@@ -37,7 +37,8 @@ parted_nodes() {
     exits 0 radixrank export --hierarchy 2,2 --order file:scattered.map --no-bind --hosts '127.0.0.[1-2]' --format hydra
     one_message "3 lines for as many nodes, not for 2"
     mv out lines
-    exits 0 "${MPI[@]}" -launcher fork -f lines -n 4 printenv MPI_LOCALNRANKS
+    # Hydra dies of SIGPIPE if a node's ranks end before it has finished starting the others.
+    exits 0 "${MPI[@]}" -launcher fork -f lines -n 4 sh -c 'printenv MPI_LOCALNRANKS; sleep 1'
     equal "$(sort out | xargs)" "1 1 2 2"
 }
 check "export warns where Hydra parts a node" parted_nodes
